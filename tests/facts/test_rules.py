@@ -107,6 +107,8 @@ def test_moods_roles_and_other_people_are_no_name(text):
         ("40917 is my order number", "40917"),
         ("Swap item 4471902256 in order W5520913, zip 30318", "W5520913"),
         ("我的订单编号是20260302001还没到", "20260302001"),
+        ("订单号5521，3天了还没发货", "5521"),
+        ("订单号552190天天催也不发", "552190"),
         ("77310这个订单发货了吗", "77310"),
     ],
 )
@@ -120,6 +122,7 @@ def test_a_cue_gives_the_order(text, order):
         "I want to order 500",
         "my order is 120 dollars",
         "my order was 149.99",
+        "my order was 149,99",
         "order 2026-03-02",
         "order 2 lamps",
         "my order is late",

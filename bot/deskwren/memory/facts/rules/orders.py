@@ -24,7 +24,8 @@ _CUE_BEFORE = rf"<order.cues>{_LINKS}\Z"
 _OTHER_BEFORE = rf"<order.other_numbers>{_LINKS}\Z"
 _VERB_BEFORE = r"<order.verbs> +\Z"
 _CUE_AFTER = r" {0,3}<order.cues_after>"
-_UNIT_AFTER = r"[.,:/][0-9]| ?(?:[%$€£¥]|<order.units>)"
+# A longer number is a code whatever follows it: in "订单号123456,3天了" the comma starts a clause.
+_AMOUNT = r"[0-9]{1,3},[0-9]{2,3}(?![0-9])|[0-9]{1,5}(?:[.:/][0-9]| ?(?:[%$€£¥]|<order.units>))"
 _WITH_UNIT = r"[0-9]+-?<order.units>"
 _LEAD_IN = rf"(?:[\W_]*+<talk.lead_ins>){{0,3}}(?:{_GAP}|{HIDDEN})*+"
 _NOTHING_MORE = r"[\W_]*+(?:<talk.closings>[\W_]*+)?\Z"
@@ -66,7 +67,7 @@ def _is_order(lower: str, span: Span, earlier: Sequence[Message]) -> bool:
     code = lower[start:end]
     if len(code) > _MAX_CHARS or not _has_order_shape(code):
         return False
-    if code.isdigit() and pattern(_UNIT_AFTER).match(lower, end):
+    if pattern(_AMOUNT).match(lower, start):
         return False
     reach = max(0, start - _REACH_CHARS)
     if pattern(_OTHER_BEFORE).search(lower, reach, start):
