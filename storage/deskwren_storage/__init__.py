@@ -1,0 +1,1 @@
+"""deskwren's storage: one set of repositories over a thin database seam. Start at `store.Store`."""

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
+
+from deskwren_storage.times import UNDATED, stamp
 
 
 class Role(StrEnum):
@@ -18,6 +21,17 @@ class Kind(StrEnum):
     DETAIL = "detail"
 
 
+class Place(NamedTuple):
+    """Where a message stands in its chat. Places compare in the chat's order."""
+
+    at: int
+    id: int
+
+
+START = Place(UNDATED, 0)
+END = Place(-UNDATED, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     role: Role
@@ -26,3 +40,20 @@ class Message:
     """None when nobody knows the time; such messages come first in their chat."""
     id: int = 0
     """0 until the message is stored."""
+    source: str | None = None
+    """Its identity where it came from. A chat stores each source once."""
+
+    @property
+    def place(self) -> Place:
+        return Place(stamp(self.at), self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    kind: Kind
+    value: str
+    quote: str
+    """The customer's own words, from the latest message that states the value."""
+    at: datetime | None
+    current: bool = True
+    note: str = ""

@@ -1,0 +1,10 @@
+class StorageError(Exception):
+    """The database cannot be used. The message names the cause and the remedy."""
+
+
+class SchemaTooNew(StorageError):
+    """A later deskwren has migrated the database."""
+
+
+class ClaimLost(Exception):
+    """The chat is no longer this worker's, so its work on it must not be committed."""

@@ -1,0 +1,116 @@
+"""The SQLite side of the seam."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import sqlite_utils
+
+from deskwren_storage.database import Row, Sql
+from deskwren_storage.errors import StorageError
+
+BUSY_SECONDS = 10
+
+_UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
+_DAMAGED = "is damaged or is not a SQLite file: restore it from a backup, or change DATABASE_URL"
+_CAUSES = {
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened: see that DATABASE_URL names a file in a writable folder",
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_PERM: _UNWRITABLE,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_FULL: "cannot grow because its disk is full: free some space",
+    sqlite3.SQLITE_IOERR: "cannot be read or written: check its disk for faults and free space",
+    sqlite3.SQLITE_BUSY: "is locked by another program: close that program or wait for it to finish",
+    sqlite3.SQLITE_ERROR: "is not laid out as deskwren expects ({error}): give deskwren a file of its own",
+}
+
+
+class _Connection(Sql):
+    def __init__(self, target: Path | str) -> None:
+        connection = sqlite3.connect(target, timeout=BUSY_SECONDS, check_same_thread=False)
+        self.db = sqlite_utils.Database(connection, execute_plugins=False)
+        self.lock = threading.Lock()
+        try:
+            # Telegram forgets an update once we confirm it, so a commit must survive a power cut.
+            self.run("PRAGMA synchronous = FULL")
+            self.run("PRAGMA secure_delete = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
+
+    def run(self, statement: str, *values: object) -> int:
+        return self.db.execute(statement, values).rowcount
+
+    def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self.db.conn.executemany(statement, rows)
+
+    def rows(self, statement: str, *values: object) -> list[Row]:
+        return self.db.execute(statement, values).fetchall()
+
+
+class SqliteDatabase:
+    """One connection writes and another reads, so that a read never queues behind a commit."""
+
+    serial_key = "INTEGER PRIMARY KEY AUTOINCREMENT"
+
+    def __init__(self, path: Path | None) -> None:
+        """With no path, the database lives in memory."""
+        self.path = path
+        with self._explained():
+            self._writer = _Connection(path or ":memory:")
+            self._reader = _Connection(path) if path else self._writer
+
+    def prepare(self) -> None:
+        # SQLite does not wait for the lock that this switch needs when two processes start together.
+        deadline = time.monotonic() + BUSY_SECONDS
+        with self._explained():
+            while True:
+                try:
+                    return self._writer.db.enable_wal()
+                except sqlite3.OperationalError as error:
+                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+
+    def has_table(self, sql: Sql, name: str) -> bool:
+        return sql.row("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name) is not None
+
+    def reading(self) -> AbstractContextManager[Sql]:
+        return self._transaction(self._reader, "BEGIN")
+
+    def writing(self) -> AbstractContextManager[Sql]:
+        # A deferred transaction that reads first fails at once if another process writes meanwhile.
+        return self._transaction(self._writer, "BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        for connection in (self._reader, self._writer):
+            with connection.lock:
+                connection.db.close()
+
+    @contextmanager
+    def _transaction(self, connection: _Connection, begin: str) -> Iterator[Sql]:
+        with connection.lock, self._explained():
+            connection.run(begin)
+            try:
+                yield connection
+                connection.db.commit()
+            finally:
+                connection.db.rollback()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            cause = _CAUSES.get(_code(error))
+            if cause is None:
+                raise
+            raise StorageError(f"The database {self.path} {cause.format(error=error)}.") from error
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

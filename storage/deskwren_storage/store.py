@@ -1,0 +1,102 @@
+"""An open database, and the transactions through which its repositories are reached."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self, TypeVar
+
+from deskwren_storage.chats import Chats
+from deskwren_storage.claims import Claims
+from deskwren_storage.database import Database, Sql
+from deskwren_storage.errors import StorageError
+from deskwren_storage.facts import Facts
+from deskwren_storage.messages import Messages
+from deskwren_storage.migrations import migrate
+from deskwren_storage.queues import Inbox, Outbox
+from deskwren_storage.sqlite import SqliteDatabase
+from deskwren_storage.summaries import Summaries
+from deskwren_storage.usage import UsageLog
+
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Transaction:
+    def __init__(self, sql: Sql, now: datetime) -> None:
+        self.now = now
+        self.chats = Chats(sql, now)
+        self.messages = Messages(sql, now)
+        self.facts = Facts(sql, now)
+        self.summaries = Summaries(sql, now)
+        self.usage = UsageLog(sql, now)
+        self.inbox = Inbox(sql, now)
+        self.outbox = Outbox(sql, now)
+        self.claims = Claims(sql, now)
+
+
+class Store:
+    def __init__(self, database: Database, clock: Clock = system_clock) -> None:
+        self._database = database
+        self.clock = clock
+
+    @classmethod
+    def open(cls, url: str, clock: Clock = system_clock) -> Self:
+        """Open the database at a `DATABASE_URL`, creating or migrating it as needed."""
+        database = _connect(url)
+        try:
+            migrate(database)
+        except BaseException:
+            database.close()
+            raise
+        return cls(database, clock)
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        with self._database.reading() as sql:
+            yield Transaction(sql, self.clock())
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        with self._database.writing() as sql:
+            yield Transaction(sql, self.clock())
+
+    # These two take a plain function, so that no transaction can stay open across an `await`.
+
+    async def read(self, work: Callable[[Transaction], T]) -> T:
+        def run() -> T:
+            with self.reading() as tx:
+                return work(tx)
+
+        return await asyncio.to_thread(run)
+
+    async def write(self, work: Callable[[Transaction], T]) -> T:
+        def run() -> T:
+            with self.writing() as tx:
+                return work(tx)
+
+        return await asyncio.to_thread(run)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _connect(url: str) -> Database:
+    path = url.removeprefix("sqlite:///")
+    if path == url or not path:
+        # The URL may hold a password, so it is not repeated.
+        raise StorageError(
+            "DATABASE_URL is not a SQLite address: write sqlite:///deskwren.db or sqlite:////absolute/path.db."
+        )
+    return SqliteDatabase(None if path == ":memory:" else Path(path).expanduser())

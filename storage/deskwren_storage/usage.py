@@ -1,0 +1,23 @@
+"""What each model call cost. Rows name no chat, so they outlive an erasure."""
+
+from dataclasses import dataclass
+
+from deskwren_storage.repository import Repository
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    model: str
+    prompt_tokens: int
+    completion_tokens: int
+    estimated: bool = False
+
+
+class UsageLog(Repository):
+    def add(self, purpose: str, usage: Usage) -> None:
+        self._sql.run(
+            "INSERT INTO usage (at, purpose, model, prompt_tokens, completion_tokens, estimated)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            *(self._now, purpose, usage.model),
+            *(usage.prompt_tokens, usage.completion_tokens, int(usage.estimated)),
+        )
