@@ -1,0 +1,1 @@
+"""What deskwren remembers of each chat. Start at `bank.MemoryBank`."""

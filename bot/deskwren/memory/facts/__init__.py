@@ -1,0 +1,1 @@
+"""The entity memory: the rules that find facts, and the ledger that says which are current."""

@@ -1,0 +1,3 @@
+from deskwren.cli import main
+
+main()

@@ -1,0 +1,115 @@
+"""Where the parts are wired together, for the worker and for the terminal."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from deskwren.channels.telegram.commands import publish_menu
+from deskwren.channels.telegram.connection import open_bot, sign_in
+from deskwren.channels.telegram.handler import Handler
+from deskwren.channels.telegram.poll import poll
+from deskwren.channels.telegram.send import send
+from deskwren.channels.terminal import Terminal
+from deskwren.llm.client import open_models
+from deskwren.llm.model import Model
+from deskwren.llm.tokens import load_counter
+from deskwren.memory.bank import MemoryBank
+from deskwren.memory.summary import Summariser
+from deskwren.settings import Settings
+from deskwren.templates import persona
+from deskwren.turn.answering import Answerer
+from deskwren.turn.prompt import PromptBuilder
+from deskwren.worker.steps import send_next, take_turn
+from deskwren.worker.worker import Worker
+from deskwren_storage.claims import Claim
+from deskwren_storage.store import Store
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What every channel needs."""
+
+    bank: MemoryBank
+    answerer: Answerer
+    summariser: Summariser
+    memory_model: Model | None
+
+    async def catch_up(self, chat: str) -> None:
+        if self.memory_model:
+            await self.summariser.catch_up(chat, self.memory_model)
+
+    async def fold(self, claim: Claim) -> None:
+        if self.memory_model:
+            await self.summariser.fold(claim.chat, self.memory_model)
+
+
+@asynccontextmanager
+async def open_parts(settings: Settings, store: Store) -> AsyncIterator[Parts]:
+    counter = load_counter(settings)
+    bank = MemoryBank(settings, counter)
+    prompts = PromptBuilder(persona(settings), counter, settings.prompt_tokens)
+    summariser = Summariser(store, bank, settings, counter)
+    async with AsyncExitStack() as stack:
+        models = (
+            await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
+        )
+        answerer = Answerer(store, bank, prompts, models.reply if models else None)
+        yield Parts(bank, answerer, summariser, models.memory if models else None)
+
+
+def describe_mode(settings: Settings) -> str:
+    if settings.has_model:
+        return f"Replies come from the model {settings.model}."
+    return "No-model mode: facts are recorded and answered from memory. Set OPENAI_API_KEY for full replies."
+
+
+async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> None:
+    """Serve Telegram until `stop` is set."""
+    async with open_parts(settings, store) as parts, open_bot(settings) as bot:
+        await _until(stop, sign_in(bot))
+        if stop.is_set():
+            return
+        handler = Handler(bot, store, parts.bank, parts.answerer)
+        worker = Worker(
+            store,
+            turn=partial(take_turn, store, handler.handle),
+            send=partial(send_next, store, partial(send, bot)),
+            summarise=parts.fold if settings.has_model else None,
+        )
+        log.info("Serving @%s. %s", bot.username, describe_mode(settings))
+        working = asyncio.create_task(worker.run(stop))
+        working.add_done_callback(lambda _: stop.set())
+        menu = asyncio.create_task(publish_menu(bot))
+        try:
+            await _until(stop, poll(bot, store, worker.wake))
+        finally:
+            stop.set()
+            menu.cancel()
+            await working
+        log.info("Stopped.")
+
+
+async def _until(stop: asyncio.Event, work: Coroutine[object, object, None]) -> None:
+    """Run the work to its end, or cancel it when `stop` is set."""
+    task, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    await asyncio.wait([task, stopping], return_when=asyncio.FIRST_COMPLETED)
+    stopping.cancel()
+    task.cancel()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()
+
+
+def run_terminal(settings: Settings, store: Store, chat: str, *, show_prompt: bool) -> None:
+    with asyncio.Runner() as runner:
+        stack = AsyncExitStack()
+        try:
+            parts = runner.run(stack.enter_async_context(open_parts(settings, store)))
+            Terminal(parts.answerer, parts.catch_up, chat, show_prompt).converse(runner)
+        finally:
+            runner.run(stack.aclose())

@@ -1,0 +1,1 @@
+"""The ways in which customers reach deskwren: Telegram and the terminal."""

@@ -1,0 +1,66 @@
+"""Connecting to the Bot API."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from telegram import Bot
+from telegram.error import InvalidToken, TelegramError
+from telegram.request import HTTPXRequest
+
+from deskwren.errors import DeskwrenError, SettingsError
+from deskwren.logs import Complaints
+from deskwren.settings import Settings
+
+_complaints = Complaints(logging.getLogger(__name__))
+
+UNREACHABLE = (
+    "Telegram cannot be reached, so deskwren keeps trying: "
+    "check the network, TELEGRAM_API_URL and TELEGRAM_PROXY."
+)
+RETRY_SECONDS = 1
+_SEND_SECONDS = 15
+
+
+class TokenRefused(DeskwrenError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Telegram refused the bot's token: copy it again from @BotFather into TELEGRAM_BOT_TOKEN."
+        )
+
+
+def bot_token(settings: Settings) -> str:
+    if settings.telegram_bot_token is None:
+        raise SettingsError("TELEGRAM_BOT_TOKEN is not set: get a token from @BotFather and put it in .env.")
+    return settings.telegram_bot_token.get_secret_value()
+
+
+@asynccontextmanager
+async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
+    """A bot that has yet to `sign_in`."""
+    bot = Bot(
+        bot_token(settings),
+        base_url=f"{settings.telegram_api_url}/bot",
+        base_file_url=f"{settings.telegram_api_url}/file/bot",
+        # A send that times out may have arrived, and its retry would repeat it: be slow to give up.
+        request=HTTPXRequest(proxy=settings.telegram_proxy, read_timeout=_SEND_SECONDS),
+        get_updates_request=HTTPXRequest(proxy=settings.telegram_proxy),
+    )
+    try:
+        yield bot
+    finally:
+        await bot.shutdown()
+
+
+async def sign_in(bot: Bot) -> None:
+    """Wait until Telegram answers: hosts restart a worker that exits with ever longer delays."""
+    while True:
+        try:
+            return await bot.initialize()
+        except InvalidToken:
+            # Its message quotes the token.
+            raise TokenRefused from None
+        except (TelegramError, KeyError, TypeError):
+            _complaints.say(UNREACHABLE)
+            await asyncio.sleep(RETRY_SECONDS)

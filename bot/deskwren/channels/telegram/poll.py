@@ -1,0 +1,68 @@
+"""Our own polling loop, which confirms an update only after it is in the inbox."""
+
+import asyncio
+import logging
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+from telegram import Bot
+from telegram.error import Conflict, EndPointNotFound, TelegramError
+from telegram.warnings import PTBUserWarning
+
+from deskwren.channels.telegram.connection import RETRY_SECONDS, UNREACHABLE, TokenRefused
+from deskwren.channels.telegram.updates import UPDATE_KINDS, chat_of
+from deskwren.logs import Complaints
+from deskwren_storage.errors import StorageError
+from deskwren_storage.queues import Payload
+from deskwren_storage.store import Store, Transaction
+
+_complaints = Complaints(logging.getLogger(__name__))
+
+POLL_SECONDS = 20
+_SLACK_SECONDS = 5
+
+
+async def poll(bot: Bot, store: Store, on_news: Callable[[], None]) -> None:
+    """Run until cancelled, or until Telegram refuses the token."""
+    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
+    offset = None
+    while True:
+        try:
+            updates = await _fetch(bot, offset)
+            if updates:
+                await store.write(partial(_keep, bot.id, updates))
+                on_news()
+            # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
+            offset = updates[-1]["update_id"] + 1 if updates else None
+        except EndPointNotFound:
+            raise TokenRefused from None
+        except (TelegramError, StorageError, KeyError, TypeError) as error:
+            _complaints.say(_explain(error))
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _fetch(bot: Bot, offset: int | None) -> list[Payload]:
+    # `Bot.get_updates` would fail the whole batch for one update that it cannot parse.
+    updates: list[Payload] = await bot.do_api_request(
+        "getUpdates",
+        {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": UPDATE_KINDS},
+        read_timeout=POLL_SECONDS + _SLACK_SECONDS,
+    )
+    return updates
+
+
+def _keep(bot_id: int, updates: list[Payload], tx: Transaction) -> None:
+    for update in updates:
+        if chat := chat_of(update):
+            tx.inbox.add(chat, update, source=f"{bot_id}:{update['update_id']}")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, StorageError):
+        return str(error)
+    if isinstance(error, Conflict) and "webhook" in error.message.lower():
+        return "This bot has a webhook, which blocks polling: remove it with the Bot API's deleteWebhook."
+    if isinstance(error, Conflict):
+        return "Another program is polling with this token: stop it, or give deskwren a bot of its own."
+    return UNREACHABLE

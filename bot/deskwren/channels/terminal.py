@@ -1,0 +1,84 @@
+"""The same turns as on Telegram, read from standard input."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+
+from deskwren.language import choose_language
+from deskwren.text import printable
+from deskwren.turn.answering import Answerer
+from deskwren.turn.burst import Burst
+from deskwren.turn.known import what_is_known
+from deskwren.turn.prompt import Prompt
+from deskwren_storage.records import Message, Role
+from deskwren_storage.store import Transaction
+
+HINT = "Type a message. /memory shows what is known, and /quit or Ctrl-D ends the chat."
+
+
+class _Direct:
+    """Nothing is claimed or queued here: the reply is printed as the turn returns."""
+
+    def check(self, tx: Transaction) -> None:
+        pass
+
+    def finish(self, tx: Transaction, reply: str) -> None:
+        pass
+
+
+@dataclass(frozen=True, slots=True)
+class Terminal:
+    answerer: Answerer
+    summarise: Callable[[str], Awaitable[None]]
+    chat: str
+    show_prompt: bool
+
+    def converse(self, runner: asyncio.Runner) -> None:
+        """Lines are read outside the event loop, so that Ctrl-C ends the wait for one at once."""
+        for line in _lines():
+            match line.lower():
+                case "/quit" | "/exit":
+                    return
+                case "/help" | "/start":
+                    _show(HINT)
+                case "/memory":
+                    _show(self._known())
+                case _:
+                    _show(runner.run(self._answer(line)))
+                    runner.run(self._fold())
+
+    async def _answer(self, line: str) -> str:
+        return await self.answerer.answer(
+            Burst(self.chat, [Message(Role.CUSTOMER, line)]), _Direct(), self._on_prompt
+        )
+
+    async def _fold(self) -> None:
+        await self.summarise(self.chat)
+
+    def _known(self) -> str:
+        with self.answerer.store.reading() as tx:
+            context = self.answerer.bank.context(tx, self.chat)
+        return what_is_known(context, choose_language(context.customer_words))
+
+    def _on_prompt(self, prompt: Prompt) -> None:
+        if self.show_prompt:
+            sections = ", ".join(f"{name} {tokens}" for name, tokens in prompt.sections.items())
+            print(f"--- prompt: {sum(prompt.sections.values())} tokens ({sections})")
+            for message in prompt.messages:
+                print(printable(f"[{message.role}]\n{message.content}"))
+            print("--- end of prompt")
+
+
+def _show(reply: str) -> None:
+    print("bot> " + printable(reply).replace("\n", "\n     "), flush=True)
+
+
+def _lines() -> Iterator[str]:
+    while True:
+        try:
+            line = input("you> " if sys.stdin.isatty() else "")
+        except EOFError:
+            return
+        if line := line.strip().lstrip("\ufeff"):
+            yield line

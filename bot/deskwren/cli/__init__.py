@@ -1,0 +1,51 @@
+"""The command line. Results go to standard output; progress, logs and errors to standard error."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from deskwren.cli import chat, records, run
+from deskwren.errors import DeskwrenError
+from deskwren.text import printable
+from deskwren_storage.errors import StorageError
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+# A Telegram group's id starts with a minus sign, which would otherwise read as an option.
+_TAKES_CHAT = {"ignore_unknown_options": True}
+
+app.command()(run.run)
+app.command()(chat.chat)
+app.command(context_settings=_TAKES_CHAT)(records.memory)
+app.command(context_settings=_TAKES_CHAT)(records.export)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"deskwren {version('deskwren')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A Telegram customer-service bot that never asks a customer the same thing twice."""
+
+
+def main() -> None:
+    # Chats are in any language, whatever the locale of the terminal or pipe.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="deskwren")
+    except (DeskwrenError, StorageError) as error:
+        sys.exit(printable(str(error)))

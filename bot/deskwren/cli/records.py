@@ -1,0 +1,45 @@
+"""Commands that show what is stored."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from deskwren.cli.opening import open_shop, require_chat
+from deskwren.llm.tokens import TokenCounter
+from deskwren.memory.bank import MemoryBank, facts_of
+from deskwren.memory.turns import as_lines
+from deskwren.text import one_line, printable
+from deskwren.transcripts.export import export_chat
+from deskwren_storage.records import Fact
+
+
+def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
+    """Show a chat's summary, facts and recent turns."""
+    with open_shop() as (settings, store), store.reading() as tx:
+        require_chat(tx, chat)
+        context = MemoryBank(settings, TokenCounter()).context(tx, chat)
+        facts = facts_of(tx, chat)
+    sections = {
+        "Summary": context.summary,
+        "Facts": "\n".join(map(_describe, reversed(facts))),
+        "Recent turns": as_lines(context.recent),
+    }
+    for title, text in sections.items():
+        print(f"{title}\n  " + printable(text or "(none)").replace("\n", "\n  "))
+
+
+def _describe(fact: Fact) -> str:
+    standing = fact.note if fact.current else "not current"
+    return f'{fact.kind}: {fact.value} ({standing})\n  "{one_line(fact.quote)}"'
+
+
+def export(
+    chat: Annotated[str | None, typer.Argument(help="One chat's id; all chats if left out.")] = None,
+) -> None:
+    """Write chats as JSON Lines: summary, facts and every message."""
+    with open_shop() as (_, store), store.reading() as tx:
+        if chat is not None:
+            require_chat(tx, chat)
+        for each in tx.chats.ids() if chat is None else [chat]:
+            print(json.dumps(export_chat(tx, each), ensure_ascii=False))

@@ -1,0 +1,115 @@
+"""Counting tokens, with tiktoken where its vocabulary is at hand and by estimate where it is not."""
+
+import base64
+import logging
+import re
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import tiktoken
+from tiktoken.load import data_gym_to_mergeable_bpe_ranks
+from tiktoken_ext.openai_public import r50k_pat_str
+
+from deskwren.errors import SettingsError
+from deskwren.settings import Settings
+from deskwren.text import head
+
+log = logging.getLogger(__name__)
+
+MESSAGE_TOKENS = 4
+"""What a chat format spends on each message, beside its text."""
+DOWNLOAD_SECONDS = 5
+
+# tiktoken panics on a run of about a million spaces, so long text is counted in slices.
+_SLICE = 50_000
+# One match is about one token: part of a word, three digits, a Chinese character, a sign.
+_PIECE = re.compile(r" ?(?:[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[\u0400-\u04ff]{1,3})|[0-9]{1,3}|\s{1,4}|.")
+_COSTLY = re.compile("[\u2600-\u27bf\U00010000-\U0010ffff]")
+
+
+def estimate(text: str) -> int:
+    """A count that errs on the high side. Dividing the length by four would count Chinese at a quarter."""
+    return len(_PIECE.findall(text)) + 2 * len(_COSTLY.findall(text))
+
+
+class TokenCounter:
+    def __init__(self, count: Callable[[str], int] = estimate) -> None:
+        self.count = count
+
+    def count_message(self, text: str) -> int:
+        return self.count(text) + MESSAGE_TOKENS
+
+    def shorten(self, text: str, tokens: int) -> str:
+        if self.count(text) <= tokens:
+            return text
+        # No token is longer than this, which bounds the search in a huge text.
+        return head(text[: max(tokens, 0) * 32], tokens - self.count("…"), self.count).rstrip() + "…"
+
+
+def load_counter(settings: Settings) -> TokenCounter:
+    name = settings.tokenizer or (_encoding_of(settings.model) if settings.has_model else "estimate")
+    if name.lower() == "estimate":
+        return TokenCounter()
+    if name in tiktoken.list_encoding_names():
+        return _downloaded(name) if settings.has_model else TokenCounter()
+    return _from_path(Path(name).expanduser().absolute())
+
+
+def _encoding_of(model: str) -> str:
+    try:
+        return tiktoken.encoding_name_for_model(model)
+    except KeyError:
+        return "o200k_base"
+
+
+def _counting_with(encoding: tiktoken.Encoding) -> Callable[[str], int]:
+    return lambda text: sum(
+        len(encoding.encode_ordinary(text[start : start + _SLICE])) for start in range(0, len(text), _SLICE)
+    )
+
+
+@cache
+def _downloaded(name: str) -> TokenCounter:
+    """Wait a little for the vocabulary. If it comes later, the counter switches to it then."""
+    counter = TokenCounter()
+
+    def download() -> None:
+        try:
+            counter.count = _counting_with(tiktoken.get_encoding(name))
+        except Exception as error:
+            log.debug("The vocabulary download failed: %s", type(error).__name__)
+
+    # tiktoken's download has no timeout, so it gets a thread that can be left behind.
+    thread = threading.Thread(target=download, name="vocabulary", daemon=True)
+    thread.start()
+    thread.join(DOWNLOAD_SECONDS)
+    if counter.count is estimate:
+        log.warning(
+            "The %s vocabulary could not be downloaded, so tokens are counted by a cautious estimate: "
+            "set DESKWREN_TOKENIZER=estimate to skip the attempt.",
+            name,
+        )
+    return counter
+
+
+@cache
+def _from_path(path: Path) -> TokenCounter:
+    try:
+        if path.is_dir():
+            ranks = data_gym_to_mergeable_bpe_ranks(str(path / "merges.txt"), str(path / "vocab.json"))
+        else:
+            lines = (line.split() for line in path.read_bytes().splitlines() if line.strip())
+            ranks = {base64.b64decode(token): int(rank) for token, rank in lines}
+        usable = len(set(ranks.values())) == len(ranks) and all(bytes([byte]) in ranks for byte in range(256))
+    except (OSError, ValueError, KeyError, AssertionError):
+        usable = False
+    if not usable:
+        raise SettingsError(
+            "DESKWREN_TOKENIZER has a value that cannot be used: it should be estimate, an encoding such as "
+            "o200k_base, a .tiktoken file, or a folder that holds merges.txt and vocab.json."
+        )
+    # A file does not say how its text was split into words; GPT-2's way never splits less than later ones.
+    encoding = tiktoken.Encoding(path.name, pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
+    return TokenCounter(_counting_with(encoding))

@@ -1,0 +1,56 @@
+"""Every chat's memory: storing messages, and bringing back what a turn needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskwren.llm.tokens import TokenCounter
+from deskwren.memory.facts.ledger import SINGULAR, resolve
+from deskwren.memory.recorder import Recorder
+from deskwren.memory.strategies import dialogue_for
+from deskwren.settings import Settings
+from deskwren_storage.records import Fact, Kind, Message, Place, Role
+from deskwren_storage.store import Transaction
+from deskwren_storage.summaries import Summary
+
+_FACTS_READ = {kind: 1 if kind in SINGULAR else 30 for kind in Kind}
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    facts: list[Fact]
+    """Current ones only, latest first."""
+    summary: str
+    recent: list[Message]
+
+    @property
+    def customer_words(self) -> list[str]:
+        """Newest first."""
+        return [message.text for message in reversed(self.recent) if message.role is Role.CUSTOMER]
+
+
+class MemoryBank:
+    """Its methods join the caller's transaction, and none of them calls a model."""
+
+    def __init__(self, settings: Settings, counter: TokenCounter) -> None:
+        self.recorder = Recorder(settings.order_pattern)
+        self._dialogue = dialogue_for(settings, counter)
+
+    def context(self, tx: Transaction, chat: str, burst: Sequence[Message] = ()) -> Context:
+        """What is remembered before answering the burst, whose own messages are left out of `recent`."""
+        summary = tx.summaries.get(chat) if self._dialogue.summarises else Summary()
+        answering = {message.id for message in burst}
+        unsummarised = tx.messages.newest_first(chat, after=summary.cursor)
+        return Context(
+            facts=[fact for fact in resolve(tx.facts.latest(chat, _FACTS_READ)) if fact.current],
+            summary=summary.text,
+            recent=self._dialogue.recent(message for message in unsummarised if message.id not in answering),
+        )
+
+    def fold_before(self, tx: Transaction, chat: str) -> Place | None:
+        """Where the messages that are due for the summary end, or None if none are due."""
+        return self._dialogue.fold_before(tx.messages.newest_first(chat, after=tx.summaries.get(chat).cursor))
+
+
+def facts_of(tx: Transaction, chat: str) -> list[Fact]:
+    """All of a chat's facts, superseded ones too, in the order that they were last stated."""
+    return resolve(tx.facts.all(chat))[::-1]

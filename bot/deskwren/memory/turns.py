@@ -1,0 +1,28 @@
+"""Messages grouped into turns: what the customer wrote, then what the agent answered."""
+
+from collections.abc import Iterable, Iterator
+
+from deskwren_storage.records import Message, Role
+
+# One side can write for ever without an answer; a turn still has to end.
+_LONGEST_TURN = 50
+
+
+def turns_newest_first(newest_first: Iterable[Message]) -> Iterator[list[Message]]:
+    """Each turn's own messages are in the order that they were written."""
+    turn: list[Message] = []
+    for message in newest_first:
+        answers_earlier_turn = turn and message.role is Role.AGENT and turn[0].role is Role.CUSTOMER
+        if answers_earlier_turn or len(turn) == _LONGEST_TURN:
+            yield turn
+            turn = []
+        turn.insert(0, message)
+    if turn:
+        yield turn
+
+
+def as_lines(messages: Iterable[Message]) -> str:
+    """Continuation lines are indented, so that no text can pass for another speaker's line."""
+    return "\n".join(
+        f"{message.role.capitalize()}: " + "\n  ".join(message.text.splitlines()) for message in messages
+    )

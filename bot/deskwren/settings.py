@@ -1,0 +1,178 @@
+"""Typed settings, from the environment or `.env`."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv.parser import parse_stream
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+)
+
+from deskwren.errors import SettingsError
+from deskwren.files import UnreadableFile, read_text
+
+ENV_FILE = Path(".env")
+_UNPREFIXED = ("telegram_", "openai_", "database_")
+
+
+class Strategy(StrEnum):
+    WINDOW = "window"
+    SUMMARY = "summary"
+    SUMMARY_BUFFER = "summary_buffer"
+
+
+def variable(field: str) -> str:
+    return (field if field.startswith(_UNPREFIXED) else f"deskwren_{field}").upper()
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(value: str) -> str:
+        try:
+            parts = urlsplit(value)
+            valid = parts.scheme in schemes and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid or re.search(r"\s", value):
+            raise ValueError(f"it should be an address that starts with {':// or '.join(schemes)}://")
+        return value.rstrip("/")
+
+    return AfterValidator(check)
+
+
+def _secret(pattern: str, expected: str) -> AfterValidator:
+    def check(value: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, value.get_secret_value()):
+            raise ValueError(f"it should be {expected}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _from_text(convert: Callable[[str], object]) -> BeforeValidator:
+    return BeforeValidator(lambda value: convert(value) if isinstance(value, str) else value)
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("it should be a time zone such as Europe/Berlin") from None
+
+
+def _order_pattern(source: str) -> re.Pattern[str]:
+    try:
+        pattern = re.compile(source, re.IGNORECASE)
+    except re.error as error:
+        raise ValueError(f"it should be a regular expression ({error})") from None
+    if pattern.fullmatch(""):
+        raise ValueError("it should not match empty text")
+    return pattern
+
+
+_ANY_CASE = _from_text(str.lower)
+WebAddress = Annotated[str, _url("http", "https")]
+BotToken = Annotated[SecretStr, _secret(r"\d+:[!-~]+", "the token from @BotFather, like 123456:ABC-DEF")]
+ApiKey = Annotated[SecretStr, _secret(r"[!-~]+", "the key alone, with no spaces or accented letters")]
+
+
+class Settings(BaseModel):
+    """A field is set by the variable that `variable` names for it. `docs/settings.md` describes each."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", protected_namespaces=())
+
+    telegram_bot_token: BotToken | None = None
+    telegram_api_url: WebAddress = "https://api.telegram.org"
+    telegram_proxy: Annotated[str, _url("http", "https", "socks5", "socks5h")] | None = Field(
+        None, repr=False
+    )
+    openai_api_key: ApiKey | None = None
+    openai_base_url: WebAddress | None = Field(None, repr=False)
+    database_url: str = Field("sqlite:///deskwren.db", repr=False)
+
+    model: str = "gpt-6-luna"
+    memory_model: str | None = None
+    reasoning_effort: Annotated[
+        Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None, _ANY_CASE
+    ] = None
+    temperature: float | None = Field(None, ge=0, le=2)
+    reply_tokens: int | None = Field(None, ge=1)
+    model_seconds: float = Field(30, gt=0, le=3600)
+    tokenizer: str | None = None
+
+    strategy: Annotated[Strategy, _ANY_CASE] = Strategy.SUMMARY_BUFFER
+    window_turns: int = Field(3, ge=0)
+    buffer_tokens: int = Field(1000, ge=1)
+    summary_tokens: int = Field(300, ge=20)
+    prompt_tokens: int = Field(4000, ge=200)
+    order_pattern: Annotated[re.Pattern[str], _from_text(_order_pattern)] | None = None
+
+    persona: Path | None = None
+    summary_prompt: Path | None = None
+    shop_name: str | None = None
+    timezone: Annotated[ZoneInfo, _from_text(_zone)] = ZoneInfo("UTC")
+
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.openai_api_key or self.openai_base_url)
+
+    @classmethod
+    def load(cls, **overrides: object) -> Self:
+        """An argument beats the environment, which beats `.env`. None and empty values mean unset."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        if unknown := overrides.keys() - cls.model_fields.keys():
+            raise TypeError(f"There is no setting called {min(unknown)}.")
+        found = _set_in(_read_env_file(ENV_FILE)) | _set_in(os.environ)
+        values = {name: found[variable(name)] for name in cls.model_fields if variable(name) in found}
+        try:
+            return cls.model_validate(values | given)
+        except ValidationError as error:
+            raise _explain(error.errors()[0], given) from None
+
+
+def _set_in(source: Mapping[str, str]) -> dict[str, Any]:
+    return {name.upper(): value.strip() for name, value in source.items() if value.strip()}
+
+
+def _explain(problem: Mapping[str, Any], given: Mapping[str, object]) -> SettingsError:
+    # The value is never repeated: a secret pasted into the wrong variable is still a secret.
+    field = problem["loc"][0]
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    name = f"{field} ({variable(field)})" if field in given else variable(field)
+    return SettingsError(f"{name} has a value that cannot be used: {reason}.")
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        text = read_text(path, max_bytes=1_000_000)
+    except UnreadableFile as error:
+        raise SettingsError(str(error)) from None
+    values = {}
+    for line in parse_stream(io.StringIO(text)):
+        if line.error or (line.key and line.value is None):
+            blank_lines = len(line.original.string) - len(line.original.string.lstrip("\n"))
+            raise SettingsError(
+                f"Line {line.original.line + blank_lines} of {path} cannot be read: "
+                "write it as NAME=value, with any quotes closed, or start it with #."
+            )
+        if line.key and line.value is not None:
+            # `NAME=  # a remark` sets nothing, but the parser takes the remark for the value.
+            remark_only = re.match(r"[^=]*=[ \t]+#", line.original.string)
+            values[line.key] = "" if remark_only else line.value
+    return values

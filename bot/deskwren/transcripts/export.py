@@ -1,0 +1,36 @@
+"""deskwren's own format: one chat on each line of JSON."""
+
+from datetime import datetime
+from typing import Any
+
+from deskwren.memory.bank import facts_of
+from deskwren_storage.store import Transaction
+
+
+def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
+    summary = tx.summaries.get(chat)
+    return {
+        "chat": chat,
+        "summary": summary.text,
+        # Message ids mean nothing in another database, so the cursor is a count of leading messages.
+        "summary_covers": tx.messages.count(chat, through=summary.cursor),
+        "facts": [
+            {
+                "kind": fact.kind,
+                "value": fact.value,
+                "current": fact.current,
+                "quote": fact.quote,
+                "note": fact.note,
+                "at": _iso(fact.at),
+            }
+            for fact in facts_of(tx, chat)
+        ],
+        "messages": [
+            {"role": message.role, "text": message.text, "at": _iso(message.at)}
+            for message in tx.messages.oldest_first(chat)
+        ],
+    }
+
+
+def _iso(at: datetime | None) -> str | None:
+    return at.isoformat() if at else None

@@ -1,0 +1,27 @@
+"""What a channel hands to a turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from deskwren_storage.records import Message
+from deskwren_storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Burst:
+    """One or more messages that a customer sent in a row."""
+
+    chat: str
+    messages: Sequence[Message]
+    language_hint: str | None = None
+
+
+class Delivery(Protocol):
+    """A channel's part in a turn's transactions."""
+
+    def check(self, tx: Transaction) -> None:
+        """Raise if this turn may no longer write to its chat."""
+
+    def finish(self, tx: Transaction, reply: str) -> None:
+        """Mark the burst as answered, and see to it that the reply reaches the customer."""

@@ -1,0 +1,101 @@
+"""One kind of work, run for many chats at once and for each chat one piece at a time."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from deskwren.logs import Complaints, describe
+from deskwren_storage.claims import Claim, Work
+from deskwren_storage.errors import ClaimLost, StorageError
+from deskwren_storage.store import Store, Transaction
+
+log = logging.getLogger(__name__)
+_complaints = Complaints(log)
+
+Step = Callable[[Claim], Awaitable[object]]
+"""Does the next piece of a chat's work. The chat is claimed afresh for each, so none can hog a slot."""
+
+
+class Lane:
+    def __init__(
+        self, store: Store, work: Work, step: Step, slots: int, feeds: Sequence["Lane"] = ()
+    ) -> None:
+        self._store = store
+        self._work = work
+        self._step = step
+        self._slots = slots
+        self._feeds = feeds
+        self._running: dict[Claim, asyncio.Task[None]] = {}
+        self._finished: list[Claim] = []
+        self._woken = asyncio.Event()
+        self._open = True
+
+    @property
+    def claims(self) -> list[Claim]:
+        return list(self._running)
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def run(self) -> None:
+        while self._open:
+            self._woken.clear()
+            await self._claim(self._slots - len(self._running))
+            await self._woken.wait()
+
+    def close(self) -> None:
+        """Make `run` return. Steps that have begun go on."""
+        self._open = False
+        self.wake()
+
+    async def finish(self) -> None:
+        """Wait for the steps that have begun."""
+        if self._running:
+            await asyncio.wait(self._running.values())
+
+    async def drain(self) -> None:
+        """Once closed, go on until no more work is due."""
+        await self.finish()
+        while await self._claim(self._slots):
+            await self.finish()
+
+    async def abandon(self) -> None:
+        """Cancel what is still running and release its chats, for the next worker to take at once."""
+        for task in self._running.values():
+            task.cancel()
+        await self.finish()
+        await self._claim(0)
+
+    async def _claim(self, most: int) -> bool:
+        finished, self._finished = self._finished, []
+
+        def swap(tx: Transaction) -> list[Claim]:
+            tx.claims.release(finished)
+            return tx.claims.take(self._work, most) if most else []
+
+        try:
+            claims = await self._store.write(swap)
+        except StorageError as error:
+            _complaints.say(str(error))
+            return False
+        for claim in claims:
+            self._running[claim] = asyncio.create_task(self._run_step(claim))
+        return bool(claims)
+
+    async def _run_step(self, claim: Claim) -> None:
+        release = True
+        try:
+            with suppress(ClaimLost):
+                await self._step(claim)
+        except Exception as error:
+            # The claim is left to expire, which spaces out the attempts.
+            release = False
+            known = isinstance(error, StorageError)
+            _complaints.say(str(error) if known else f"A {self._work} failed: {describe(error)}.")
+        finally:
+            del self._running[claim]
+            if release:
+                self._finished.append(claim)
+            for lane in (self, *self._feeds):
+                lane.wake()

@@ -1,0 +1,53 @@
+"""The worker's life: its lanes, its jobs and an orderly end."""
+
+import asyncio
+from contextlib import suppress
+
+from deskwren.worker.jobs import schedule
+from deskwren.worker.lane import Lane, Step
+from deskwren_storage.claims import Work
+from deskwren_storage.store import Store
+
+TURN_SLOTS = 64
+# More sends than this in flight make the HTTP pool slower, not faster.
+SEND_SLOTS = 12
+SUMMARY_SLOTS = 4
+# Together these stay under the ten seconds that Docker allows between SIGTERM and SIGKILL.
+TURN_GRACE_SECONDS = 6
+SEND_GRACE_SECONDS = 2
+
+
+class Worker:
+    def __init__(self, store: Store, turn: Step, send: Step, summarise: Step | None) -> None:
+        self._store = store
+        self._sends = Lane(store, Work.SEND, send, SEND_SLOTS)
+        self._summaries = [Lane(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
+        self._turns = Lane(store, Work.TURN, turn, TURN_SLOTS, feeds=[self._sends, *self._summaries])
+        self._lanes = [self._turns, self._sends, *self._summaries]
+
+    def wake(self) -> None:
+        """Say that the inbox has news."""
+        self._turns.wake()
+
+    async def run(self, stop: asyncio.Event) -> None:
+        """Work until `stop` is set, then finish what is in flight or release it."""
+        scheduler = schedule(self._store, self._lanes)
+        scheduler.start()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                loops = {lane: tasks.create_task(lane.run()) for lane in self._lanes}
+                await stop.wait()
+                for lane in (self._turns, *self._summaries):
+                    lane.close()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(TURN_GRACE_SECONDS):
+                        await asyncio.wait([loops[self._turns]])
+                        await self._turns.finish()
+                self._sends.close()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SEND_GRACE_SECONDS):
+                    await self._sends.drain()
+        finally:
+            scheduler.shutdown(wait=False)
+            for lane in self._lanes:
+                await lane.abandon()

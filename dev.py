@@ -1,0 +1,75 @@
+"""Set up this checkout with nothing but Python, then run something in it.
+
+python3 dev.py demo             the demo chat
+python3 dev.py test [ARGS]      the tests
+python3 dev.py lint             ruff, strict mypy and the import rule
+python3 dev.py deskwren [ARGS]  any deskwren command
+python3 dev.py uv [ARGS]        uv itself
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent
+TOOLS = ROOT / ".tools"
+BIN = "Scripts" if os.name == "nt" else "bin"
+
+# Each task's steps. The arguments from the command line go to the last one.
+TASKS = {
+    "demo": [["deskwren", "chat", "--demo"]],
+    "test": [["pytest", "-n", "auto", "--maxprocesses", "8"]],
+    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+    "deskwren": [["deskwren"]],
+}
+
+
+def run(command: list[str], *, set_up: bool = False) -> None:
+    """Set-up keeps off standard input and output, which belong to the task."""
+    streams = (subprocess.DEVNULL, sys.stderr) if set_up else (None, None)
+    if status := subprocess.call(command, stdin=streams[0], stdout=streams[1]):
+        sys.exit(status)
+
+
+def become(command: list[str]) -> NoReturn:
+    """Let the command take this process's place where it can, so that signals reach it directly."""
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+def uv() -> str:
+    """uv gets an environment of its own, so that nothing is installed outside the checkout."""
+    if not any((TOOLS / BIN / name).exists() for name in ("uv", "uv.exe")):
+        print("Setting up, which happens once.", file=sys.stderr)
+        run([sys.executable, "-m", "venv", str(TOOLS)], set_up=True)
+        run([str(TOOLS / BIN / "python"), "-m", "pip", "install", "--quiet", "uv"], set_up=True)
+    return str(TOOLS / BIN / "uv")
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
+        sys.exit("deskwren needs Python 3.11 or newer.")
+    if task == "uv":
+        become([uv(), *arguments])
+    if task not in TASKS:
+        sys.exit(__doc__)
+    sync = [uv(), "sync", "--quiet", "--frozen", "--inexact", "--project", str(ROOT)]
+    if not (ROOT / ".venv").exists():
+        sync += ["--python", sys.executable]
+    if task in ("test", "lint"):
+        os.chdir(ROOT)
+    else:
+        sync.append("--no-default-groups")
+    run(sync, set_up=True)
+
+    *first, last = ([str(ROOT / ".venv" / BIN / program), *rest] for program, *rest in TASKS[task])
+    for step in first:
+        run(step)
+    become([*last, *arguments])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

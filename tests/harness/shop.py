@@ -1,0 +1,94 @@
+"""A shop with its worker, and customers who write to it."""
+
+from contextlib import ExitStack
+from itertools import count
+
+from deskwren.memory.bank import facts_of
+from tests.harness.workers import WorkerProcess, WorkerThread
+
+
+class Customer:
+    def __init__(self, shop, user_id, **sender):
+        self._shop = shop
+        self._sender = sender
+        self.id = user_id
+        self.chat = str(user_id)
+
+    @property
+    def received(self):
+        return self._shop.telegram.texts(self.id)
+
+    def writes(self, text, **fields):
+        """Send a message, and do not wait."""
+        return self._shop.telegram.say(self.id, text, **self._sender, **fields)
+
+    def says(self, text, **fields):
+        """Send a message, and return the next one that arrives."""
+        before = len(self.received)
+        self.writes(text, **fields)
+        return self.waits_for(before + 1)[before]
+
+    def waits_for(self, total):
+        return self._shop.telegram.wait_for_texts(self.id, total, timeout=40)
+
+    @property
+    def transcript(self):
+        with self._shop.store.reading() as tx:
+            return [(message.role.value, message.text) for message in tx.messages.oldest_first(self.chat)]
+
+    @property
+    def summary(self):
+        with self._shop.store.reading() as tx:
+            return tx.summaries.get(self.chat).text
+
+    @property
+    def facts(self):
+        """The current values."""
+        with self._shop.store.reading() as tx:
+            return {fact.value for fact in facts_of(tx, self.chat) if fact.current}
+
+
+class Shop(ExitStack):
+    def __init__(self, telegram, store, clock, folder):
+        super().__init__()
+        self.telegram = telegram
+        self.store = store
+        self.clock = clock
+        self._folder = folder
+        self._numbers = count(1)
+        self._worker = None
+        self._overrides = {}
+
+    def customer(self, user_id=None, **sender):
+        return Customer(self, user_id or 555000 + next(self._numbers), **sender)
+
+    def open(self, **settings):
+        """Start a worker in a thread, on this shop's clock."""
+        self._overrides = settings
+        self._worker = WorkerThread(self.clock, settings)
+        self.callback(self._worker.stop)
+        return self
+
+    def restart(self, **settings):
+        self._worker.stop()
+        return self.open(**self._overrides | settings)
+
+    def spawn(self, **variables):
+        """Start `deskwren run` as a process."""
+        worker = WorkerProcess(self._folder / f"worker-{next(self._numbers)}.log", variables)
+        self.callback(worker.stop)
+        return worker
+
+    def wait_until(self, condition):
+        self.telegram.wait_until(condition, timeout=40)
+
+    def settle(self):
+        """Wait until every update so far has been acted on, and every reply sent."""
+
+        def idle():
+            if self.telegram.unconfirmed:
+                return False
+            with self.store.reading() as tx:
+                return tx.inbox.count_waiting() == tx.outbox.count_waiting() == 0
+
+        self.wait_until(idle)
