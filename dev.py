@@ -3,6 +3,8 @@
 python3 dev.py demo             the demo chat
 python3 dev.py test [ARGS]      the tests
 python3 dev.py lint             ruff, strict mypy and the import rule
+python3 dev.py installs         check installs from a wheel and from git
+python3 dev.py real-model       check a conversation with a real model
 python3 dev.py deskwren [ARGS]  any deskwren command
 python3 dev.py uv [ARGS]        uv itself
 """
@@ -22,6 +24,8 @@ TASKS = {
     "demo": [["deskwren", "chat", "--demo"]],
     "test": [["pytest", "-n", "auto", "--maxprocesses", "8"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+    "installs": [["python", "-m", "checks.installs"]],
+    "real-model": [["python", "-m", "checks.real_model"]],
     "deskwren": [["deskwren"]],
 }
 
@@ -59,10 +63,10 @@ def main(task: str = "", *arguments: str) -> None:
     sync = [uv(), "sync", "--quiet", "--frozen", "--inexact", "--project", str(ROOT)]
     if not (ROOT / ".venv").exists():
         sync += ["--python", sys.executable]
-    if task in ("test", "lint"):
-        os.chdir(ROOT)
-    else:
+    if task in ("demo", "deskwren"):
         sync.append("--no-default-groups")
+    else:
+        os.chdir(ROOT)
     run(sync, set_up=True)
 
     *first, last = ([str(ROOT / ".venv" / BIN / program), *rest] for program, *rest in TASKS[task])
