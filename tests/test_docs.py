@@ -1,0 +1,114 @@
+"""The manual names everything that a user can set or run, and what it shows is true."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from deskwren import Memory
+from deskwren.channels.telegram.commands import MENU
+from deskwren.cli import app
+from deskwren.settings import Settings, variable
+from tests.harness import deskwren
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+VARIABLES = {variable(field) for field in Settings.model_fields}
+
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+_EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def prose(page):
+    return _FENCED.sub("", read(page))
+
+
+def table_row(page, start):
+    """The rows whose first cell is code that starts with these words."""
+    return "\n".join(re.findall(rf"^\| `{re.escape(start)}[` ].*\w.* \|$", read(page), re.MULTILINE))
+
+
+def commands(command, name):
+    yield name, command
+    for word, subcommand in getattr(command, "commands", {}).items():
+        yield from commands(subcommand, f"{name} {word}")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+COMMANDS = dict(commands(get_command(app), "deskwren"))
+EXAMPLES = [
+    pytest.param(code, output, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, (code, output) in enumerate(_EXAMPLE.findall(read(page)), 1)
+]
+
+
+@pytest.mark.parametrize("name", sorted(VARIABLES))
+def test_every_setting_has_a_row_with_its_meaning(name):
+    assert re.search(rf"^\| `{name}` \|[^|]*\| \S", read("docs/settings.md"), re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / ".env.example"], ids=lambda page: page.name)
+def test_no_page_names_a_setting_that_does_not_exist(page):
+    assert set(re.findall(r"\b(?:DESKWREN|TELEGRAM|OPENAI)_[A-Z_]+", read(page))) <= VARIABLES
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_parameter_has_help_text(name):
+    assert COMMANDS[name].help
+    assert [parameter.name for parameter in COMMANDS[name].params if not parameter.help] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_a_row_with_its_options(name):
+    row = table_row("docs/commands.md", name)
+    options = {option for parameter in COMMANDS[name].params for option in parameter.opts}
+    assert row
+    assert {option for option in options if option.startswith("--")} <= set(re.findall(r"--[\w-]+", row))
+
+
+@pytest.mark.parametrize("name", MENU)
+def test_every_telegram_command_has_a_row(name):
+    assert table_row("docs/commands.md", f"/{name}")
+
+
+def test_every_library_call_is_described():
+    calls = {name for name in vars(Memory) if not name.startswith("_")}
+    twins = {f"a{name}" for name in calls}
+    assert calls - twins <= set(re.findall(r"(\w+)\(", prose("docs/library.md")))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_resolve(page):
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_the_readme_links_every_page():
+    linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", read("README.md"))}
+    assert set((ROOT / "docs").glob("*.md")) <= linked
+
+
+@pytest.mark.parametrize(("code", "output"), EXAMPLES)
+def test_python_examples_print_what_the_page_shows(code, output):
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == output
+
+
+def test_the_demo_answers_as_the_readme_shows():
+    [(question, answer)] = re.findall(r"^you> (.*?\n)(.*?)^```", read("README.md"), re.MULTILINE | re.DOTALL)
+    assert deskwren("chat", "--demo", stdin=question).stdout == answer
