@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deskwren.errors import SettingsError
-from deskwren.files import UnreadableFile, read_text
+from deskwren.files import UnreadableFile, at_home, read_text
 from deskwren.settings import Settings
 from deskwren_prompts import fill, placeholders, prompt
 
@@ -29,7 +29,7 @@ def summary_template(settings: Settings) -> str:
 
 def _read(variable: str, path: Path) -> str:
     try:
-        text = read_text(path.expanduser(), _MAX_BYTES).strip()
+        text = read_text(at_home(path), _MAX_BYTES).strip()
     except UnreadableFile as error:
         raise SettingsError(f"{variable}: {error}") from None
     if not text:

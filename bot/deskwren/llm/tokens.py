@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 
 import tiktoken
-from tiktoken.load import data_gym_to_mergeable_bpe_ranks
 from tiktoken_ext.openai_public import r50k_pat_str
 
 from deskwren.errors import SettingsError
+from deskwren.files import at_home
 from deskwren.settings import Settings
 from deskwren.text import head
 
@@ -54,7 +54,7 @@ def load_counter(settings: Settings) -> TokenCounter:
         return TokenCounter()
     if name in tiktoken.list_encoding_names():
         return _downloaded(name) if settings.has_model else TokenCounter()
-    return _from_path(Path(name).expanduser().absolute())
+    return _from_path(at_home(Path(name)).absolute())
 
 
 def _encoding_of(model: str) -> str:
@@ -94,21 +94,34 @@ def _downloaded(name: str) -> TokenCounter:
     return counter
 
 
+def _ranks_of_merges(path: Path) -> dict[bytes, int]:
+    """tiktoken's own reader takes only GPT-2's numbering, and keeps a copy that outlives any change."""
+    # The format writes a visible byte as itself, and the others as the characters from U+0100 on.
+    hidden = [byte for byte in range(256) if byte == 0x20 or not chr(byte).isprintable()]
+    as_bytes = {256 + index: byte for index, byte in enumerate(hidden)}
+    ranks = {bytes([byte]): byte for byte in range(256)}
+    for line in path.read_text(encoding="utf-8-sig").splitlines():
+        if line and not line.startswith("#version"):
+            left, right = line.split(" ")
+            ranks.setdefault((left + right).translate(as_bytes).encode("latin-1"), len(ranks))
+    return ranks if len(ranks) > 256 else {}
+
+
 @cache
 def _from_path(path: Path) -> TokenCounter:
     try:
         if path.is_dir():
-            ranks = data_gym_to_mergeable_bpe_ranks(str(path / "merges.txt"), str(path / "vocab.json"))
+            ranks = _ranks_of_merges(path / "merges.txt")
         else:
             lines = (line.split() for line in path.read_bytes().splitlines() if line.strip())
             ranks = {base64.b64decode(token): int(rank) for token, rank in lines}
         usable = len(set(ranks.values())) == len(ranks) and all(bytes([byte]) in ranks for byte in range(256))
-    except (OSError, ValueError, KeyError, AssertionError):
+    except (OSError, ValueError, KeyError):
         usable = False
     if not usable:
         raise SettingsError(
             "DESKWREN_TOKENIZER has a value that cannot be used: it should be estimate, an encoding such as "
-            "o200k_base, a .tiktoken file, or a folder that holds merges.txt and vocab.json."
+            "o200k_base, a .tiktoken file, or a folder that holds a merges.txt."
         )
     # A file does not say how its text was split into words; GPT-2's way never splits less than later ones.
     encoding = tiktoken.Encoding(path.name, pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
