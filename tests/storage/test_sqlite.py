@@ -1,0 +1,37 @@
+"""What is true of SQLite alone."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from deskwren_storage import sqlite
+from deskwren_storage.errors import StorageError
+from deskwren_storage.store import Store
+
+URL = "sqlite:///shop.db"
+
+
+def test_a_new_database_is_in_wal_mode():
+    with Store.open(URL), closing(sqlite3.connect("shop.db")) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_another_programs_write_lock_allows_reading_and_is_named_on_writing(monkeypatch):
+    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.01)
+    Store.open(URL).close()
+    with closing(sqlite3.connect("shop.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with Store.open(URL) as store:
+            with store.reading() as tx:
+                assert tx.chats.ids() == []
+            with pytest.raises(StorageError, match="locked by another program"), store.writing():
+                pass
+
+
+def test_another_programs_tables_are_left_alone():
+    with closing(sqlite3.connect("shop.db")) as db:
+        db.execute("CREATE TABLE messages (body TEXT)")
+        with pytest.raises(StorageError, match="a file of its own"):
+            Store.open(URL)
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("messages",)]
