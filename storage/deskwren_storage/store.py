@@ -17,6 +17,7 @@ from deskwren_storage.migrations import migrate
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.sqlite import SqliteDatabase
 from deskwren_storage.summaries import Summaries
+from deskwren_storage.terms import Terms
 from deskwren_storage.usage import UsageLog
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Transaction:
         self.messages = Messages(sql, now)
         self.facts = Facts(sql, now)
         self.summaries = Summaries(sql, now)
+        self.terms = Terms(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)

@@ -1,0 +1,44 @@
+"""Bringing a chat's older messages back, word for word and with no model.
+
+Every function joins the caller's transaction.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from deskwren.memory.recall.position import asks_position, by_position
+from deskwren.memory.recall.ranking import ranked
+from deskwren.memory.recall.relevance import about
+from deskwren.terms import terms
+from deskwren_storage.records import Message, Place
+from deskwren_storage.store import Transaction
+
+__all__ = ["asks_position", "index", "recall_for", "search", "unindex"]
+
+
+def index(tx: Transaction, chat: str, messages: Iterable[Message]) -> None:
+    """Make stored messages findable. They may come in any order."""
+    tx.terms.add(chat, ((message.place, Counter(terms(message.text))) for message in messages))
+
+
+def unindex(tx: Transaction, chat: str, messages: Iterable[Message]) -> None:
+    """Each call reads the chat's whole index, so give many messages at once."""
+    tx.terms.remove(chat, (message.id for message in messages))
+
+
+def search(tx: Transaction, chat: str, question: str, limit: int) -> list[Message]:
+    """At most `limit` messages from the whole chat, best first."""
+    if limit <= 0:
+        return []
+    meant = by_position(tx, chat, question)
+    return (ranked(tx, chat, question, limit) if meant is None else meant)[:limit]
+
+
+def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -> list[Message]:
+    """The few messages before `before` that the burst is about, best first. Most bursts have none.
+
+    A question about position gets its message even from after `before`: a model cannot tell
+    whether the first message that it sees is the chat's first.
+    """
+    meant = by_position(tx, chat, "\n".join(message.text for message in burst), burst)
+    return about(tx, chat, burst, before) if meant is None else meant

@@ -1,0 +1,98 @@
+"""Questions that name a message by its place in the chat: "what did I ask first?"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from deskwren.memory.recall.cues import all_cues, any_of, phrases, whole
+from deskwren.memory.recall.subjects import is_question, readable, subject_words, words_outside
+from deskwren_storage.records import END, Message, Role
+from deskwren_storage.store import Transaction
+
+_CLAUSE = re.compile(r"[^.,;:!?。、\n]+[.,;:!?。、]?")
+_LONGEST_CLAUSE = 160
+_MESSAGES_READ = 200
+_WORDS_OF_A_NAME = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    what: str
+    """`question`, or any message of the `customer` or the `agent`."""
+    nth: int
+    """1 is the first, and -1 the latest."""
+
+
+def asks_position(text: str) -> bool:
+    return _position(text) is not None
+
+
+def by_position(
+    tx: Transaction, chat: str, question: str, burst: Sequence[Message] = ()
+) -> list[Message] | None:
+    """The message meant, if the chat has it. None when the question is not about position."""
+    position = _position(question)
+    if position is None:
+        return None
+    before = min((message.place for message in burst if message.id), default=END)
+    if before == END:
+        # A caller of the library may have stored the question before asking it.
+        latest = next(tx.messages.newest_first(chat, page=1), None)
+        before = latest.place if latest and latest.text == question else END
+    walk = tx.messages.oldest_first if position.nth > 0 else tx.messages.newest_first
+    role = Role.AGENT if position.what == "agent" else Role.CUSTOMER
+    said = [one for one in islice(walk(chat, before=before), _MESSAGES_READ) if one.role is role]
+    if position.what != "question":
+        return _nth(iter(said), position)
+    return _nth((one for one in said if _asks_something(one.text)), position) or _nth(iter(said), position)
+
+
+def _nth(messages: Iterator[Message], position: Position) -> list[Message]:
+    return list(islice(messages, abs(position.nth) - 1, abs(position.nth)))
+
+
+def _asks_something(text: str) -> bool:
+    """People ask without question marks, so only greetings, introductions and bare values are passed over."""
+    text = readable(text)
+    if is_question(text):
+        return True
+    rest, introduces = phrases("introductions").subn(" ", text)
+    rest = " ".join(part for part in rest.split() if "@" not in part)
+    words = [word for word in subject_words(rest) if word.text.isalpha()]
+    if introduces:
+        return len(words) >= _WORDS_OF_A_NAME
+    return bool(words) or len(words_outside("padding", rest)) > 2
+
+
+def _position(text: str) -> Position | None:
+    clauses = [" ".join(clause.split()) for clause in _CLAUSE.findall(readable(text))]
+    for clause in clauses:
+        # "My second question: ..." announces one, and asks for none.
+        asks = len(clauses) == 1 or is_question(clause) or phrases("asking").search(clause)
+        if not asks or len(clause) > _LONGEST_CLAUSE:
+            continue
+        for pattern, what, numbers in _patterns():
+            match = pattern.search(clause)
+            if match and not words_outside("padding", _without(match)):
+                nth = next((cue for cue in match.groupdict().values() if cue), None)
+                return Position(what, numbers[nth] if nth else -1)
+    return None
+
+
+def _without(match: re.Match[str]) -> str:
+    return f"{match.string[: match.start()]} {match.string[match.end() :]}"
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], str, dict[str, int]]]:
+    patterns = []
+    for cues in all_cues():
+        numbers = cues.numbered("nth")
+        for what, templates in cues.data["position"].items():
+            for template in templates:
+                first, *rest = template.split("<nth>")
+                slots = (f"(?P<n{n}>{any_of(list(numbers))}){part}" for n, part in enumerate(rest))
+                patterns.append((re.compile(whole(first + "".join(slots))), what, numbers))
+    return patterns

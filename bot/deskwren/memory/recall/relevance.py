@@ -1,0 +1,141 @@
+"""Deciding whether a new message is about older ones, at a cost that does not grow with the chat."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+
+from deskwren.memory.recall.bm25 import rarity
+from deskwren.memory.recall.cues import phrases
+from deskwren.memory.recall.nearby import following, message_at
+from deskwren.memory.recall.subjects import is_question, readable, subject_words
+from deskwren.terms import Word, terms
+from deskwren_storage.records import Message, Place, Role
+from deskwren_storage.store import Transaction
+
+MOST_RECALLED = 4
+
+# These bound the work for one burst.
+_MESSAGES_COUNTED = 1000
+_WORDS_LOOKED_UP = 48
+_POSTINGS_READ = 120
+_CANDIDATES = 8
+
+_LEAST_SHARE = 0.3
+"""Of a sentence's subject words, how many an older message must have."""
+_NEARLY_THE_SAME = 0.75
+_SENTENCE = re.compile(r"(?<=[.!?])\s+|[。\n]|(?<=[!?,])(?=[^\x00-\u2fff])")
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    message: Message
+    score: float
+    subject: frozenset[str]
+
+
+def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -> list[Message]:
+    text = readable("\n".join(message.text for message in burst))
+    sentences = [words for sentence in _SENTENCE.split(text) if (words := subject_words(sentence))]
+    if not sentences:
+        return []
+    stored = [message for message in burst if message.id]
+    before = min([before, *(message.place for message in stored)])
+    worth = _distinctive(tx, chat, [word for words in sentences for word in words], stored)
+    points_back = phrases("back").search(text) is not None
+    matches = []
+    for message in _candidates(tx, chat, worth, before):
+        held = set(terms(message.text))
+        shared = {word for word in worth if not held.isdisjoint(word.forms)}
+        if points_back or any(_covers(shared, words) for words in sentences):
+            matches.append(_Match(message, sum(worth[word] for word in shared), _subject(message.text)))
+    if not points_back and sum(_alike(match.subject, _subject(text)) for match in matches) > 1:
+        return []  # The customer keeps saying this, so it is routine.
+    return _with_answers(tx, chat, _best(matches), before)
+
+
+def _distinctive(tx: Transaction, chat: str, words: list[Word], burst: list[Message]) -> dict[Word, float]:
+    """The worth of each word that the chat has, unless it runs through the whole chat."""
+    own = [set(terms(message.text)) for message in burst]
+    total = tx.terms.count_messages(chat, _MESSAGES_COUNTED) - len(own)
+    # Even in a short chat, a subject comes up in a message, its answer, and a turn or two more.
+    most = max(2, min(total // 3, 6), total // 8)
+    worth = {}
+    for word in list(dict.fromkeys(words))[-_WORDS_LOOKED_UP:]:
+        holding = tx.terms.count(chat, word.forms, most + len(own) + 1)
+        holding -= sum(not held.isdisjoint(word.forms) for held in own)
+        if 0 < holding <= most:
+            worth[word] = rarity(holding, total)
+    return worth
+
+
+def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Place) -> list[Message]:
+    """The rarest words are read first, so that the budget never costs the oldest message a rare one."""
+    scores: defaultdict[Place, float] = defaultdict(float)
+    budget = _POSTINGS_READ
+    for word in sorted(worth, key=worth.__getitem__, reverse=True):
+        if budget <= 0:
+            break
+        for posting in tx.terms.postings(chat, word.forms, budget, before):
+            scores[posting.place] += worth[word]
+            budget -= 1
+    # Among equals, the first mention tells what the subject is, and the latest ones where it stands.
+    places = nlargest(_CANDIDATES - 1, scores, key=lambda place: (scores[place], place))
+    first = min(scores, key=lambda place: (-scores[place], place), default=None)
+    places += [first] if first and first not in places else []
+    return [message for place in places if (message := message_at(tx, chat, place))]
+
+
+def _covers(shared: set[Word], sentence: list[Word]) -> bool:
+    """Whether the shared words are more than a chance overlap with the sentence."""
+    found = [word for word in sentence if word in shared]
+    # About every other pair of Chinese characters straddles two words, and can match nothing.
+    size = sum(0.6 if word.unspaced else 1 for word in sentence)
+    is_identifier = any(len(word.text) > 4 and not word.text.isalpha() for word in found)
+    return is_identifier or len(found) > 2 or len(found) >= _LEAST_SHARE * size
+
+
+def _best(matches: list[_Match]) -> list[Message]:
+    """Those near the top score, without repeats. Among equals, the customer's statements lead."""
+
+    def merit(match: _Match) -> tuple[float, bool, bool, Place]:
+        message = match.message
+        return (
+            round(match.score, 6),
+            not is_question(message.text),
+            message.role is Role.CUSTOMER,
+            message.place,
+        )
+
+    kept: list[_Match] = []
+    for match in sorted(matches, key=merit, reverse=True):
+        if kept and match.score < kept[0].score / 2:
+            break
+        if not any(match.subject == other.subject and _same_numbers(match, other) for other in kept):
+            kept.append(match)
+    return [match.message for match in kept]
+
+
+def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: Place) -> list[Message]:
+    """An answer seldom repeats the words of its question, so it comes along."""
+    recalled: dict[int, Message] = {}
+    for message in messages[:MOST_RECALLED]:
+        recalled[message.id] = message
+        if is_question(message.text):
+            for answer in following(tx, chat, message.place, 1):
+                if answer.role is not message.role and answer.place < before:
+                    recalled[answer.id] = answer
+    return list(recalled.values())[:MOST_RECALLED]
+
+
+def _subject(text: str) -> frozenset[str]:
+    return frozenset(word.forms[0] for word in subject_words(readable(text)))
+
+
+def _same_numbers(one: _Match, other: _Match) -> bool:
+    return re.findall(r"\d+", one.message.text) == re.findall(r"\d+", other.message.text)
+
+
+def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= _NEARLY_THE_SAME * len(one | other)

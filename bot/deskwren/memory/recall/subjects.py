@@ -1,0 +1,48 @@
+"""Telling what a text is about from the words that any text has."""
+
+import re
+from functools import cache
+
+from deskwren.memory.recall.cues import all_cues, any_of, stems
+from deskwren.terms import Word, fold, query_words
+
+_READ_CHARACTERS = 2000
+_QUESTION_MARK = re.compile("[?？¿]|[吗嗎呢]\\W{0,3}$")
+
+
+def readable(text: str) -> str:
+    """Folded, and of a long text only the two ends, where people put what they want."""
+    half = _READ_CHARACTERS // 2
+    return fold(text if len(text) <= _READ_CHARACTERS else f"{text[:half]}\n{text[-half:]}")
+
+
+def is_question(text: str) -> bool:
+    return _QUESTION_MARK.search(text) is not None
+
+
+def subject_words(text: str) -> list[Word]:
+    """The words that could name a subject."""
+    return [word for word in words_outside("vague", text) if not _is_slight(word)]
+
+
+def words_outside(name: str, text: str) -> list[Word]:
+    """The text's words, but for those of a list of cues."""
+    words = query_words(_unspaced(name).sub(" ", text))
+    # A word is also compared as written, as its text may have been too short to show its language.
+    return [word for word in words if word.forms[0] not in stems(name) and word.text not in _written(name)]
+
+
+def _is_slight(word: Word) -> bool:
+    """A small number or a lone letter is more often a count than a name."""
+    return not word.unspaced and len(word.text) < (3 if word.text.isdigit() else 2)
+
+
+@cache
+def _written(name: str) -> frozenset[str]:
+    return frozenset(word for cues in all_cues() for word in cues.words(name))
+
+
+@cache
+def _unspaced(name: str) -> re.Pattern[str]:
+    """Chinese entries are cut out before pairing, or half of one would pair with its neighbour."""
+    return re.compile(any_of([word for word in _written(name) if len(word) > 1 and Word(word, ()).unspaced]))

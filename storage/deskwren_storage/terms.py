@@ -1,0 +1,69 @@
+"""The search index: which of a chat's messages hold which terms."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from deskwren_storage.database import marks
+from deskwren_storage.records import END, Place
+from deskwren_storage.repository import Repository
+
+_IDS_A_STATEMENT = 30_000
+
+
+class Posting(NamedTuple):
+    place: Place
+    occurrences: int
+    length: int
+
+
+class Terms(Repository):
+    def add(self, chat: str, messages: Iterable[tuple[Place, Mapping[str, int]]]) -> None:
+        """Take each message's place, and how often it has each term. Adding one twice changes nothing."""
+        self._sql.run_many(
+            "INSERT INTO terms (chat, term, at, message, occurrences, length) VALUES (?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT DO NOTHING",
+            (
+                (chat, term, at, message, occurrences, length)
+                for (at, message), counts in messages
+                for length in [sum(counts.values())]
+                for term, occurrences in counts.items()
+            ),
+        )
+
+    def remove(self, chat: str, messages: Iterable[int]) -> None:
+        # By id and not by term, so that no word stays behind if the stemmer has changed since.
+        # That reads the chat's rows, but spares every insert a second index.
+        ids = list(messages)
+        for start in range(0, len(ids), _IDS_A_STATEMENT):
+            some = ids[start : start + _IDS_A_STATEMENT]
+            self._sql.run(f"DELETE FROM terms WHERE chat = ? AND message IN ({marks(some)})", chat, *some)
+
+    def clear(self, chat: str) -> None:
+        self._sql.run("DELETE FROM terms WHERE chat = ?", chat)
+
+    def postings(self, chat: str, terms: Sequence[str], most: int, before: Place = END) -> list[Posting]:
+        """The messages that hold any of the terms, newest first."""
+        rows = self._sql.rows(
+            f"SELECT at, message, occurrences, length FROM terms WHERE chat = ? AND term IN ({marks(terms)}) "
+            "AND (at, message) < (?, ?) ORDER BY at DESC, message DESC LIMIT ?",
+            *(chat, *terms, *before, most),
+        )
+        return [Posting(Place(at, message), occurrences, length) for at, message, occurrences, length in rows]
+
+    def count(self, chat: str, terms: Sequence[str], most: int) -> int:
+        """How many messages hold any of the terms. Counting stops at `most`, which bounds its cost."""
+        return self._count(f"terms WHERE chat = ? AND term IN ({marks(terms)})", chat, *terms, most)
+
+    def count_messages(self, chat: str, most: int) -> int:
+        return self._count("messages WHERE chat = ?", chat, most)
+
+    def places_from(self, chat: str, place: Place, most: int) -> list[Place]:
+        """Where the chat's messages stand, from this place on."""
+        rows = self._sql.rows(
+            "SELECT at, id FROM messages WHERE chat = ? AND (at, id) >= (?, ?) ORDER BY at, id LIMIT ?",
+            *(chat, *place, most),
+        )
+        return [Place(*row) for row in rows]
+
+    def _count(self, rows: str, *values: object) -> int:
+        return int(self._sql.value(f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT ?) AS found", *values))
