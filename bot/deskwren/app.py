@@ -52,7 +52,7 @@ class Parts:
 async def open_parts(settings: Settings, store: Store) -> AsyncIterator[Parts]:
     counter = load_counter(settings)
     bank = MemoryBank(settings, counter)
-    prompts = PromptBuilder(persona(settings), counter, settings.prompt_tokens)
+    prompts = PromptBuilder(persona(settings), counter, settings.prompt_tokens, settings.timezone)
     summariser = Summariser(store, bank, settings, counter)
     async with AsyncExitStack() as stack:
         models = (

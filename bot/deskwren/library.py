@@ -7,13 +7,18 @@ from datetime import UTC, datetime
 from typing import Any, Self
 
 from deskwren.llm.tokens import load_counter
-from deskwren.memory.bank import MemoryBank, facts_of
+from deskwren.memory import recall
+from deskwren.memory.bank import MemoryBank, current_facts, facts_of
 from deskwren.memory.chat_ids import checked_chat
+from deskwren.memory.recalled import dated_line
 from deskwren.memory.summary import Summariser
 from deskwren.memory.turns import as_lines
 from deskwren.settings import Settings
+from deskwren.text import storable
 from deskwren_storage.records import Fact, Message, Role
 from deskwren_storage.store import Store
+
+_ALL = 2**31 - 1
 
 
 class Memory:
@@ -70,16 +75,29 @@ class Memory:
                 self._bank.recorder.insert(tx, self.chat, Message(Role(role), text, self._instant(at)))
 
     def load_memory_variables(self, inputs: Mapping[str, Any] | None = None) -> dict[str, Any]:
-        """Give `history` and `entities`, summarising first if that is due and there is a model."""
+        """Give `history` and `entities`, summarising first if that is due. An input adds `recalled`."""
+        question = _question(inputs or {})
         self._summarise_if_due()
         with self._store.reading() as tx:
-            context = self._bank.context(tx, self.chat)
-            facts = facts_of(tx, self.chat)
+            burst = [Message(Role.CUSTOMER, storable(question), tx.now)] if question else []
+            context = self._bank.context(tx, self.chat, burst)
+            facts = current_facts(tx, self.chat, most=_ALL)
         summary = f"Summary: {context.summary}\n" if context.summary else ""
-        return {
+        variables: dict[str, Any] = {
             "history": (summary + as_lines(context.recent)).rstrip("\n"),
-            "entities": {fact.value: fact.note for fact in reversed(facts) if fact.current},
+            "entities": {fact.value: fact.note for fact in facts},
         }
+        if question is not None:
+            in_order = sorted(context.recalled, key=lambda message: message.place)
+            variables["recalled"] = "\n".join(dated_line(one, self._settings.timezone) for one in in_order)
+        return variables
+
+    def recall(self, question: str, limit: int = 10) -> list[Message]:
+        """At most `limit` of this chat's messages that bear on the question, best first."""
+        if limit < 0:
+            raise ValueError(f"The limit must be 0 or more, not {limit}.")
+        with self._store.reading() as tx:
+            return recall.search(tx, self.chat, storable(_text({"question": question}, "question")), limit)
 
     def facts(self) -> list[Fact]:
         """Every fact, superseded ones too, oldest first."""
@@ -102,6 +120,9 @@ class Memory:
 
     async def aload_memory_variables(self, inputs: Mapping[str, Any] | None = None) -> dict[str, Any]:
         return await asyncio.to_thread(self.load_memory_variables, inputs)
+
+    async def arecall(self, question: str, limit: int = 10) -> list[Message]:
+        return await asyncio.to_thread(self.recall, question, limit)
 
     async def afacts(self) -> list[Fact]:
         return await asyncio.to_thread(self.facts)
@@ -146,6 +167,12 @@ class Memory:
 
         async with open_models(self._settings, self._counter) as models:
             await self._summariser.catch_up(self.chat, models.memory)
+
+
+def _question(inputs: Mapping[str, Any]) -> str | None:
+    """A chain passes all of its variables, and those that are not the input are no error."""
+    lone_text = len(inputs) == 1 and all(isinstance(value, str) for value in inputs.values())
+    return _text(inputs, "input") if "input" in inputs or lone_text else None
 
 
 def _text(values: Mapping[str, Any], key: str) -> str:

@@ -117,6 +117,7 @@ class Settings(BaseModel):
     buffer_tokens: int = Field(1000, ge=1)
     summary_tokens: int = Field(300, ge=20)
     prompt_tokens: int = Field(4000, ge=200)
+    recall: bool = True
     order_pattern: Annotated[re.Pattern[str], _from_text(_order_pattern)] | None = None
 
     persona: Path | None = None

@@ -2,7 +2,7 @@
 
 from deskwren_storage.repository import Repository
 
-_TABLES_OF_A_CHAT = ("facts", "messages", "chats")
+_TABLES_OF_A_CHAT = ("facts", "retractions", "terms", "messages", "chats")
 
 
 class Chats(Repository):

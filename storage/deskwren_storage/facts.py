@@ -1,43 +1,153 @@
-"""The values that each customer has stated."""
+"""The values that each customer has stated, and those that they have taken back."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 
 from deskwren_storage.database import Row
-from deskwren_storage.records import Fact, Kind, Message
+from deskwren_storage.records import Kind, Place
 from deskwren_storage.repository import Repository
-from deskwren_storage.times import moment_if_dated
+from deskwren_storage.times import moment, stamp
 
-_SELECT = "SELECT kind, value, quote, at, message, position FROM facts WHERE chat = ?"
+
+class Origin(StrEnum):
+    RULE = "rule"
+    MODEL = "model"
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """The latest time that a customer gave a value."""
+
+    kind: Kind
+    key: str
+    value: str
+    quote: str
+    place: Place
+    position: int = 0
+    """Orders the values of one message."""
+    origin: Origin = Origin.RULE
+    remark: str = ""
+    """What a model noted about it."""
+    disowned: bool = False
+    removed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    kind: Kind
+    key: str
+    at: datetime
+
+
+_RETRACTED = (
+    "EXISTS (SELECT 1 FROM retractions AS r WHERE r.chat = facts.chat AND r.kind = facts.kind"
+    " AND r.key = facts.key AND r.cause = '{}' AND (r.at, r.message) >= (facts.at, facts.message))"
+)
+_SELECT = (
+    "SELECT kind, key, value, quote, at, message, position, origin, remark,"
+    f" {_RETRACTED.format('disowned')} AS disowned, {_RETRACTED.format('removed')} AS removed"
+    " FROM facts WHERE chat = ?"
+)
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
+_AFTER_EVERY_MESSAGE = 2**62
 
 
 class Facts(Repository):
-    def state(
-        self, chat: str, message: Message, position: int, kind: Kind, key: str, value: str, quote: str
-    ) -> None:
+    def state(self, chat: str, new: Statement) -> None:
         """Keep the latest statement of a value, in whatever order the statements are stored."""
         self._sql.run(
-            "INSERT INTO facts (chat, kind, key, value, quote, at, message, position)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chat, kind, key) DO UPDATE"
-            " SET value = excluded.value, quote = excluded.quote,"
+            "INSERT INTO facts (chat, kind, key, value, quote, at, message, position, origin)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chat, kind, key) DO UPDATE"
+            " SET value = excluded.value, quote = excluded.quote, origin = excluded.origin,"
             " at = excluded.at, message = excluded.message, position = excluded.position"
             " WHERE (excluded.at, excluded.message) > (facts.at, facts.message)",
-            *(chat, kind.value, key, value, quote, *message.place, position),
+            *(
+                chat,
+                new.kind.value,
+                new.key,
+                new.value,
+                new.quote,
+                *new.place,
+                new.position,
+                new.origin.value,
+            ),
         )
 
-    def all(self, chat: str) -> list[Fact]:
-        """Latest first."""
-        return [_fact(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
+    def remark_on(self, chat: str, kind: Kind, key: str, remark: str) -> None:
+        self._sql.run(
+            "UPDATE facts SET remark = ? WHERE chat = ? AND kind = ? AND key = ?",
+            remark,
+            chat,
+            kind.value,
+            key,
+        )
 
-    def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Fact]:
+    def disown(self, chat: str, kind: Kind, key: str, place: Place) -> None:
+        self._retract(chat, kind, key, "disowned", place)
+
+    def remove(self, chat: str, removal: Removal) -> None:
+        """Hide a value until the customer states it again. Unlike the facts, this outlasts a rebuild."""
+        self._retract(
+            chat, removal.kind, removal.key, "removed", Place(stamp(removal.at), _AFTER_EVERY_MESSAGE)
+        )
+
+    def _retract(self, chat: str, kind: Kind, key: str, cause: str, place: Place) -> None:
+        self._sql.run(
+            "INSERT INTO retractions (chat, kind, key, cause, at, message) VALUES (?, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (chat, kind, key, cause) DO UPDATE SET at = excluded.at, message = excluded.message"
+            " WHERE (excluded.at, excluded.message) > (retractions.at, retractions.message)",
+            *(chat, kind.value, key, cause, *place),
+        )
+
+    def removals(self, chat: str) -> list[Removal]:
+        rows = self._sql.rows(
+            "SELECT kind, key, at FROM retractions WHERE chat = ? AND cause = 'removed' ORDER BY at, key",
+            chat,
+        )
+        return [Removal(Kind(kind), key, moment(at)) for kind, key, at in rows]
+
+    def clear_derived(self, chat: str) -> None:
+        self._sql.run("DELETE FROM facts WHERE chat = ?", chat)
+        self._sql.run("DELETE FROM retractions WHERE chat = ? AND cause = 'disowned'", chat)
+
+    def all(self, chat: str) -> list[Statement]:
+        """Latest first."""
+        return [_statement(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
+
+    def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Statement]:
         """The latest few of each kind, latest first, at a cost that does not grow with the chat."""
         parts = " UNION ALL ".join(
             f"SELECT * FROM ({_SELECT} AND kind = ? {_LATEST_FIRST} LIMIT ?) AS of_{kind}" for kind in limits
         )
         values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
-        return [_fact(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]
+        return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]
+
+    def last_before(self, chat: str, kind: Kind, place: Place) -> Statement | None:
+        row = self._sql.row(
+            f"{_SELECT} AND kind = ? AND (at, message) < (?, ?) {_LATEST_FIRST} LIMIT 1",
+            chat,
+            kind.value,
+            *place,
+        )
+        return _statement(row) if row else None
+
+    def chats_with(self, kind: Kind, key: str, *, partly: bool = False) -> list[str]:
+        test = "LIKE ? ESCAPE '!'" if partly else "= ?"
+        if partly:
+            key = "%" + key.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
+        rows = self._sql.rows(
+            f"SELECT chat FROM facts WHERE kind = ? AND key {test}"
+            f" AND NOT {_RETRACTED.format('removed')} GROUP BY chat ORDER BY max(at) DESC",
+            *(kind.value, key),
+        )
+        return [chat for (chat,) in rows]
 
 
-def _fact(row: Row) -> Fact:
-    kind, value, quote, at, *_ = row
-    return Fact(Kind(kind), value, quote, moment_if_dated(at))
+def _statement(row: Row) -> Statement:
+    kind, key, value, quote, at, message, position, origin, remark, disowned, removed = row
+    place = Place(at, message)
+    return Statement(
+        Kind(kind), key, value, quote, place, position, Origin(origin), remark, bool(disowned), bool(removed)
+    )

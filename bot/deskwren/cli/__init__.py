@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import chat, records, run
+from deskwren.cli import chat, records, run, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError
@@ -23,6 +23,8 @@ app.command()(run.run)
 app.command()(chat.chat)
 app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.export)
+app.command(context_settings=_TAKES_CHAT)(records.find)
+app.command(context_settings=_TAKES_CHAT)(upkeep.rebuild)
 
 
 def _show_version(asked: bool) -> None:

@@ -4,11 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.console import Console
+
 from deskwren.errors import DeskwrenError
 from deskwren.logs import configure_logging
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.settings import Settings
 from deskwren_storage.store import Store, Transaction
+
+STDERR = Console(stderr=True, markup=False, highlight=False)
 
 
 def load_settings(*, timestamps: bool = False) -> Settings:

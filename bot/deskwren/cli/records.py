@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli.opening import open_shop, require_chat
+from deskwren.cli.opening import open_shop, require_chat, tell
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.bank import MemoryBank, facts_of
+from deskwren.memory.finding import find_chats, who_is
 from deskwren.memory.turns import as_lines
 from deskwren.text import one_line, printable
 from deskwren.transcripts.export import export_chat
@@ -32,6 +33,18 @@ def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
 def _describe(fact: Fact) -> str:
     standing = fact.note if fact.current else "not current"
     return f'{fact.kind}: {fact.value} ({standing})\n  "{one_line(fact.quote)}"'
+
+
+def find(
+    text: Annotated[list[str], typer.Argument(help="An order, email, phone or part of a name.")],
+) -> None:
+    """List the chats whose customer gave this order, email, phone or name."""
+    with open_shop() as (_, store), store.reading() as tx:
+        chats = find_chats(tx, " ".join(text))
+        for chat in chats:
+            print(printable(f"{chat}\t{who_is(tx, chat)}"))
+    if not chats:
+        tell("No chat has that order, email, phone or name.")
 
 
 def export(

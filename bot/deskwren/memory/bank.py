@@ -1,18 +1,22 @@
 """Every chat's memory: storing messages, and bringing back what a turn needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskwren.llm.tokens import TokenCounter
+from deskwren.memory import recall
 from deskwren.memory.facts.ledger import SINGULAR, resolve
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.strategies import dialogue_for
 from deskwren.settings import Settings
-from deskwren_storage.records import Fact, Kind, Message, Place, Role
+from deskwren_storage.records import END, Fact, Kind, Message, Place, Role
 from deskwren_storage.store import Transaction
 from deskwren_storage.summaries import Summary
 
-_FACTS_READ = {kind: 1 if kind in SINGULAR else 30 for kind in Kind}
+FACTS_SHOWN = 30
+"""How many orders, and how many details, a turn reads."""
+# Enough to find the current name or email behind a few that were disowned.
+_SINGULAR_READ = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,8 @@ class Context:
     """Current ones only, latest first."""
     summary: str
     recent: list[Message]
+    recalled: list[Message] = field(default_factory=list)
+    """Older messages that the burst is about, best first."""
 
     @property
     def customer_words(self) -> list[str]:
@@ -34,21 +40,28 @@ class MemoryBank:
     def __init__(self, settings: Settings, counter: TokenCounter) -> None:
         self.recorder = Recorder(settings.order_pattern)
         self._dialogue = dialogue_for(settings, counter)
+        self._recalls = settings.recall
 
     def context(self, tx: Transaction, chat: str, burst: Sequence[Message] = ()) -> Context:
         """What is remembered before answering the burst, whose own messages are left out of `recent`."""
         summary = tx.summaries.get(chat) if self._dialogue.summarises else Summary()
         answering = {message.id for message in burst}
         unsummarised = tx.messages.newest_first(chat, after=summary.cursor)
-        return Context(
-            facts=[fact for fact in resolve(tx.facts.latest(chat, _FACTS_READ)) if fact.current],
-            summary=summary.text,
-            recent=self._dialogue.recent(message for message in unsummarised if message.id not in answering),
-        )
+        recent = self._dialogue.recent(message for message in unsummarised if message.id not in answering)
+        recalled = []
+        if burst and self._recalls:
+            recalled = recall.recall_for(tx, chat, burst, before=recent[0].place if recent else END)
+        return Context(current_facts(tx, chat), summary.text, recent, recalled)
 
     def fold_before(self, tx: Transaction, chat: str) -> Place | None:
         """Where the messages that are due for the summary end, or None if none are due."""
         return self._dialogue.fold_before(tx.messages.newest_first(chat, after=tx.summaries.get(chat).cursor))
+
+
+def current_facts(tx: Transaction, chat: str, most: int = FACTS_SHOWN) -> list[Fact]:
+    """Latest first, with at most `most` of any kind."""
+    limits = {kind: _SINGULAR_READ if kind in SINGULAR else most for kind in Kind}
+    return [fact for fact in resolve(tx.facts.latest(chat, limits)) if fact.current]
 
 
 def facts_of(tx: Transaction, chat: str) -> list[Fact]:

@@ -1,19 +1,20 @@
-"""The one way in which messages and their facts enter a chat."""
+"""The one way in which messages, their facts and their search terms enter a chat."""
 
 import re
 from dataclasses import replace
 from itertools import islice
 
-from deskwren.memory.facts.mention import key_of
-from deskwren.memory.facts.rules import LOOKBACK, find_mentions
+from deskwren.memory import recall
+from deskwren.memory.facts.reader import FactReader
+from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.text import storable
-from deskwren_storage.records import END, Message, Place, Role
+from deskwren_storage.records import END, Message, Place
 from deskwren_storage.store import Transaction
 
 
 class Recorder:
     def __init__(self, order_pattern: re.Pattern[str] | None = None) -> None:
-        self._order_pattern = order_pattern
+        self._facts = FactReader(order_pattern)
 
     def append(self, tx: Transaction, chat: str, message: Message) -> Message:
         """Store a live message at the end of its chat. A repeat gives back the one already stored."""
@@ -22,25 +23,35 @@ class Recorder:
         earlier = _earlier(tx, chat, END)
         # A clock that steps back must not put an answer before its question.
         at = max(tx.now, earlier[-1].at or tx.now) if earlier else tx.now
-        return self._store(tx, chat, replace(message, at=at), earlier)
+        stored = _store(tx, chat, replace(message, at=at), earlier)
+        self._facts.read(tx, chat, [stored], earlier)
+        return stored
 
     def insert(self, tx: Transaction, chat: str, message: Message) -> Message:
         """Store a message at its own time."""
         earlier = _earlier(tx, chat, Place(message.place.at + 1, 0))
-        stored = self._store(tx, chat, message, earlier)
+        stored = _store(tx, chat, message, earlier)
+        has_facts = self._facts.read(tx, chat, [stored], earlier)
         if next(tx.messages.newest_first(chat, after=stored.place, page=1), None):
             tx.summaries.invalidate(chat, stored.place)
+            if has_facts:
+                # A later "sorry, I meant" may now refer to this message.
+                self._facts.reread(tx, chat)
         return stored
 
-    def _store(self, tx: Transaction, chat: str, message: Message, earlier: list[Message]) -> Message:
-        if not earlier:
-            tx.chats.ensure(chat)
-        stored = tx.messages.add(chat, replace(message, text=storable(message.text)))
-        if stored.role is Role.CUSTOMER:
-            for position, found in enumerate(find_mentions(stored.text, earlier, self._order_pattern)):
-                key = key_of(found.kind, found.value)
-                tx.facts.state(chat, stored, position, found.kind, key, found.value, found.quote)
-        return stored
+    def rebuild(self, tx: Transaction, chat: str) -> None:
+        """Derive the chat's facts and search terms afresh from its transcript."""
+        self._facts.reread(tx, chat)
+        tx.terms.clear(chat)
+        recall.index(tx, chat, list(tx.messages.oldest_first(chat)))
+
+
+def _store(tx: Transaction, chat: str, message: Message, earlier: list[Message]) -> Message:
+    if not earlier:
+        tx.chats.ensure(chat)
+    stored = tx.messages.add(chat, replace(message, text=storable(message.text)))
+    recall.index(tx, chat, [stored])
+    return stored
 
 
 def _earlier(tx: Transaction, chat: str, before: Place) -> list[Message]:

@@ -9,7 +9,8 @@ from deskwren.llm.model import Completion, Model, ModelError, PromptMessage
 from deskwren.llm.tokens import TokenCounter
 from deskwren.logs import Complaints
 from deskwren.memory.bank import MemoryBank
-from deskwren.memory.summary_answer import read_summary
+from deskwren.memory.facts.proposals import accept
+from deskwren.memory.summary_answer import read_answer
 from deskwren.memory.turns import as_lines
 from deskwren.settings import Settings
 from deskwren.templates import summary_template
@@ -88,15 +89,16 @@ class Summariser:
 
     def _keep(self, chat: str, piece: _Piece, completion: Completion, tx: Transaction) -> bool:
         tx.usage.add("summary", completion.usage)
-        text = None if completion.cut_off else read_summary(completion.text)
-        if text is None:
+        answer = None if completion.cut_off else read_answer(completion.text)
+        if answer is None:
             _complaints.say(
                 "The model's summary was empty or cut off: if it goes on, set DESKWREN_MEMORY_MODEL."
             )
             _postpone(chat, tx)
             return False
-        bounded = self._counter.shorten(text, self._summary_tokens)
+        bounded = self._counter.shorten(answer.summary, self._summary_tokens)
         tx.summaries.advance(chat, piece.summary, bounded, piece.messages[-1].place)
+        accept(tx, chat, answer.proposals)
         return True
 
 

@@ -1,23 +1,49 @@
-"""Reading the memory model's answer, which may be prose or JSON."""
+"""Reading the memory model's answer, which may be JSON or plain prose."""
 
 import json
 import re
+from dataclasses import dataclass, field
 
+from deskwren.memory.facts.proposals import Proposal
 from deskwren.text import storable
+from deskwren_storage.records import Kind
 
 _FENCE = re.compile(r"```\w*")
 _STRUCTURED = re.compile(r'\{\s*["\']|\{\s*$')
+_MOST_PROPOSALS = 30
 
 
-def read_summary(answer: str) -> str | None:
-    """The summary in an answer, or None if the answer is too broken to replace a good one."""
+@dataclass(frozen=True, slots=True)
+class SummaryAnswer:
+    summary: str
+    proposals: list[Proposal] = field(default_factory=list)
+
+
+def read_answer(answer: str) -> SummaryAnswer | None:
+    """None if the answer is too broken to replace a good summary."""
     text = _FENCE.sub("", answer).strip()
     start = _STRUCTURED.search(text)
     if start is None:
-        return text or None
+        return SummaryAnswer(text) if text else None
     try:
         found, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
     except (ValueError, RecursionError):
         return None
-    summary = found.get("summary")
-    return (storable(summary).strip() or None) if isinstance(summary, str) else None
+    if not (summary := _text(found.get("summary"))):
+        return None
+    facts = found.get("facts")
+    listed = facts[:_MOST_PROPOSALS] if isinstance(facts, list) else []
+    return SummaryAnswer(summary, [_proposal(fact) for fact in listed if isinstance(fact, dict)])
+
+
+def _proposal(fact: dict[str, object]) -> Proposal:
+    kind, value = _text(fact.get("kind")).lower(), fact.get("value")
+    return Proposal(
+        Kind(kind) if kind in tuple(Kind) else Kind.DETAIL,
+        _text(str(value) if type(value) is int else value),
+        _text(fact.get("note")),
+    )
+
+
+def _text(value: object) -> str:
+    return storable(value).strip() if isinstance(value, str) else ""

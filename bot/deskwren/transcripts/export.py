@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from deskwren.memory.bank import facts_of
+from deskwren_storage.facts import Origin
 from deskwren_storage.store import Transaction
 
 
@@ -24,6 +25,14 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
                 "at": _iso(fact.at),
             }
             for fact in facts_of(tx, chat)
+        ],
+        "model_facts": [
+            {"kind": one.kind, "value": one.value, "note": one.remark}
+            for one in reversed(tx.facts.all(chat))
+            if one.origin is Origin.MODEL or one.remark
+        ],
+        "removed": [
+            {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],
         "messages": [
             {"role": message.role, "text": message.text, "at": _iso(message.at)}

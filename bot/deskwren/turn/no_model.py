@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 
 from deskwren.memory.bank import Context
+from deskwren.memory.recall import asks_position
 from deskwren.turn.cues import has_cue
 from deskwren.turn.known import fact_lines, what_is_known
 from deskwren_prompts import say
 from deskwren_storage.records import Fact, Kind, Message
 
-_ASKABLE = (Kind.NAME, Kind.ORDER, Kind.EMAIL)
+_ASKABLE = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE)
 
 
 def answer_without_model(context: Context, burst: Sequence[Message], language: str) -> str:
     text = "\n".join(message.text for message in burst)
     just_given = [fact for fact in context.facts if any(fact.at == message.at for message in burst)]
     lines = []
-    if has_cue("question", text) and has_cue("whose", text):
+    if context.recalled and asks_position(text):
+        meant = context.recalled[0]
+        lines = [say(language, f"{meant.role}_wrote", text=meant.text)]
+    elif has_cue("question", text) and has_cue("whose", text):
         lines = [_whose_order(context.facts, language)]
     elif has_cue("question", text):
         given_kinds = {fact.kind for fact in just_given}

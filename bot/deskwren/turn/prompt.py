@@ -1,7 +1,8 @@
 """Building the prompt for a reply, under its ceiling."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, tzinfo
 from itertools import groupby
 
 from deskwren.errors import SettingsError
@@ -9,12 +10,15 @@ from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.bank import Context
 from deskwren.memory.facts.ledger import SINGULAR
+from deskwren.memory.recalled import dated_line
 from deskwren.memory.turns import turns_newest_first
 from deskwren.text import one_line
 from deskwren_prompts import prompt
 from deskwren_storage.records import Fact, Message, Role
 
 FACTS_TOKENS = 400
+RECALL_TOKENS = 700
+_RECALLED_MESSAGE_TOKENS = 400
 _LEAST_ROOM_TOKENS = 50
 
 
@@ -64,11 +68,16 @@ class _Budget:
         return kept
 
 
-_TITLES = {"facts": "Facts that the customer gave, latest first:", "summary": "Summary of the earlier chat:"}
+_TITLES = {
+    "facts": "Facts that the customer gave, latest first:",
+    "summary": "Summary of the earlier chat:",
+    "recall": "Earlier messages that the new one may be about, word for word:",
+}
 
 
 class PromptBuilder:
-    def __init__(self, persona: str, counter: TokenCounter, prompt_tokens: int) -> None:
+    def __init__(self, persona: str, counter: TokenCounter, prompt_tokens: int, zone: tzinfo = UTC) -> None:
+        self._zone = zone
         self._preamble = f"{persona}\n\n{prompt('memory_rules')}"
         self._counter = counter
         self._prompt_tokens = prompt_tokens
@@ -92,6 +101,7 @@ class PromptBuilder:
             "summary": self._summary(budget, context.summary),
         }
         recent = budget.turns("recent", context.recent)
+        records["recall"] = self._recall(budget, context.recalled)
 
         # One system message, as many servers take no second; its stable part leads, for prefix caches.
         blocks = ["\n> ".join([_TITLES[section], *lines]) for section, lines in records.items() if lines]
@@ -111,9 +121,18 @@ class PromptBuilder:
         lines = [self._counter.shorten(one_line(summary), room)] if summary and room > 0 else []
         return budget.records("summary", _TITLES["summary"], lines)
 
+    def _recall(self, budget: _Budget, best_first: list[Message]) -> list[str]:
+        shown = [
+            replace(one, text=self._counter.shorten(one.text, _RECALLED_MESSAGE_TOKENS)) for one in best_first
+        ]
+        lines = [dated_line(message, self._zone).replace("\n", "\n> ") for message in shown]
+        kept = budget.records("recall", _TITLES["recall"], lines, RECALL_TOKENS)
+        return [line for _, line in sorted(zip((message.place for message in shown), kept, strict=False))]
+
 
 def _fact_line(fact: Fact) -> str:
-    return one_line(f"{fact.kind}: {fact.value} ({fact.note})")
+    # The note of a name, email or phone only repeats the lines around it.
+    return one_line(f"{fact.kind}: {fact.value}" + ("" if fact.kind in SINGULAR else f" ({fact.note})"))
 
 
 def _alternating(messages: Sequence[Message]) -> list[PromptMessage]:

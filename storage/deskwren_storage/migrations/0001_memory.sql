@@ -34,9 +34,23 @@ CREATE TABLE facts (
     at BIGINT NOT NULL,
     message BIGINT NOT NULL,
     position INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    remark TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (chat, kind, key)
 );
 CREATE INDEX facts_in_order ON facts (chat, kind, at, message, position);
+CREATE INDEX facts_by_value ON facts (kind, key);
+
+-- A value that the customer disowned in a message, or removed with a button. Stating it again undoes that.
+CREATE TABLE retractions (
+    chat TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    at BIGINT NOT NULL,
+    message BIGINT NOT NULL,
+    PRIMARY KEY (chat, kind, key, cause)
+);
 
 CREATE TABLE usage (
     id SERIAL_KEY,

@@ -1,34 +1,62 @@
 """Which of a chat's facts are current, and how they belong together."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from deskwren.memory.facts.evidence import locate
+from deskwren_storage.facts import Statement
 from deskwren_storage.records import Fact, Kind
+from deskwren_storage.times import moment_if_dated
 
 SINGULAR = (Kind.NAME, Kind.EMAIL, Kind.PHONE)
-"""A customer has one of each of these at a time. Orders stand side by side."""
+"""A customer has one of each of these at a time. Orders and details stand side by side."""
 
 
-def resolve(latest_first: Sequence[Fact]) -> list[Fact]:
-    """Mark superseded facts, and give each current one its note."""
-    holder = {fact.kind: fact for fact in reversed(latest_first) if fact.kind in SINGULAR}
-    latest_order = next((fact.value for fact in latest_first if fact.kind is Kind.ORDER), None)
-    identity = {kind: fact.value for kind, fact in holder.items()}
+def resolve(latest_first: Sequence[Statement]) -> list[Fact]:
+    """Say which facts are current, and give those their notes. Removed ones are left out."""
+    standing = [statement for statement in latest_first if not statement.disowned]
+    holders = {kind: _holder([one for one in standing if one.kind is kind]) for kind in SINGULAR}
+    # A removed value still holds its place: removing a new email does not bring back the old one.
+    current = [one for one in standing if holders.get(one.kind, one) is one and not one.removed]
+    latest = {one.kind: one.value for one in reversed(current)}
+    is_current = {(one.kind, one.key) for one in current}
+    outdated = [
+        one.value
+        for one in latest_first
+        if (one.kind, one.key) not in is_current and not locate(one.value, latest.get(one.kind, ""))
+    ]
     return [
-        replace(fact, note=_note(fact.kind, identity, latest_order))
-        if holder.get(fact.kind, fact) is fact
-        else replace(fact, current=False)
-        for fact in latest_first
+        Fact(
+            one.kind,
+            one.value,
+            one.quote,
+            moment_if_dated(one.place.at),
+            current=(one.kind, one.key) in is_current,
+            note=_note(one, latest, outdated) if (one.kind, one.key) in is_current else "",
+        )
+        for one in latest_first
+        if not one.removed
     ]
 
 
-def _note(kind: Kind, identity: dict[Kind, str], latest_order: str | None) -> str:
+def _holder(latest_first: Sequence[Statement]) -> Statement | None:
+    """The latest value, except that signing off as "Maria" does not supersede "Maria Chen"."""
+    holder = next(iter(latest_first), None)
+    for earlier in latest_first[1:]:
+        if not (holder and holder.kind is Kind.NAME and set(holder.key.split()) < set(earlier.key.split())):
+            break
+        if not earlier.removed:
+            holder = earlier
+    return holder
+
+
+def _note(statement: Statement, latest: dict[Kind, str], outdated: Sequence[str]) -> str:
     # Notes are made when read, so that none can name a value that has since been superseded.
-    owner = identity.get(Kind.NAME, "the customer")
-    lead = "The customer's name" if kind is Kind.NAME else f"{kind.capitalize()} of {owner}"
-    ties = []
-    if kind in (Kind.NAME, Kind.ORDER) and Kind.EMAIL in identity:
-        ties.append(f"email {identity[Kind.EMAIL]}")
-    if kind in SINGULAR and latest_order:
-        ties.append(f"order {latest_order}")
-    return ", ".join([lead, *ties])
+    kind, owner = statement.kind, latest.get(Kind.NAME, "the customer")
+    parts = ["The customer's name" if kind is Kind.NAME else f"{kind.capitalize()} of {owner}"]
+    if kind in (Kind.NAME, Kind.ORDER) and Kind.EMAIL in latest:
+        parts.append(f"email {latest[Kind.EMAIL]}")
+    if kind in SINGULAR and Kind.ORDER in latest:
+        parts.append(f"order {latest[Kind.ORDER]}")
+    if statement.remark and not any(locate(value, statement.remark) for value in outdated):
+        return f"{', '.join(parts)}; {statement.remark}"
+    return ", ".join(parts)

@@ -1,0 +1,39 @@
+"""Whether a value really stands in a text."""
+
+import re
+import unicodedata
+
+_QUOTE_CHARACTERS = 200
+# Chinese has no spaces, so its characters do not make a neighbour part of a longer word.
+_WORD = re.compile(r"[^\W_\u3040-\u9fff]")
+_JOINED = re.compile(r"[-_.@+][^\W_\u3040-\u9fff]")
+
+
+def _folded(text: str) -> str:
+    """Lower case, full-width forms made plain, and the same length, so that places carry over."""
+    if text.isascii():
+        return text.lower()
+    return "".join(unicodedata.normalize("NFKC", character).lower()[:1] for character in text)
+
+
+def locate(value: str, text: str) -> slice | None:
+    """Where the value stands whole: 104 is not in 1042, nor Ann in Anna, nor a@b.co in a@b.co.uk."""
+    words, folded = _folded(value).split(), _folded(text)
+    if not words or words[0] not in folded:
+        return None
+    for match in re.finditer(r"\s+".join(map(re.escape, words)), folded):
+        before, after = folded[max(match.start() - 2, 0) : match.start()][::-1], folded[match.end() :][:2]
+        if not (_continues(match[0][0], before) or _continues(match[0][-1], after)):
+            return slice(*match.span())
+    return None
+
+
+def _continues(edge: str, beyond: str) -> bool:
+    return bool(_WORD.match(edge) and (_WORD.match(beyond) or _JOINED.match(beyond)))
+
+
+def quote_around(found: slice, text: str) -> str:
+    margin = max(_QUOTE_CHARACTERS - (found.stop - found.start), 0) // 2
+    return (
+        text if len(text) <= _QUOTE_CHARACTERS else text[max(found.start - margin, 0) : found.stop + margin]
+    )

@@ -1,0 +1,72 @@
+"""Facts that a model proposes. One is stored only if the customer really wrote its value."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from deskwren.memory.facts.evidence import locate, quote_around
+from deskwren.memory.facts.mention import key_of
+from deskwren.text import one_line
+from deskwren_storage.facts import Origin, Statement
+from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.store import Transaction
+
+_LONGEST_REMARK = 160
+_SHAPES = {
+    Kind.NAME: re.compile(r"[^\d@]{2,60}"),
+    Kind.ORDER: re.compile(r"(?=\D*\d)[^@]{3,40}"),
+    Kind.EMAIL: re.compile(r"[^@\s]{1,64}@[^@\s]{1,180}\.\w{2,20}"),
+    Kind.PHONE: re.compile(r"\+?[ (]{0,2}(?:\d[ ()./-]{0,3}){6,17}"),
+    Kind.DETAIL: re.compile(r".{1,200}"),
+}
+_IDENTIFIER = re.compile(r"[\w.+-]{1,64}@[\w.-]+\w|[a-z]{0,20}\d{3}[a-z\d]*", re.ASCII | re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    kind: Kind
+    value: str
+    remark: str = ""
+
+
+def accept(tx: Transaction, chat: str, proposals: Iterable[Proposal]) -> None:
+    """Store the proposals that have evidence. Of a value already known, only the remark is taken."""
+    sound = [one for one in map(_tidied, proposals) if _SHAPES[one.kind].fullmatch(one.value)]
+    if not sound:
+        return
+    known = {statement.key: statement.kind for statement in tx.facts.all(chat)}
+    wanted = {one.value for one in sound if key_of(one.kind, one.value) not in known}
+    wanted |= {identifier for one in sound for identifier in _IDENTIFIER.findall(one.remark)}
+    evidence = _first_written(tx, chat, wanted)
+    for one in sound:
+        key = key_of(one.kind, one.value)
+        if key not in known and one.value in evidence:
+            message, found = evidence[one.value]
+            value, quote = one_line(message.text[found]), quote_around(found, message.text)
+            # Its position puts it before the rules' finds, which win when one message has both.
+            tx.facts.state(chat, Statement(one.kind, key, value, quote, message.place, -1, Origin.MODEL))
+            known[key] = one.kind
+        if key in known and one.remark and evidence.keys() >= set(_IDENTIFIER.findall(one.remark)):
+            tx.facts.remark_on(chat, known[key], key, one.remark)
+
+
+def _tidied(proposal: Proposal) -> Proposal:
+    value, remark = one_line(proposal.value), one_line(proposal.remark)
+    return Proposal(
+        proposal.kind,
+        value.lstrip("#") if proposal.kind is Kind.ORDER else value,
+        remark if len(remark) <= _LONGEST_REMARK else "",
+    )
+
+
+def _first_written(tx: Transaction, chat: str, values: set[str]) -> dict[str, tuple[Message, slice]]:
+    """The first mention is taken, so that a proposal cannot revive what was later taken back."""
+    evidence: dict[str, tuple[Message, slice]] = {}
+    for message in tx.messages.oldest_first(chat):
+        if len(evidence) == len(values):
+            break
+        if message.role is Role.CUSTOMER:
+            for value in values - evidence.keys():
+                if found := locate(value, message.text):
+                    evidence[value] = message, found
+    return evidence

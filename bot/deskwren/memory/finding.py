@@ -1,0 +1,32 @@
+"""Finding chats by what their customers have said of themselves. For staff only."""
+
+from deskwren.memory.bank import facts_of
+from deskwren.memory.facts.mention import key_of
+from deskwren.text import one_line, storable
+from deskwren_storage.records import Kind
+from deskwren_storage.store import Transaction
+
+_SHORTEST_PHONE = 6
+
+
+def find_chats(tx: Transaction, text: str) -> list[str]:
+    """Chats with this order, email or phone, or with this in a name. Superseded values count too."""
+    text = storable(text).strip()
+    kinds = [Kind.ORDER, Kind.EMAIL, Kind.NAME]
+    if sum(map(str.isdigit, text)) >= _SHORTEST_PHONE and not any(map(str.isalpha, text)):
+        kinds.append(Kind.PHONE)
+    found = (
+        chat
+        for kind in kinds
+        if (key := key_of(kind, text))
+        for chat in tx.facts.chats_with(kind, key, partly=kind in (Kind.NAME, Kind.PHONE))
+    )
+    return list(dict.fromkeys(found))
+
+
+def who_is(tx: Transaction, chat: str) -> str:
+    """A chat's current identifiers, on one line."""
+    facts = [fact for fact in reversed(facts_of(tx, chat)) if fact.current and fact.kind is not Kind.DETAIL]
+    return one_line(
+        ", ".join(fact.value for fact in sorted(facts, key=lambda fact: list(Kind).index(fact.kind)))
+    )

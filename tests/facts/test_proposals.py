@@ -1,0 +1,92 @@
+"""The memory model as a second reader."""
+
+import json
+
+import pytest
+
+from deskwren import Memory
+from deskwren.memory.recorder import Recorder
+
+
+@pytest.fixture
+def memory(database_url, model):
+    with Memory.open(chat="42", strategy="summary") as opened:
+        opened.save_context(
+            {"input": "Order 1042 goes to 12 Elm Road, Leeds. I wear size ４２. Ask for Anna, a@b.co.uk"},
+            {"output": "Noted. I'm Sam, your reference is 777888."},
+        )
+        yield opened
+
+
+def entities_after(memory, model, *facts):
+    model.summary = json.dumps({"summary": "About a delivery.", "facts": list(facts)})
+    return memory.load_memory_variables({})["entities"]
+
+
+def test_a_detail_that_the_customer_wrote_is_stored_in_the_summarys_own_call(memory, model):
+    entities = entities_after(
+        memory,
+        model,
+        {"kind": "address", "value": "12 elm road,  leeds", "note": "delivery address"},
+        {"kind": "detail", "value": "size 42"},
+    )
+    assert "delivery address" in entities["12 Elm Road, Leeds"]
+    assert "size ４２" in entities
+    assert all(fact.value in fact.quote for fact in memory.facts())
+    assert len(model.calls) == 1
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        {"kind": "order", "value": "55555"},
+        {"kind": "order", "value": "777888"},
+        {"kind": "name", "value": "Sam"},
+        {"kind": "order", "value": 104},
+        {"kind": "name", "value": "Ann"},
+        {"kind": "email", "value": "a@b.co"},
+        {"kind": "email", "value": "Leeds"},
+        {"kind": "detail", "value": "1042"},
+        {"kind": None, "value": ["Leeds"]},
+        {"value": ""},
+        "Leeds",
+    ],
+)
+def test_a_proposal_without_evidence_changes_nothing(memory, model, fact):
+    before = memory.facts()
+    entities_after(memory, model, fact)
+    assert memory.facts() == before
+    assert "About a delivery." in memory.load_memory_variables({})["history"]
+
+
+def test_a_better_note_is_kept_unless_it_invents_an_identifier(memory, model):
+    entities = entities_after(
+        memory,
+        model,
+        {"kind": "order", "value": "#1042", "note": "the parcel for Leeds"},
+        {"kind": "email", "value": "a@b.co.uk", "note": "for order 31337"},
+    )
+    assert "the parcel for Leeds" in entities["1042"]
+    assert "31337" not in entities["a@b.co.uk"]
+
+
+def test_a_note_that_names_a_superseded_value_is_no_longer_shown(memory, model):
+    entities_after(memory, model, {"kind": "order", "value": "1042", "note": "confirm to a@b.co.uk"})
+    memory.add_message("customer", "Write to new@example.org instead")
+    assert "a@b.co.uk" not in json.dumps(
+        entities_after(memory, model, {"kind": "email", "value": "a@b.co.uk"})
+    )
+
+
+def test_a_rebuild_keeps_the_models_facts_and_notes(memory, model, store):
+    entities_after(
+        memory,
+        model,
+        {"kind": "detail", "value": "12 Elm Road", "note": "address"},
+        {"kind": "order", "value": "1042", "note": "the parcel"},
+    )
+    before = memory.facts()
+    with store.writing() as tx:
+        Recorder().rebuild(tx, "42")
+    assert memory.facts() == before
+    assert "12 Elm Road" in [fact.value for fact in before]
