@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deskwren_storage.database import Row
-from deskwren_storage.records import END, START, Message, Place, Role
+from deskwren_storage.records import END, START, Mark, Message, Place, Role
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment_if_dated, stamp
 
-_SELECT = "SELECT role, text, at, id, source FROM messages"
+_SELECT = "SELECT role, text, at, id, source, marks FROM messages"
 _BETWEEN = f"{_SELECT} WHERE chat = ? AND (at, id) > (?, ?) AND (at, id) < (?, ?)"
 _PAGE = 64
 
@@ -16,8 +16,10 @@ _PAGE = 64
 class Messages(Repository):
     def add(self, chat: str, message: Message) -> Message:
         new_id = self._sql.value(
-            "INSERT INTO messages (chat, at, role, text, source) VALUES (?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO messages (chat, at, role, text, source, marks)"
+            " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
             *(chat, stamp(message.at), message.role.value, message.text, message.source),
+            " ".join(sorted(message.marks)),
         )
         return replace(message, id=new_id)
 
@@ -55,5 +57,5 @@ class Messages(Repository):
 
 
 def _message(row: Row) -> Message:
-    role, text, at, message_id, source = row
-    return Message(Role(role), text, moment_if_dated(at), message_id, source)
+    role, text, at, message_id, source, marks = row
+    return Message(Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split())))

@@ -21,6 +21,15 @@ class Kind(StrEnum):
     DETAIL = "detail"
 
 
+class Mark(StrEnum):
+    """How a message came about, where that changes what may be made of it."""
+
+    FORWARDED = "forwarded"
+    """Someone else's words, which say nothing of the customer."""
+    AUTOMATIC = "automatic"
+    """Written by a bot, and so no source for what a reply may state."""
+
+
 class Place(NamedTuple):
     """Where a message stands in its chat. Places compare in the chat's order."""
 
@@ -42,6 +51,12 @@ class Message:
     """0 until the message is stored."""
     source: str | None = None
     """Its identity where it came from. A chat stores each source once."""
+    marks: frozenset[Mark] = frozenset()
+
+    @property
+    def by_customer(self) -> bool:
+        """Whether these are the customer's own words."""
+        return self.role is Role.CUSTOMER and Mark.FORWARDED not in self.marks
 
     @property
     def place(self) -> Place:

@@ -36,6 +36,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         ],
         "messages": [
             {"role": message.role, "text": message.text, "at": _iso(message.at)}
+            | ({"marks": sorted(message.marks)} if message.marks else {})
             for message in tx.messages.oldest_first(chat)
         ],
     }

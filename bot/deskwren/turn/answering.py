@@ -12,7 +12,7 @@ from deskwren.memory.bank import Context, MemoryBank
 from deskwren.turn.burst import Burst, Delivery
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
-from deskwren_storage.records import Message, Role
+from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.store import Store, Transaction
 
 _complaints = Complaints(logging.getLogger(__name__))
@@ -59,7 +59,7 @@ class Answerer:
         self, burst: Burst, delivery: Delivery, reply: str, completion: Completion | None, tx: Transaction
     ) -> None:
         delivery.check(tx)
-        self.bank.recorder.append(tx, burst.chat, Message(Role.AGENT, reply))
+        self.bank.recorder.append(tx, burst.chat, Message(Role.AGENT, reply, marks=frozenset({Mark.AUTOMATIC})))
         delivery.finish(tx, reply)
         if completion:
             tx.usage.add("reply", completion.usage)

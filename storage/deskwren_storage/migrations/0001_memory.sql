@@ -19,7 +19,8 @@ CREATE TABLE messages (
     role TEXT NOT NULL,
     text TEXT NOT NULL,
     -- The message's identity where it came from, so that it is stored once.
-    source TEXT
+    source TEXT,
+    marks TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX messages_in_order ON messages (chat, at, id);
 CREATE UNIQUE INDEX messages_by_source ON messages (chat, source) WHERE source IS NOT NULL;

@@ -65,7 +65,7 @@ def _first_written(tx: Transaction, chat: str, values: set[str]) -> dict[str, tu
     for message in tx.messages.oldest_first(chat):
         if len(evidence) == len(values):
             break
-        if message.role is Role.CUSTOMER:
+        if message.by_customer:
             for value in values - evidence.keys():
                 if found := locate(value, message.text):
                     evidence[value] = message, found

@@ -22,7 +22,7 @@ class FactReader:
         """Read stored messages that follow `earlier`, and say whether they held anything."""
         window, found = deque(earlier, LOOKBACK), False
         for message in messages:
-            if message.role is Role.CUSTOMER:
+            if message.by_customer:
                 for position, mention in enumerate(
                     find_mentions(message.text, list(window), self._order_pattern)
                 ):
