@@ -58,4 +58,6 @@ class Messages(Repository):
 
 def _message(row: Row) -> Message:
     role, text, at, message_id, source, marks = row
-    return Message(Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split())))
+    return Message(
+        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split()))
+    )

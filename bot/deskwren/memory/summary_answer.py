@@ -10,6 +10,7 @@ from deskwren_storage.records import Kind
 
 _FENCE = re.compile(r"```\w*")
 _STRUCTURED = re.compile(r'\{\s*["\']|\{\s*$')
+_LABEL = re.compile(r"^(?:(?:new|updated) )?summary\s*:\s*", re.IGNORECASE)
 _MOST_PROPOSALS = 30
 
 
@@ -24,7 +25,8 @@ def read_answer(answer: str) -> SummaryAnswer | None:
     text = _FENCE.sub("", answer).strip()
     start = _STRUCTURED.search(text)
     if start is None:
-        return SummaryAnswer(text) if text else None
+        prose = _LABEL.sub("", text)
+        return SummaryAnswer(prose) if prose else None
     try:
         found, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
     except (ValueError, RecursionError):

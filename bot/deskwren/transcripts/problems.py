@@ -13,7 +13,9 @@ class TranscriptError(DeskwrenError):
 class Unclear(TranscriptError):
     """The operator can settle it with one option. The cause names that option's flag."""
 
-    def __init__(self, file: str, cause: str, option: str, choices: Sequence[str] = (), place: str = "") -> None:
+    def __init__(
+        self, file: str, cause: str, option: str, choices: Sequence[str] = (), place: str = ""
+    ) -> None:
         super().__init__(file, cause, place)
         self.option = option
         """`agent`, `chat`, `date_order` or `columns`."""

@@ -59,7 +59,9 @@ class Answerer:
         self, burst: Burst, delivery: Delivery, reply: str, completion: Completion | None, tx: Transaction
     ) -> None:
         delivery.check(tx)
-        self.bank.recorder.append(tx, burst.chat, Message(Role.AGENT, reply, marks=frozenset({Mark.AUTOMATIC})))
+        self.bank.recorder.append(
+            tx, burst.chat, Message(Role.AGENT, reply, marks=frozenset({Mark.AUTOMATIC}))
+        )
         delivery.finish(tx, reply)
         if completion:
             tx.usage.add("reply", completion.usage)

@@ -8,7 +8,7 @@ from deskwren.memory.facts.evidence import locate, quote_around
 from deskwren.memory.facts.mention import key_of
 from deskwren.text import one_line
 from deskwren_storage.facts import Origin, Statement
-from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.records import Kind, Message
 from deskwren_storage.store import Transaction
 
 _LONGEST_REMARK = 160

@@ -8,7 +8,7 @@ from deskwren.memory.facts.mention import Mention, Stance, key_of
 from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
 from deskwren_storage.facts import Origin, Statement
-from deskwren_storage.records import Message, Role
+from deskwren_storage.records import Message
 from deskwren_storage.store import Transaction
 
 
