@@ -46,9 +46,10 @@ class Conversation:
 
 
 def standing_in(text: str, labels: Sequence[Label]) -> tuple[Label, ...]:
-    """The labels whose values the text holds, whatever their case, spacing and punctuation."""
+    """The labels whose values the text holds, in its order, whatever their case and punctuation."""
     letters = _letters(text)
-    return tuple(label for label in labels if label.key in letters)
+    held = (label for label in labels if label.key in letters)
+    return tuple(sorted(held, key=lambda label: letters.rindex(label.key)))
 
 
 def load(folder: Path, each: int) -> list[Conversation]:

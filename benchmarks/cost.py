@@ -19,7 +19,7 @@ _LOOKS = {
     "deskwren summary": ("#8e5bb5", "solid"),
     "Full transcript": ("#7b8490", "solid"),
     PEER: ("#d9622b", "solid"),
-    f"{PEER}, all entities shown": ("#e9a178", "dashed"),
+    f"{PEER}, all entities": ("#e9a178", "dashed"),
 }
 
 
@@ -31,7 +31,7 @@ def measure(chosen: Sequence[conversations.Conversation]) -> dict[str, list[Meas
         }
         sides["Full transcript"] = FullTranscript()
         sides[PEER] = LangChain()
-        sides[f"{PEER}, all entities shown"] = LangChain(whole_store=True)
+        sides[f"{PEER}, all entities"] = LangChain(whole_store=True)
         return play(model, sides, chosen)
 
 
