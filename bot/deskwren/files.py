@@ -15,6 +15,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DOCUMENTS = (b"%PDF-", b"{\\rtf", b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 
 
@@ -24,11 +26,8 @@ class UnreadableFile(DeskwrenError):
 
 def encoding_of(sample: bytes, *, whole: bool = False) -> str:
     """Name the encoding of a file from its first bytes, or from the `whole` of it."""
-    for mark, encoding in _MARKS:
-        if sample.startswith(mark):
-            return encoding
-    if sample.count(0) > len(sample) // 8:
-        return "utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be"
+    if wide := _wide_encoding(sample):
+        return wide
     if _decodes(sample, "utf-8", whole):
         return "utf-8"
     # Western text has accents among plain letters; Chinese and Russian have whole runs of high bytes.
@@ -42,6 +41,29 @@ def encoding_of(sample: bytes, *, whole: bool = False) -> str:
         return "gb18030"
     guess = from_bytes(sample, cp_isolation=["gb18030", "big5", "cp1251", "cp1252"]).best()
     return guess.encoding if guess else "cp1252"
+
+
+def is_binary(sample: bytes) -> bool:
+    """Whether a file's first bytes are those of media or a document, and not of text."""
+    if sample.startswith(_DOCUMENTS):
+        return True
+    text = sample.decode(_wide_encoding(sample) or "latin-1", errors="replace")
+    return len(_CONTROL.findall(text)) > 1 + len(text) // 50
+
+
+def _wide_encoding(sample: bytes) -> str | None:
+    """The encoding that a byte order mark names, or UTF-16 that has lost its mark."""
+    for mark, encoding in _MARKS:
+        if sample.startswith(mark):
+            return encoding
+    odd, even = sample[1::2].count(0), sample[::2].count(0)
+    # Chinese in UTF-16 has few zero bytes, but its line ends have one each.
+    line_ends = sample.count(b"\n\0" if odd > even else b"\0\n")
+    if odd + even > len(sample) // 8 or (
+        line_ends > 1 and line_ends * 8 > sample.count(b"\n") and abs(odd - even) > 1
+    ):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
 
 
 def _looks_russian(high: bytes) -> bool:

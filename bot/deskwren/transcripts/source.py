@@ -1,12 +1,14 @@
 """A file to be read, whether it lies on disk or inside a zip."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TextIO
 
-from deskwren.files import encoding_of
+from deskwren.files import encoding_of, is_binary
+from deskwren.transcripts.limits import MAX_LINE_CHARACTERS
+from deskwren.transcripts.problems import TranscriptError
 
 HEAD_BYTES = 256 * 1024
 
@@ -18,6 +20,10 @@ class Source:
     size: int
     open: Callable[[], IO[bytes]]
     """Gives a fresh stream each time, so that a reader can go through the file twice."""
+    later_pages: Sequence["Source"] = ()
+    """The files that go on with its conversation, in order."""
+    passed_over: str = ""
+    """What it is, such as "attachment", if it came in a folder or a zip and is no transcript."""
 
     @cached_property
     def _first_bytes(self) -> bytes:
@@ -26,7 +32,16 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        return encoding_of(self._first_bytes)
+        sample = self._first_bytes
+        if len(sample) < HEAD_BYTES:
+            return encoding_of(sample, whole=True)
+        if sample.isascii() and b"\0" not in sample:
+            # Plain letters fit every encoding; the first other character may come much later.
+            with self.open() as stream:
+                while (sample := stream.read(HEAD_BYTES)) and sample.isascii():
+                    pass
+                sample = b" " + sample + stream.read(HEAD_BYTES)
+        return encoding_of(sample)
 
     @cached_property
     def head(self) -> str:
@@ -34,6 +49,22 @@ class Source:
         text = self._first_bytes.decode(self.encoding, errors="replace")
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
+    @cached_property
+    def is_binary(self) -> bool:
+        """Told from the first bytes alone, so that a folder of media is passed over quickly."""
+        with self.open() as stream:
+            return is_binary(stream.read(4096))
+
     def text(self) -> TextIO:
         """The whole text as a stream, with no byte order mark and with `\\n` for its line ends."""
         return io.TextIOWrapper(self.open(), encoding=self.encoding)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number and without its end. An overlong one is refused, not read."""
+        with self.text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+                line = line.removesuffix("\n")
+                if len(line) > MAX_LINE_CHARACTERS:
+                    cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters: shorten it."
+                    raise TranscriptError(self.name, cause, f"line {number}")
+                yield number, line
