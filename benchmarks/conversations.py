@@ -13,6 +13,8 @@ SOURCES = {"ABCD": "facts/abcd.jsonl", "tau-bench": "facts/tau.jsonl"}
 GROUPS = {"Both": set(SOURCES)} | {source: {source} for source in SOURCES}
 DEFAULT_FOLDER = Path("../shared/data")
 
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -22,9 +24,11 @@ class Label:
     value: str
 
     @property
-    def key(self) -> str:
-        letters = _letters(self.value)
-        return letters[-10:] if self.kind == "phone" else letters
+    def pattern(self) -> str:
+        """Matches the value in folded text: a phone however it is punctuated, anything else as it is."""
+        if self.kind == "phone":
+            return r"[\s().-]*".join(re.findall(r"\d", self.value)[-10:])
+        return r"\s+".join(map(re.escape, _folded(self.value).removeprefix("#").split()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +46,15 @@ class Conversation:
     def facts_before(self, position: int) -> list[Label]:
         """What holds when a turn begins: every order, and the latest name, email and phone."""
         given = (label for turn in self.turns[:position] for label in turn.labels)
-        return list({label.key if label.kind == "order" else label.kind: label for label in given}.values())
+        latest = {label.pattern if label.kind == "order" else label.kind: label for label in given}
+        return list(latest.values())
 
 
 def standing_in(text: str, labels: Sequence[Label]) -> tuple[Label, ...]:
-    """The labels whose values the text holds, in its order, whatever their case and punctuation."""
-    letters = _letters(text)
-    held = (label for label in labels if label.key in letters)
-    return tuple(sorted(held, key=lambda label: letters.rindex(label.key)))
+    """The labels whose values the text holds, in its order."""
+    folded = _folded(text)
+    places = {label: found.start() for label in labels for found in re.finditer(label.pattern, folded)}
+    return tuple(sorted(places, key=places.__getitem__))
 
 
 def load(folder: Path, each: int) -> list[Conversation]:
@@ -71,6 +76,8 @@ def _turns(path: Path) -> Iterator[Turn]:
     with path.open(encoding="utf-8-sig") as lines:
         for chat in map(json.loads, filter(str.strip, lines)):
             labels = [Label(kind, value) for kind, values in chat["gold"].items() for value in values]
+            # An address that the shop's records lack is unlabelled, yet it replaces the one before it.
+            labels += [Label("email", value) for value in chat.get("ignore", ()) if _EMAIL.fullmatch(value)]
             asked = ""
             for role, run in groupby(chat["messages"], key=lambda message: message["role"]):
                 text = "\n".join(message["text"] for message in run).strip()
@@ -80,5 +87,5 @@ def _turns(path: Path) -> Iterator[Turn]:
                     yield Turn(asked, text, standing_in(asked, labels))
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", unicodedata.normalize("NFKC", text).casefold())
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -41,9 +41,15 @@ def test_every_earlier_order_and_only_the_latest_email_are_expected(folder):
     assert {label.value for label in conversation.facts_before(9)} == {"5521", "7730", "new@example.org"}
 
 
-def test_a_fact_is_shown_however_it_is_punctuated():
+def test_a_phone_is_shown_however_it_is_punctuated():
     phone, order = Label("phone", "+1 (202) 555-0147"), Label("order", "#W5521")
     assert standing_in("phone: 2025550147, order: w5522", [phone, order]) == (phone,)
+
+
+def test_a_name_inside_an_address_is_not_shown():
+    name = Label("name", "Ana Ruiz")
+    assert standing_in("ana.ruiz@example.org", [name]) == ()
+    assert standing_in("I am ANA  RUIZ.", [name]) == (name,)
 
 
 def test_too_little_data_is_refused(folder):
