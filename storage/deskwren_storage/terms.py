@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from deskwren_storage.database import marks
-from deskwren_storage.records import END, Place
+from deskwren_storage.messages import _SELECT, _message
+from deskwren_storage.records import END, Message, Place
 from deskwren_storage.repository import Repository
 
 _IDS_A_STATEMENT = 30_000
@@ -57,12 +58,29 @@ class Terms(Repository):
     def count_messages(self, chat: str, most: int) -> int:
         return self._count("messages WHERE chat = ?", chat, most)
 
-    def places_from(self, chat: str, place: Place, most: int) -> list[Place]:
-        """Where the chat's messages stand, from this place on."""
-        rows = self._sql.rows(
-            "SELECT at, id FROM messages WHERE chat = ? AND (at, id) >= (?, ?) ORDER BY at, id LIMIT ?",
-            *(chat, *place, most),
-        )
+    # SQLite seeks by `at` alone in `(at, id) > (?, ?)`, and would walk the whole of an undated import.
+    # So these two look within the place's own instant first, and then beyond it.
+
+    def places_after(self, chat: str, after: Place, most: int, before: Place = END) -> list[Place]:
+        """Where the chat's next messages stand, nearest first."""
+        places = self._places("at = ? AND id > ? ORDER BY id", chat, *after, most)
+        if len(places) < most:
+            places += self._places("at > ? AND at <= ? ORDER BY at, id", chat, after.at, before.at, most)
+        return [place for place in places[:most] if place < before]
+
+    def places_before(self, chat: str, before: Place, most: int) -> list[Place]:
+        places = self._places("at = ? AND id < ? ORDER BY id DESC", chat, *before, most)
+        if len(places) < most:
+            places += self._places("at < ? ORDER BY at DESC, id DESC", chat, before.at, most)
+        return places[:most]
+
+    def messages_at(self, chat: str, places: Iterable[Place]) -> list[Message]:
+        """In the order given."""
+        rows = (self._sql.row(f"{_SELECT} WHERE chat = ? AND id = ?", chat, place.id) for place in places)
+        return [_message(row) for row in rows if row]
+
+    def _places(self, where: str, *values: object) -> list[Place]:
+        rows = self._sql.rows(f"SELECT at, id FROM messages WHERE chat = ? AND {where} LIMIT ?", *values)
         return [Place(*row) for row in rows]
 
     def _count(self, rows: str, *values: object) -> int:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from deskwren.memory.recall.cues import all_cues, any_of, phrases, whole
 from deskwren.memory.recall.subjects import is_question, readable, subject_words, words_outside
+from deskwren.terms.languages import languages
 from deskwren_storage.records import END, Message, Role
 from deskwren_storage.store import Transaction
 
@@ -23,6 +24,16 @@ class Position:
     """`question`, or any message of the `customer` or the `agent`."""
     nth: int
     """1 is the first, and -1 the latest."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Form:
+    """One way to ask, with the ordinals and stop words of its language."""
+
+    pattern: re.Pattern[str]
+    what: str
+    numbers: dict[str, int]
+    stop: frozenset[str]
 
 
 def asks_position(text: str) -> bool:
@@ -43,10 +54,12 @@ def by_position(
         before = latest.place if latest and latest.text == question else END
     walk = tx.messages.oldest_first if position.nth > 0 else tx.messages.newest_first
     role = Role.AGENT if position.what == "agent" else Role.CUSTOMER
-    said = [one for one in islice(walk(chat, before=before), _MESSAGES_READ) if one.role is role]
-    if position.what != "question":
-        return _nth(iter(said), position)
-    return _nth((one for one in said if _asks_something(one.text)), position) or _nth(iter(said), position)
+
+    def said() -> Iterator[Message]:
+        return (one for one in islice(walk(chat, before=before), _MESSAGES_READ) if one.role is role)
+
+    questions = (one for one in said() if _asks_something(one.text))
+    return (position.what == "question" and _nth(questions, position)) or _nth(said(), position)
 
 
 def _nth(messages: Iterator[Message], position: Position) -> list[Message]:
@@ -69,30 +82,34 @@ def _asks_something(text: str) -> bool:
 def _position(text: str) -> Position | None:
     clauses = [" ".join(clause.split()) for clause in _CLAUSE.findall(readable(text))]
     for clause in clauses:
-        # "My second question: ..." announces one, and asks for none.
-        asks = len(clauses) == 1 or is_question(clause) or phrases("asking").search(clause)
-        if not asks or len(clause) > _LONGEST_CLAUSE:
+        if len(clause) > _LONGEST_CLAUSE:
             continue
-        for pattern, what, numbers in _patterns():
-            match = pattern.search(clause)
-            if match and not words_outside("padding", _without(match)):
+        for form in _forms():
+            if (match := form.pattern.search(clause)) and _is_request(match, form, alone=len(clauses) == 1):
                 nth = next((cue for cue in match.groupdict().values() if cue), None)
-                return Position(what, numbers[nth] if nth else -1)
+                return Position(form.what, form.numbers[nth] if nth else -1)
     return None
 
 
-def _without(match: re.Match[str]) -> str:
-    return f"{match.string[: match.start()]} {match.string[match.end() :]}"
+def _is_request(match: re.Match[str], form: _Form, alone: bool) -> bool:
+    """Tell a request from "that was my last question" and "my second question: ..."."""
+    clause = match.string
+    rest = f"{clause[: match.start()]} {clause[match.end() :]}"
+    if any(word.text not in form.stop for word in words_outside("padding", rest)):
+        return False
+    is_bare = alone and len(rest.strip()) <= len("please")
+    return is_bare or is_question(clause) or phrases("asking").search(clause) is not None
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], str, dict[str, int]]]:
-    patterns = []
+def _forms() -> list[_Form]:
+    forms = []
     for cues in all_cues():
         numbers = cues.numbered("nth")
         for what, templates in cues.data["position"].items():
             for template in templates:
                 first, *rest = template.split("<nth>")
                 slots = (f"(?P<n{n}>{any_of(list(numbers))}){part}" for n, part in enumerate(rest))
-                patterns.append((re.compile(whole(first + "".join(slots))), what, numbers))
-    return patterns
+                pattern = re.compile(whole(first + "".join(slots)))
+                forms.append(_Form(pattern, what, numbers, languages()[cues.code].stop))
+    return forms

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from deskwren.memory.recall.bm25 import rarity
 from deskwren.memory.recall.cues import phrases
-from deskwren.memory.recall.nearby import following, message_at
+from deskwren.memory.recall.dates import Period, period_in
+from deskwren.memory.recall.ranking import rarity
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
 from deskwren.terms import Word, terms
 from deskwren_storage.records import Message, Place, Role
@@ -37,22 +37,36 @@ class _Match:
 
 def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -> list[Message]:
     text = readable("\n".join(message.text for message in burst))
+    stored = [message for message in burst if message.id]
+    before = min([before, *(message.place for message in stored)])
+    points_back = phrases("back").search(text) is not None
+    if points_back:
+        period, rest = period_in(text)
+        if period and not subject_words(rest):
+            return _said_during(tx, chat, period, before)
     sentences = [words for sentence in _SENTENCE.split(text) if (words := subject_words(sentence))]
     if not sentences:
         return []
-    stored = [message for message in burst if message.id]
-    before = min([before, *(message.place for message in stored)])
     worth = _distinctive(tx, chat, [word for words in sentences for word in words], stored)
-    points_back = phrases("back").search(text) is not None
     matches = []
     for message in _candidates(tx, chat, worth, before):
         held = set(terms(message.text))
         shared = {word for word in worth if not held.isdisjoint(word.forms)}
         if points_back or any(_covers(shared, words) for words in sentences):
             matches.append(_Match(message, sum(worth[word] for word in shared), _subject(message.text)))
-    if not points_back and sum(_alike(match.subject, _subject(text)) for match in matches) > 1:
-        return []  # The customer keeps saying this, so it is routine.
+    subject = _subject(text)
+    if not points_back and sum(_alike(match.subject, subject) for match in matches) > 1:
+        # The customer keeps saying this. Neither it nor its usual answer is worth showing again.
+        matches = [one for one in matches if sum(_alike(one.subject, two.subject) for two in matches) == 1]
     return _with_answers(tx, chat, _best(matches), before)
+
+
+def _said_during(tx: Transaction, chat: str, period: Period, before: Place) -> list[Message]:
+    """The first messages of that day or month that have a subject."""
+    for start, end in period.spans(tx, chat):
+        if places := tx.terms.places_after(chat, start, 3 * MOST_RECALLED, min(end, before)):
+            return [one for one in tx.terms.messages_at(chat, places) if _subject(one.text)][:MOST_RECALLED]
+    return []
 
 
 def _distinctive(tx: Transaction, chat: str, words: list[Word], burst: list[Message]) -> dict[Word, float]:
@@ -84,7 +98,7 @@ def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Pl
     places = nlargest(_CANDIDATES - 1, scores, key=lambda place: (scores[place], place))
     first = min(scores, key=lambda place: (-scores[place], place), default=None)
     places += [first] if first and first not in places else []
-    return [message for place in places if (message := message_at(tx, chat, place))]
+    return tx.terms.messages_at(chat, places)
 
 
 def _covers(shared: set[Word], sentence: list[Word]) -> bool:
@@ -123,8 +137,8 @@ def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: P
     for message in messages[:MOST_RECALLED]:
         recalled[message.id] = message
         if is_question(message.text):
-            for answer in following(tx, chat, message.place, 1):
-                if answer.role is not message.role and answer.place < before:
+            for answer in tx.terms.messages_at(chat, tx.terms.places_after(chat, message.place, 1, before)):
+                if answer.role is not message.role:
                     recalled[answer.id] = answer
     return list(recalled.values())[:MOST_RECALLED]
 
