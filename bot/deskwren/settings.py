@@ -1,6 +1,5 @@
 """Typed settings, from the environment or `.env`."""
 
-import io
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -10,7 +9,6 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -21,8 +19,8 @@ from pydantic import (
     ValidationError,
 )
 
+from deskwren.env_file import read_env_file
 from deskwren.errors import SettingsError
-from deskwren.files import UnreadableFile, read_text
 
 ENV_FILE = Path(".env")
 _UNPREFIXED = ("telegram_", "openai_", "database_")
@@ -137,7 +135,7 @@ class Settings(BaseModel):
         given = {name: value for name, value in overrides.items() if value is not None}
         if unknown := overrides.keys() - cls.model_fields.keys():
             raise TypeError(f"There is no setting called {min(unknown)}.")
-        found = _set_in(_read_env_file(ENV_FILE)) | _set_in(os.environ)
+        found = _set_in(read_env_file(ENV_FILE)) | _set_in(os.environ)
         values = {name: found[variable(name)] for name in cls.model_fields if variable(name) in found}
         try:
             return cls.model_validate(values | given)
@@ -155,25 +153,3 @@ def _explain(problem: Mapping[str, Any], given: Mapping[str, object]) -> Setting
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     name = f"{field} ({variable(field)})" if field in given else variable(field)
     return SettingsError(f"{name} has a value that cannot be used: {reason}.")
-
-
-def _read_env_file(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
-    try:
-        text = read_text(path, max_bytes=1_000_000)
-    except UnreadableFile as error:
-        raise SettingsError(str(error)) from None
-    values = {}
-    for line in parse_stream(io.StringIO(text)):
-        if line.error or (line.key and line.value is None):
-            blank_lines = len(line.original.string) - len(line.original.string.lstrip("\n"))
-            raise SettingsError(
-                f"Line {line.original.line + blank_lines} of {path} cannot be read: "
-                "write it as NAME=value, with any quotes closed, or start it with #."
-            )
-        if line.key and line.value is not None:
-            # `NAME=  # a remark` sets nothing, but the parser takes the remark for the value.
-            remark_only = re.match(r"[^=]*=[ \t]+#", line.original.string)
-            values[line.key] = "" if remark_only else line.value
-    return values

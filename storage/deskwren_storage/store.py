@@ -1,6 +1,7 @@
 """An open database, and the transactions through which its repositories are reached."""
 
 import asyncio
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -101,4 +102,5 @@ def _connect(url: str) -> Database:
         raise StorageError(
             "DATABASE_URL is not a SQLite address: write sqlite:///deskwren.db or sqlite:////absolute/path.db."
         )
-    return SqliteDatabase(None if path == ":memory:" else Path(path).expanduser())
+    # Unlike Path's method, this leaves an unknown ~user as it is, to be reported as a bad path.
+    return SqliteDatabase(None if path == ":memory:" else Path(os.path.expanduser(path)))  # noqa: PTH111

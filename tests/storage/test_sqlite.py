@@ -35,3 +35,15 @@ def test_another_programs_tables_are_left_alone():
         with pytest.raises(StorageError, match="a file of its own"):
             Store.open(URL)
         assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("messages",)]
+
+
+def test_a_restored_backup_returns_to_wal_mode():
+    with Store.open(URL), closing(sqlite3.connect("shop.db")) as db:
+        db.execute("VACUUM INTO 'backup.db'")
+    with Store.open("sqlite:///backup.db"), closing(sqlite3.connect("backup.db")) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_a_home_that_does_not_exist_names_the_setting():
+    with pytest.raises(StorageError, match="DATABASE_URL"):
+        Store.open("sqlite:///~no-such-user/shop.db")

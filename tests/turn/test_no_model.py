@@ -87,3 +87,24 @@ def test_any_other_question_gets_no_fact_for_an_answer(last_reply):
 
 def test_a_bare_address_is_answered_in_the_language_of_the_chat(last_reply):
     assert "无模型模式" in last_reply(LI, "ming@example.com")
+
+
+@pytest.mark.parametrize("question", ["whats my order number", "hi, what was my order number"])
+def test_a_question_needs_no_question_mark(last_reply, question):
+    assert "1042" in last_reply(ANA, question)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Whose fault is this?",
+        "Can you send the email again?",
+        "快递单号是多少",
+        "你们的邮箱是什么？",
+        "这是谁的错？",
+    ],
+)
+def test_a_question_about_something_else_gets_no_fact(last_reply, question):
+    reply = last_reply(ANA, question)
+    assert "1042" not in reply
+    assert "ana@example.org" not in reply

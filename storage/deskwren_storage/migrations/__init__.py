@@ -12,9 +12,11 @@ SCHEMA_VERSION = max(_SCRIPTS)
 
 def migrate(database: Database) -> None:
     with database.reading() as sql:
-        if _version(database, sql) == SCHEMA_VERSION:
-            return
+        found = _version(database, sql)
+    # Even a current schema may lack these settings: a restored backup does.
     database.prepare()
+    if found == SCHEMA_VERSION:
+        return
     # The version is read again under the write lock, as another process may be starting too.
     with database.writing() as sql:
         sql.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)")
