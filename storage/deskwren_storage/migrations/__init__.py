@@ -20,7 +20,8 @@ def migrate(database: Database) -> None:
     # The version is read again under the write lock, as another process may be starting too.
     with database.writing() as sql:
         sql.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)")
-        for version in range(_version(database, sql) + 1, SCHEMA_VERSION + 1):
+        found = _version(database, sql)
+        for version in sorted(number for number in _SCRIPTS if number > found):
             script = _SCRIPTS[version]
             for statement in _statements(script.read_text(encoding="utf-8")):
                 sql.run(statement.replace("SERIAL_KEY", database.serial_key))
