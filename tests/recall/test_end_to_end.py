@@ -42,12 +42,12 @@ def test_the_worker_shows_the_model_an_old_message_only_when_it_matters(shop, mo
     ana = shop.open(strategy="window", window_turns=1).customer()
     for text in (NEIGHBOUR, "Is the teapot blue?", "Do you sell umbrellas?"):
         ana.says(text)
-    assert "Okafor" not in str(model.requests[-1])
+    assert "Okafor" not in model.calls[-1].text
     ana.says("Which neighbour gets it?")
-    assert NEIGHBOUR in str(model.requests[-1])
+    assert NEIGHBOUR in model.calls[-1].text
     ana.says("What was my second question?")
-    assert "Is the teapot blue?" in str(model.requests[-1])
-    assert len(model.requests) == 5
+    assert "Is the teapot blue?" in model.calls[-1].text
+    assert len(model.calls) == 5
 
 
 def test_with_no_model_the_worker_quotes_the_first_question(shop):

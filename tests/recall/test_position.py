@@ -121,6 +121,21 @@ def test_other_firsts_and_lasts_are_not_positions(text):
     assert not asks_position(text)
 
 
+@pytest.mark.parametrize(
+    ("opening", "counts"),
+    [
+        ("Hi, I'm Maria Chen and order 2023ABCD is late", True),
+        ("I'm allergic to walnuts", True),
+        ("My name is Ana de Souza.", False),
+        ("你好，我叫王小明", False),
+        ("我叫王小明，台灯坏了", True),
+    ],
+)
+def test_an_introduction_is_a_question_only_if_it_raises_a_subject(chat, opening, counts):
+    chat.says(opening, "Hello.", FIRST, "We do.")
+    assert chat.search("What did I ask first?") == [opening if counts else FIRST]
+
+
 def test_a_position_that_the_chat_lacks_brings_nothing(chat):
     assert chat.search("What did I ask first?") == []
     assert chat.says(FIRST, "We do.").recalled("What was my third question?") == []

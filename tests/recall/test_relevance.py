@@ -57,6 +57,12 @@ def test_a_question_comes_with_its_answer(chat):
     assert chat.says(*SHOP_TALK).recalled("So can the teapot go in the dishwasher?") == SHOP_TALK[4:6]
 
 
+def test_a_colour_alone_does_not_tie_two_things(chat):
+    chat.says("The blue lamp is cracked", "Sorry.").idles(9)
+    assert chat.recalled("Do you have blue umbrellas?") == []
+    assert chat.recalled("And the blue one?") == ["The blue lamp is cracked"]
+
+
 def test_what_the_prompt_shows_is_not_recalled(chat):
     assert chat.idles(5).says(NEIGHBOUR, "Noted.").recalled("And the neighbour?") == []
 
@@ -98,3 +104,8 @@ def test_a_chat_sees_only_itself(chat, other_chat):
     other_chat.says(NEIGHBOUR, "Noted.")
     assert chat.idles(3).recalled("What did I say about the neighbour?") == []
     assert chat.search("Okafor") == []
+
+
+def test_a_lone_chinese_character_does_not_tie_two_subjects(chat):
+    chat.says("你们发货到新疆吗？", "发的", "台灯的灯罩裂了", "抱歉").idles(2)
+    assert chat.recalled("那个台灯能不能给我换一个新的寄到公司") == ["台灯的灯罩裂了"]

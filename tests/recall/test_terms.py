@@ -12,6 +12,7 @@ def finds(question, text):
     [
         ("deliveries", "the delivery was late"),
         ("buy", "I bought it"),
+        ("allergies", "I am allergic"),
         ("ＡＢ１２３", "code ab123"),
         ("devolucion", "quiero una DEVOLUCIÓN"),
         ("zapato", "los zapatos"),

@@ -8,6 +8,7 @@ from itertools import islice
 
 from deskwren.memory.recall.cues import all_cues, any_of, phrases, whole
 from deskwren.memory.recall.subjects import is_question, readable, subject_words, words_outside
+from deskwren.terms import fold
 from deskwren.terms.languages import languages
 from deskwren_storage.records import END, Message, Role
 from deskwren_storage.store import Transaction
@@ -15,7 +16,6 @@ from deskwren_storage.store import Transaction
 _CLAUSE = re.compile(r"[^.,;:!?。、\n]+[.,;:!?。、]?")
 _LONGEST_CLAUSE = 160
 _MESSAGES_READ = 200
-_WORDS_OF_A_NAME = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,15 +68,21 @@ def _nth(messages: Iterator[Message], position: Position) -> list[Message]:
 
 def _asks_something(text: str) -> bool:
     """People ask without question marks, so only greetings, introductions and bare values are passed over."""
-    text = readable(text)
-    if is_question(text):
+    folded = readable(text)
+    if is_question(folded):
         return True
-    rest, introduces = phrases("introductions").subn(" ", text)
-    rest = " ".join(part for part in rest.split() if "@" not in part)
-    words = [word for word in subject_words(rest) if word.text.isalpha()]
-    if introduces:
-        return len(words) >= _WORDS_OF_A_NAME
-    return bool(words) or len(words_outside("padding", rest)) > 2
+    rest, introduces = _introduction().subn(" ", " ".join(one for one in folded.split() if "@" not in one))
+    # A long name goes on past the two words that were cut.
+    names = {fold(one) for one in re.findall(r"\w+", text[:_LONGEST_CLAUSE]) if introduces and one.istitle()}
+    has_subject = any(word.text.isalpha() and word.text not in names for word in subject_words(rest))
+    return has_subject or len(words_outside("padding", rest)) > 2
+
+
+@cache
+def _introduction() -> re.Pattern[str]:
+    """A cue and the name after it: up to two words, or three Chinese characters."""
+    name = r"(?: is)?(?:(?: [^\W\d]+){1,2}|[^\W\d]{1,3})?"
+    return re.compile(phrases("introductions").pattern + name)
 
 
 def _position(text: str) -> Position | None:

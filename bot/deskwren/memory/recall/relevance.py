@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from deskwren.memory.recall.cues import phrases
+from deskwren.memory.recall.cues import phrases, stems
 from deskwren.memory.recall.dates import Period, period_in
 from deskwren.memory.recall.ranking import rarity
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
@@ -22,7 +22,7 @@ _WORDS_LOOKED_UP = 48
 _POSTINGS_READ = 120
 _CANDIDATES = 8
 
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.25
 """Of a sentence's subject words, how many an older message must have."""
 _NEARLY_THE_SAME = 0.75
 _SENTENCE = re.compile(r"(?<=[.!?])\s+|[。\n]|(?<=[!?,])(?=[^\x00-\u2fff])")
@@ -104,10 +104,17 @@ def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Pl
 def _covers(shared: set[Word], sentence: list[Word]) -> bool:
     """Whether the shared words are more than a chance overlap with the sentence."""
     found = [word for word in sentence if word in shared]
+    if len(found) < len(sentence) and all(map(_is_weak, found)):
+        return False
     # About every other pair of Chinese characters straddles two words, and can match nothing.
     size = sum(0.6 if word.unspaced else 1 for word in sentence)
     is_identifier = any(len(word.text) > 4 and not word.text.isalpha() for word in found)
     return is_identifier or len(found) > 2 or len(found) >= _LEAST_SHARE * size
+
+
+def _is_weak(word: Word) -> bool:
+    """A colour fits any product, and a lone Chinese character is part of many words."""
+    return len(word.text) == 1 or not stems("qualities").isdisjoint(word.forms)
 
 
 def _best(matches: list[_Match]) -> list[Message]:
