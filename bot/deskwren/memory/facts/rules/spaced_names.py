@@ -1,51 +1,164 @@
 """Where a name ends, in scripts that put spaces between words."""
 
 import re
+from enum import IntEnum
 
-from deskwren.memory.facts.rules.cues import LETTER, pattern, words
+from deskwren.memory.facts.rules.cues import LETTER, Languages, pattern, words
 from deskwren.memory.facts.rules.passage import Passage
 
-_MAX_WORDS = 4
+_MAX_WORDS = 5
+_MAX_LOWER_CASE_WORDS = 4
 # Short names end like adjectives too often: Ming, Jared, Emily.
-_MIN_SUFFIXED_CHARS = 8
+_MIN_SUFFIXED_CHARS = 7
 
-_INITIAL = r"[A-Z]\.(?= ?[A-Z])"
-_PLAIN = rf"{LETTER}{{1,30}}+(?:['’-]{LETTER}{{1,30}}+){{0,3}}+(?!{LETTER}|[0-9_@])"
+_INITIAL = rf"{LETTER}\.(?= ?{LETTER})|(?:St|Jr|Sr)\.(?= [A-Z])"
+_PLAIN = rf"{LETTER}{{1,30}}+(?:['’-]{LETTER}{{1,30}}+){{0,3}}+(?!{LETTER}|[0-9]{{1,5}}(?![0-9])|[_@])"
 _WORD = re.compile(rf" {{0,2}}({_INITIAL}|{_PLAIN})")
+_CLOSES = r" *+(?:[^\w ]|\d|\Z|<talk.joins|name.followed_by|order.cues>)"
+_ORDINARY = "name.stop_words|name.non_names|name.roles|talk.others"
+_LABELS = "order.cues|phone.cues|email.cues|other.accounts|other.postcodes"
 
 
-def spaced_name_end(passage: Passage, start: int, *, sure: bool) -> int | None:
-    """The end of the name at `start`, if one is there. Unless the place is `sure`, it needs capitals."""
+class Place(IntEnum):
+    """How surely a name stands at some place."""
+
+    DOUBTFUL = 1
+    """After "ich bin": it takes a known given name, or two capitalised words."""
+    LIKELY = 2
+    """After "I'm": it takes a known given name, or a capital."""
+    SURE = 3
+    """After "my name is": any word will do that is not an ordinary one."""
+
+
+def is_given_name(word: str) -> bool:
+    return word.lower().partition("-")[0] in words("name.given")
+
+
+def spaced_name_end(passage: Passage, start: int, place: Place, languages: Languages) -> int | None:
+    """The end of the name at `start`, if one is there.
+
+    Capitalised words are judged by `languages` alone, for one language's "the" is another's surname.
+    """
     parts: list[str] = []
     position = end = start
     while word := _WORD.match(passage.text, position):
-        part = word[1]
-        lower = passage.lower[word.end() - len(part) : word.end()]
-        if parts and parts[0][0].isupper() and not part[0].isupper():
-            break
-        if not _may_be_name(part, lower, first=not parts, sure=sure):
+        part, lower = word[1], passage.lower[word.start(1) : word.end()]
+        position = word.end()
+        if _is_particle(passage, lower, position, parts, place):
+            continue
+        if not (
+            _continues(passage, word, parts, languages) if parts else _starts(passage, word, place, languages)
+        ):
             break
         if lower.endswith("'s") or len(parts) == _MAX_WORDS:
             # "I'm Maria's husband", or a sentence rather than a name.
             return None
         parts.append(part)
-        position = word.end()
         if not part.endswith("."):
             end = position
-    if end - start < 2:
+    if end - start < 2 or not _is_name(parts, place):
         return None
-    if not sure and pattern(r" {1,3}<name.roles>").match(passage.lower, end):
+    # "I'm frank with you" and "ich bin Ende Mai umgezogen" run on, where a name would end its clause.
+    if parts[0].islower() and len(parts) == 1:
+        thin = place < Place.SURE
+    else:
+        thin = place is Place.DOUBTFUL and not is_given_name(parts[0])
+    if thin and not pattern(_CLOSES).match(passage.lower, end):
         return None
+    # "Gold member" is a role, but "Maria Chen customer since May" is a name.
+    if not is_given_name(parts[0]) and (place < Place.SURE or len(parts) == 1):
+        if pattern("[ -]{1,3}<name.roles>").match(passage.lower, end):
+            return None
     return end
 
 
-def _may_be_name(part: str, lower: str, *, first: bool, sure: bool) -> bool:
+def _is_particle(passage: Passage, lower: str, end: int, parts: list[str], place: Place) -> bool:
+    if lower not in words("name.particles") or (not parts and (place < Place.SURE or is_given_name(lower))):
+        return False
+    following = _WORD.match(passage.text, end)
+    if following is None:
+        return False
+    word = following[1]
+    if word.lower() in words("name.particles"):
+        return True
+    if word.lower() in words(_ORDINARY) or word.lower() in words("name.places"):
+        return False
+    return word[0].isupper() or (bool(parts) and parts[0].islower() and len(lower) > 1)
+
+
+def _starts(passage: Passage, word: re.Match[str], place: Place, languages: Languages) -> bool:
+    part, lower = word[1], passage.lower[word.start(1) : word.end()]
     if lower in words("name.also_words"):
-        return part.istitle()
-    if lower in words("name.non_names") or lower in words("name.roles"):
+        return (part.istitle() or place is Place.SURE) and not _opens_sentence(passage, word.end())
+    if is_given_name(lower) or (part.endswith(".") and part.isupper()):
+        return lower not in words(_ORDINARY, languages)
+    if lower in words(_ORDINARY, languages if part.istitle() else None) or lower in words(_LABELS):
         return False
-    if part[0].isupper() and (sure or not first):
-        return sure or len(part) <= 2 or not part.isupper()
-    if not sure and (not part[0].isupper() or (part.isupper() and not part.endswith("."))):
+    if place is Place.SURE and part[0].isupper():
+        return True
+    return (place is Place.SURE or (part[0].isupper() and not part.isupper())) and not (
+        part.islower() and _has_ending(lower, languages) and _WORD.match(passage.text, word.end())
+    )
+
+
+def _continues(passage: Passage, word: re.Match[str], parts: list[str], languages: Languages) -> bool:
+    part, lower = word[1], passage.lower[word.start(1) : word.end()]
+    if lower in words(_LABELS) or lower in words("name.roles|talk.number_words", languages):
         return False
-    return len(lower) < _MIN_SUFFIXED_CHARS or not lower.endswith(tuple(words("name.non_name_endings")))
+    if part.endswith("."):
+        return part[0].isupper() == parts[0][0].isupper()
+    if part[0].isupper():
+        if lower in words("name.also_words"):
+            return not _opens_sentence(passage, word.end())
+        # Capitals after a name are a code, except as in "Arno Koch II" or "Marie DUPONT".
+        if part.isupper() and not parts[0].isupper() and len(part) > 3 and (len(parts) > 1 or len(part) > 9):
+            return False
+        if lower in words("name.stop_words", languages) or passage.text[word.end() : word.end() + 1] == ":":
+            return False
+        return (
+            len(parts) == 1
+            or lower not in words("name.non_names", languages)
+            or not _opens_sentence(passage, word.end())
+        )
+    if not part.islower():
+        return True
+    if lower in words("name.stop_words") or lower in words("name.also_words"):
+        return False
+    closes = pattern(_CLOSES).match(passage.lower, word.end()) is not None
+    if lower in words(_ORDINARY) or _has_ending(lower, languages):
+        return closes and len(parts) == 1 and is_given_name(parts[0]) and lower in words("name.also_surnames")
+    if parts[0][0].isupper():
+        # A phone's keyboard capitalises the first word alone: "Maria chen".
+        return closes and len(parts) == 1
+    return len(parts) < _MAX_LOWER_CASE_WORDS and (
+        len(parts) == 1 or closes or _WORD.match(passage.text, word.end()) is not None
+    )
+
+
+def _is_name(parts: list[str], place: Place) -> bool:
+    first = parts[0].lower()
+    if is_given_name(first) or first in words("name.also_words"):
+        return True
+    if len(parts) == 1 and first in words(_ORDINARY):
+        return False
+    if place is Place.SURE:
+        return True
+    if len(parts) > 1 and parts[-1][0].isupper():
+        return not all(_has_ending(part.lower(), None) or part.lower() in words(_ORDINARY) for part in parts)
+    return (
+        place is Place.LIKELY
+        and len(parts) == 1
+        and not _has_ending(first, None)
+        and first not in words("name.places")
+    )
+
+
+def _opens_sentence(passage: Passage, end: int) -> bool:
+    """Whether the word that ends here is the first of a sentence: "I'm Jo Do you ship?"."""
+    return pattern(" <name.after_verbs>").match(passage.lower, end) is not None
+
+
+def _has_ending(lower: str, languages: Languages | None) -> bool:
+    return len(lower) >= _MIN_SUFFIXED_CHARS and lower.endswith(
+        tuple(words("name.non_name_endings", languages))
+    )

@@ -5,6 +5,7 @@ The languages are merged, because customers mix them within a message.
 
 import re
 import tomllib
+import unicodedata
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
@@ -13,14 +14,37 @@ HAN = r"\u3400-\u9fff\U00020000-\U0003134f"
 # A letter of a script that puts spaces between words.
 LETTER = rf"[^\W\d_{HAN}]"
 
+Languages = frozenset[str]
+ENGLISH: Languages = frozenset({"en"})
+
 # Lower-case Latin, Greek and Cyrillic. It stands at the edge of every cue, where LETTER is slow to compile.
 _CUE_LETTER = r"[a-zß-öø-ɏά-ώа-џ]"
 _IS_LETTER = re.compile(_CUE_LETTER).match
 
 
-def words(name: str) -> frozenset[str]:
-    """The list `section.key` of every language."""
-    return _lists()[name]
+@cache
+def words(names: str, languages: Languages | None = None) -> frozenset[str]:
+    """The entries of the lists `a.b|c.d`, in the given languages or in all."""
+    return frozenset(
+        entry
+        for name in names.split("|")
+        for language, entries in _lists()[name].items()
+        if languages is None or language in languages
+        for entry in entries
+    )
+
+
+def languages_of(names: str, phrase: str) -> Languages:
+    """The languages that have `phrase` in one of these lists, and English, which gets mixed into any."""
+    phrase = " ".join(phrase.split())
+    lists = (item for name in names.split("|") for item in _lists()[name].items())
+    return ENGLISH | {language for language, entries in lists if phrase in entries}
+
+
+@cache
+def shapes(name: str) -> re.Pattern[str]:
+    """A list whose entries are regular expressions, as one."""
+    return re.compile("|".join(sorted(words(name))))
 
 
 def _any_of(names: str) -> str:
@@ -29,8 +53,7 @@ def _any_of(names: str) -> str:
     An entry matches whole words only, at each end where its script has word boundaries.
     """
     endings: defaultdict[str, list[str]] = defaultdict(list)
-    entries = {entry for name in names.split("|") for entry in words(name)}
-    for phrase in sorted(entries, key=lambda phrase: (-len(phrase), phrase)):
+    for phrase in sorted(words(names), key=lambda phrase: (-len(phrase), phrase)):
         ending = re.escape(phrase[1:]).replace(r"\ ", " {1,3}")
         endings[phrase[0]].append(ending + (f"(?!{_CUE_LETTER})" if _IS_LETTER(phrase[-1]) else ""))
     # The boundary is tested after the first character, so that `re` can skip ahead to likely starts.
@@ -48,13 +71,25 @@ def pattern(template: str) -> re.Pattern[str]:
 
 
 @cache
-def _lists() -> dict[str, frozenset[str]]:
-    merged: defaultdict[str, set[str]] = defaultdict(set)
+def _lists() -> dict[str, dict[str, frozenset[str]]]:
+    by_name: defaultdict[str, dict[str, frozenset[str]]] = defaultdict(dict)
     for file in files(__name__).iterdir():
         if file.name.endswith(".toml"):
             for section, lists in tomllib.loads(file.read_text(encoding="utf-8")).items():
                 for key, entries in lists.items():
-                    merged[f"{section}.{key}"].update(
-                        entries.split() if isinstance(entries, str) else entries
-                    )
-    return {name: frozenset(entries) for name, entries in merged.items()}
+                    by_name[f"{section}.{key}"][file.name.removesuffix(".toml")] = _entries(entries)
+    return dict(by_name)
+
+
+def _entries(written: str | list[str]) -> frozenset[str]:
+    if isinstance(written, list):
+        return frozenset(written)
+    entries = re.split(r"[,\n]", written) if "," in written else written.split()
+    phrases = {entry.strip() for entry in entries} - {""}
+    # People leave out accents and apostrophes. A short word keeps them: "é" is not "e", nor "i'd" "id".
+    return frozenset(phrases | {_plain(phrase) for phrase in phrases if len(phrase) > 3})
+
+
+def _plain(phrase: str) -> str:
+    marked = unicodedata.normalize("NFD", phrase.replace("ё", "е"))
+    return unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+|'", "", marked))

@@ -1,0 +1,90 @@
+"""F1 of the fact rules on public chats: `python -m benchmarks.facts [DATA_FOLDER]`."""
+
+import json
+import re
+import sys
+import tempfile
+import unicodedata
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from deskwren import Memory
+
+Chat = dict[str, Any]
+
+SETS = {
+    "abcd": ("ABCD", ("name", "order", "email", "phone")),
+    "tau": ("tau-bench", ("name", "order", "email")),
+    "zh_waybill": ("Chinese address lines", ("phone", "name")),
+}
+HALVES = ("tuning", "held out")
+SHOP_TALK = Path(__file__).with_name("zh_shop_talk.txt")
+
+
+def half_of(name: str) -> str:
+    return HALVES[zlib.crc32(name.encode()) % 2]
+
+
+def comparable(kind: str, value: str) -> str:
+    value = unicodedata.normalize("NFKC", value).casefold().removeprefix("#")
+    return re.sub(r"\D", "", value)[-10:] if kind == "phone" else value
+
+
+def facts_in(chat: Chat, url: str) -> list[tuple[str, str]]:
+    with Memory.open(url, chat=chat["chat"], tokenizer="estimate", order_pattern=None) as memory:
+        for message in chat["messages"]:
+            memory.add_message(message["role"], message["text"])
+        return [(str(fact.kind), fact.value) for fact in memory.facts()]
+
+
+def tally(chat: Chat, facts: list[tuple[str, str]], kind: str) -> Counter[str]:
+    gold = {comparable(kind, value) for value in chat["gold"][kind]}
+    found = {comparable(kind, value) for found_kind, value in facts if found_kind == kind}
+    ignored = {comparable(kind, value) for value in chat["ignore"]}
+    return Counter(right=len(found & gold), wrong=len(found - gold - ignored), missed=len(gold - found))
+
+
+def f1_cell(counts: Counter[str]) -> str:
+    right, wrong, missed = counts["right"], counts["wrong"], counts["missed"]
+    return f"{2 * right / (2 * right + wrong + missed):.3f} ({right}/{wrong}/{missed})" if counts else "none"
+
+
+def shop_talk() -> Iterator[Chat]:
+    for line in SHOP_TALK.read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            texts = enumerate(line.split("|"))
+            messages = [{"role": ("customer", "agent")[turn % 2], "text": text} for turn, text in texts]
+            yield {"chat": f"talk-{zlib.crc32(line.encode())}", "messages": messages}
+
+
+def rows(folder: Path, url: str) -> Iterator[list[str]]:
+    for file, (title, kinds) in SETS.items():
+        counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for line in (folder / f"{file}.jsonl").read_text(encoding="utf-8").splitlines():
+            chat = json.loads(line)
+            facts = facts_in(chat, url)
+            for kind in kinds:
+                counts[kind, half_of(chat["chat"])] += tally(chat, facts, kind)
+        for kind in kinds:
+            yield [f"{title}: {kind}", *(f1_cell(counts[kind, half]) for half in HALVES)]
+
+    outcomes = Counter((half_of(chat["chat"]), bool(facts_in(chat, url))) for chat in shop_talk())
+    cells = (f"{outcomes[half, True]} of {outcomes[half, True] + outcomes[half, False]}" for half in HALVES)
+    yield ["Chinese shop talk: chats with a false fact", *cells]
+
+
+def main() -> None:
+    folder = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data") / "facts"
+    if missing := [f"{file}.jsonl" for file in SETS if not (folder / f"{file}.jsonl").is_file()]:
+        sys.exit(f"{folder} lacks {', '.join(missing)}. Give the data folder as the first argument.")
+    print("| F1 (right/wrong/missed) | Tuning half | Held-out half |\n| --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in rows(folder, f"sqlite:///{scratch}/facts.db"):
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
