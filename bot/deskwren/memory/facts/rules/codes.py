@@ -95,9 +95,9 @@ def whole_phone(passage: Passage, start: int) -> Span | None:
     if head is None or _DATE.match(text, start):
         return None
     start, end = head.span()
-    if known := shapes("phone.shapes").match(text, start):
-        if not pattern(r"[0-9A-Za-z]|-[0-9]").match(text, known.end()):
-            return known.span()
+    known = shapes("phone.shapes").match(text, start)
+    if known and not pattern(r"[0-9A-Za-z]|-[0-9]").match(text, known.end()):
+        return known.span()
     while part := _PHONE_PART.match(text, end):
         count = len(digits_of(text[start:end]))
         if part[0][0] == " " and count == 5 and shapes("phone.shapes").match(text, end + 1):
@@ -144,10 +144,10 @@ def by_shop_pattern(text: str, shop_pattern: re.Pattern[str]) -> Iterator[Span]:
     for start, end in sorted(matches):
         value = text[start:end]
         start, end = end - len(value.lstrip("# ")), start + len(value.rstrip())
-        if taken <= start < end and HIDDEN not in value:
-            if not (_splits_word(text, start) or _splits_word(text, end)):
-                taken = end
-                yield start, end
+        is_whole = HIDDEN not in value and not _splits_word(text, start) and not _splits_word(text, end)
+        if is_whole and taken <= start < end:
+            taken = end
+            yield start, end
 
 
 def _splits_word(text: str, position: int) -> bool:

@@ -109,29 +109,33 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
     ).finditer(lower):
         start = cue.end()
         end = _name_end(passage, start, Place.SURE if denied else Place.LIKELY, ENGLISH)
-        if end and pattern(f"{CLAUSE_END}| <fix.nots>").match(lower, end):
-            if denied or (just_named and stances.is_corrected(lower, (start, end))):
-                yield start, end
-                return
+        if end is None or not pattern(f"{CLAUSE_END}| <fix.nots>").match(lower, end):
+            continue
+        if denied or (just_named and stances.is_corrected(lower, (start, end))):
+            yield start, end
+            return
 
 
 def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
     """A clause that is only a name, where a question or the values beside it say that it is one."""
     lower = passage.lower
-    asked = "name" in dialogue.asked
     for clause in _CLAUSE.finditer(lower, 0, _HEAD_CHARS):
         lead_in = pattern(_LEAD_IN).match(lower, clause.end())
         start = lead_in.end() if lead_in else clause.end()
+        # Most clauses stop here, before the agent's messages have to be read.
+        if _name_end(passage, start, Place.SURE, ENGLISH) is None:
+            continue
+        asked = "name" in dialogue.asked
         if not asked and not (passage.text[start : start + 1].isupper() or _may_open_name(passage, start)):
             continue
         end = _name_end(passage, start, Place.SURE, dialogue.question.languages)
         if end is None:
             continue
         span = (start, end)
-        if _is_announced(passage, span) or (_is_answer if asked else _is_offered)(passage, span, dialogue):
-            if not _is_addressed(passage, span, dialogue):
-                yield span
-                return
+        fits = _is_announced(passage, span) or (_is_answer if asked else _is_offered)(passage, span, dialogue)
+        if fits and not _is_addressed(passage, span, dialogue):
+            yield span
+            return
 
 
 def _may_open_name(passage: Passage, start: int) -> bool:

@@ -66,10 +66,8 @@ def spaced_name_end(passage: Passage, start: int, place: Place, languages: Langu
     if thin and not pattern(_CLOSES).match(passage.lower, end):
         return None
     # "Gold member" is a role, but "Maria Chen customer since May" is a name.
-    if not is_given_name(parts[0]) and (place < Place.SURE or len(parts) == 1):
-        if pattern("[ -]{1,3}<name.roles>").match(passage.lower, end):
-            return None
-    return end
+    may_qualify = not is_given_name(parts[0]) and (place < Place.SURE or len(parts) == 1)
+    return None if may_qualify and pattern("[ -]{1,3}<name.roles>").match(passage.lower, end) else end
 
 
 def _is_particle(passage: Passage, lower: str, end: int, parts: list[str], place: Place) -> bool:

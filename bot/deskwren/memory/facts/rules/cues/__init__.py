@@ -7,6 +7,7 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -19,7 +20,7 @@ ENGLISH: Languages = frozenset({"en"})
 
 # Lower-case Latin, Greek and Cyrillic. It stands at the edge of every cue, where LETTER is slow to compile.
 _CUE_LETTER = r"[a-zß-öø-ɏά-ώа-џ]"
-_IS_LETTER = re.compile(_CUE_LETTER).match
+_EDGE = f"(?!(?<={_CUE_LETTER}){_CUE_LETTER})"
 
 
 @cache
@@ -47,21 +48,29 @@ def shapes(name: str) -> re.Pattern[str]:
     return re.compile("|".join(sorted(words(name))))
 
 
+@cache
 def _any_of(names: str) -> str:
     """A regular expression for any entry of the lists `a.b|c.d`, longest first.
 
     An entry matches whole words only, at each end where its script has word boundaries.
     """
-    endings: defaultdict[str, list[str]] = defaultdict(list)
-    for phrase in sorted(words(names), key=lambda phrase: (-len(phrase), phrase)):
-        ending = re.escape(phrase[1:]).replace(r"\ ", " {1,3}")
-        endings[phrase[0]].append(ending + (f"(?!{_CUE_LETTER})" if _IS_LETTER(phrase[-1]) else ""))
-    # The boundary is tested after the first character, so that `re` can skip ahead to likely starts.
-    branches = (
-        re.escape(first) + (f"(?<!{_CUE_LETTER}.)" if _IS_LETTER(first) else "") + f"(?:{'|'.join(rest)})"
-        for first, rest in endings.items()
-    )
-    return f"(?:{'|'.join(branches)})"
+    entries = words(names)
+    firsts = re.escape("".join(sorted({entry[0] for entry in entries})))
+    return f"(?:(?=[{firsts}]){_EDGE}{_tree(entries)}{_EDGE})"
+
+
+def _tree(entries: Iterable[str]) -> str:
+    """Entries share their beginnings, which keeps the expression quick to compile and to match."""
+    rests: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in sorted(entries):
+        rests[entry[:1]].append(entry[1:])
+    may_end = rests.pop("", None) is not None
+    branches = [
+        (" {1,3}" if first == " " else re.escape(first)) + _tree(rest) for first, rest in rests.items()
+    ]
+    if len(branches) > 1 or (branches and may_end):
+        return f"(?:{'|'.join(branches)}{'|' if may_end else ''})"
+    return "".join(branches)
 
 
 @cache
