@@ -2,7 +2,7 @@
 
 from deskwren_storage.repository import Repository
 
-_TABLES_OF_A_CHAT = ("facts", "retractions", "terms", "messages", "chats")
+_TABLES_OF_A_CHAT = ("facts", "retractions", "terms", "messages", "import_parts", "aliases", "chats")
 
 
 class Chats(Repository):
@@ -15,9 +15,13 @@ class Chats(Repository):
     def ids(self) -> list[str]:
         return sorted(chat for (chat,) in self._sql.rows("SELECT chat FROM chats"))
 
-    def erase(self, chat: str) -> None:
+    def drop(self, chat: str) -> None:
+        """Delete what is remembered of a chat. Messages that wait for a turn, or to be sent, stay."""
         for table in _TABLES_OF_A_CHAT:
             self._sql.run(f"DELETE FROM {table} WHERE chat = ?", chat)
+
+    def erase(self, chat: str) -> None:
+        self.drop(chat)
         # The rows stay, blank, so that an update which Telegram repeats is still known as seen.
         for queue in ("inbox", "outbox"):
             self._sql.run(f"UPDATE {queue} SET state = 'done', chat = '', payload = '' WHERE chat = ?", chat)

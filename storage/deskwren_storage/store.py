@@ -13,6 +13,7 @@ from deskwren_storage.claims import Claims
 from deskwren_storage.database import Database, Sql
 from deskwren_storage.errors import StorageError
 from deskwren_storage.facts import Facts
+from deskwren_storage.imports import Imports
 from deskwren_storage.messages import Messages
 from deskwren_storage.migrations import migrate
 from deskwren_storage.queues import Inbox, Outbox
@@ -37,6 +38,7 @@ class Transaction:
         self.facts = Facts(sql, now)
         self.summaries = Summaries(sql, now)
         self.terms = Terms(sql, now)
+        self.imports = Imports(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)

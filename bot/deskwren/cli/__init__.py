@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import chat, records, run, upkeep
+from deskwren.cli import chat, imports, records, run, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError
@@ -25,6 +25,8 @@ app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.export)
 app.command(context_settings=_TAKES_CHAT)(records.find)
 app.command(context_settings=_TAKES_CHAT)(upkeep.rebuild)
+app.command()(imports.import_transcript)
+app.add_typer(imports.app, name="imports")
 
 
 def _show_version(asked: bool) -> None:

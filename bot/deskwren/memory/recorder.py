@@ -1,15 +1,28 @@
 """The one way in which messages, their facts and their search terms enter a chat."""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from deskwren.memory import recall
-from deskwren.memory.facts.reader import FactReader
+from deskwren.memory.facts.mention import Mention
+from deskwren.memory.facts.reader import FactReader, Findings, keep
 from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.terms import terms
 from deskwren.text import storable
 from deskwren_storage.records import END, Message, Place
 from deskwren_storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A message with all that derives from it, so that storing it is only writing."""
+
+    message: Message
+    mentions: Sequence[Mention]
+    terms: Mapping[str, int]
 
 
 class Recorder:
@@ -38,6 +51,31 @@ class Recorder:
                 # A later "sorry, I meant" may now refer to this message.
                 self._facts.reread(tx, chat)
         return stored
+
+    def prepare(self, messages: Iterable[Message], earlier: Iterable[Message]) -> list[Prepared]:
+        """Do the slow part of `insert_all`, which needs no transaction."""
+        cleaned = (replace(message, text=storable(message.text)) for message in messages)
+        return [
+            Prepared(message, mentions, Counter(terms(message.text)))
+            for message, mentions in self._facts.find(cleaned, earlier)
+        ]
+
+    def insert_all(self, tx: Transaction, chat: str, batch: Sequence[Prepared], part: int | None) -> None:
+        """Store messages, oldest first, at their own times. Unless they end the chat, `reread` it after."""
+        tx.chats.ensure(chat)
+        stored = [(tx.messages.add(chat, one.message, part).place, one) for one in batch]
+        tx.terms.add(chat, ((place, one.terms) for place, one in stored))
+        for place, one in stored:
+            keep(tx, chat, place, one.mentions)
+        tx.summaries.invalidate(chat, stored[0][0])
+
+    def read_ahead(self, transcript: Iterable[Message]) -> Findings:
+        """Do the slow part of `reread`, which needs no transaction."""
+        return self._facts.read_ahead(transcript)
+
+    def reread(self, tx: Transaction, chat: str, ahead: Findings | None = None) -> None:
+        """Derive the chat's facts afresh from its transcript."""
+        self._facts.reread(tx, chat, ahead)
 
     def rebuild(self, tx: Transaction, chat: str) -> None:
         """Derive the chat's facts and search terms afresh from its transcript."""

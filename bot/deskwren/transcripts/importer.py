@@ -1,0 +1,123 @@
+"""Importing files: each is read to its end and checked, and only then stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskwren.memory.chat_ids import checked_chat
+from deskwren.memory.recorder import Recorder
+from deskwren.settings import Settings
+from deskwren.text import storable
+from deskwren.transcripts.entries import DateOrder, Entry, ReadOptions
+from deskwren.transcripts.finding import sources_in
+from deskwren.transcripts.problems import TranscriptError, Unclear
+from deskwren.transcripts.reading import read_file
+from deskwren.transcripts.rehearsal import copy_chats, throwaway_store
+from deskwren.transcripts.repeats import Repeats
+from deskwren.transcripts.report import Progress, Report
+from deskwren.transcripts.sides import Sides
+from deskwren.transcripts.source import Source
+from deskwren.transcripts.spool import Spool, scratch_database
+from deskwren.transcripts.staging import stage
+from deskwren.transcripts.storing import Storing
+from deskwren_storage.store import Store
+
+_ENTRIES_A_REPORT = 500
+
+OnProgress = Callable[[Progress], None]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    chat: str | None = None
+    agents: Sequence[str] = ()
+    date_order: DateOrder | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+class Importer:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._zone = settings.timezone
+        self._recorder = Recorder(settings.order_pattern)
+
+    def run(
+        self,
+        paths: Iterable[Path],
+        options: ImportOptions | None = None,
+        *,
+        dry_run: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Report:
+        """Import files and folders. Calls no model.
+
+        A bad file among several goes into the report's `failures`. A lone one is raised, and so is a
+        question that every file poses. `on_progress` may raise to stop; running again finishes the job.
+        """
+        options = options or ImportOptions()
+        if options.chat is not None:
+            checked_chat(options.chat)
+        report = Report(dry_run)
+        with throwaway_store() if dry_run else nullcontext(self._store) as target:
+            for source in _sources(paths, report):
+                try:
+                    self._import(source, options, target, report, on_progress or (lambda _: None))
+                except TranscriptError as error:
+                    report.failures.append(error)
+            if report.import_id:
+                with target.writing() as tx:
+                    tx.imports.finish(report.import_id)
+        failures = report.failures
+        if (
+            failures
+            and not report.files
+            and (len(failures) == 1 or all(isinstance(one, Unclear) for one in failures))
+        ):
+            raise failures[0]
+        report.chats, report.unnamed = list(dict.fromkeys(report.chats)), list(dict.fromkeys(report.unnamed))
+        report.import_id = None if dry_run else report.import_id
+        return report
+
+    def _import(
+        self, source: Source, options: ImportOptions, target: Store, report: Report, on_progress: OnProgress
+    ) -> None:
+        file = storable(source.name)
+        entries = read_file(source, ReadOptions(self._zone, options.date_order, options.columns))
+        with scratch_database() as db:
+            spool = Spool(db, _counted(entries, file, on_progress))
+            sides = Sides(file, spool, options.agents)
+            chats = stage(file, spool, sides, options.chat, self._home_of)
+            if report.dry_run:
+                copy_chats(self._store, target, (staged.chat for staged in chats))
+            repeats = Repeats(db)
+            Storing(target, self._recorder, repeats, file, report, on_progress).run(chats)
+        report.files += not source.passed_over
+        report.chats += (staged.chat for staged in chats)
+        report.unnamed += (staged.chat for staged in chats if staged.unnamed)
+        report.left_out += spool.left_out
+        report.warnings += sides.warnings
+        if repeats.edited:
+            report.warnings.append(
+                f"{file} words {repeats.edited:,} of the repeats differently, as after an edit. "
+                "The stored text stays."
+            )
+
+    def _home_of(self, chat: str) -> str:
+        with self._store.reading() as tx:
+            return tx.imports.home_of(chat)
+
+
+def _sources(paths: Iterable[Path], report: Report) -> Iterator[Source]:
+    for path in paths:
+        try:
+            yield from sources_in([path])
+        except TranscriptError as error:
+            report.failures.append(error)
+
+
+def _counted(entries: Iterable[Entry], file: str, on_progress: OnProgress) -> Iterator[Entry]:
+    for count, entry in enumerate(entries):
+        if count % _ENTRIES_A_REPORT == 0:
+            on_progress(Progress(file, count))
+        yield entry

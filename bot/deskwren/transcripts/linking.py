@@ -1,0 +1,53 @@
+"""Joining an imported chat to the same customer's live one."""
+
+from deskwren.errors import DeskwrenError
+from deskwren.memory import recall
+from deskwren.memory.chat_ids import checked_chat
+from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.recorder import Recorder
+from deskwren.transcripts.repeats import Repeats
+from deskwren.transcripts.spool import scratch_database
+from deskwren_storage.facts import Origin
+from deskwren_storage.records import START
+from deskwren_storage.store import Transaction
+
+_ALL = 2**31 - 1
+
+
+def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) -> int:
+    """Move one chat into another, which need not exist yet, and say how many messages that gained.
+
+    Whatever is imported for the first from now on goes to the second.
+    """
+    imported, live = checked_chat(imported), tx.imports.home_of(checked_chat(live))
+    if (home := tx.imports.home_of(imported)) != imported and not tx.chats.exists(imported):
+        raise DeskwrenError(f"Chat {imported} has already been linked to {home}.")
+    if not tx.chats.exists(imported):
+        raise DeskwrenError(f"There is no chat {imported}: check the id.")
+    if imported == live:
+        raise DeskwrenError("A chat cannot be linked to itself: give two different ids.")
+
+    messages = list(tx.messages.oldest_first(imported))
+    with scratch_database() as db:
+        repeats = Repeats(db).among(lambda: messages, tx.messages.with_parts(live, START, _ALL))
+    moved = [message for message, repeat in zip(messages, repeats, strict=True) if not repeat]
+    from_model = [
+        Proposal(one.kind, one.value, one.remark)
+        for one in reversed(tx.facts.all(imported))
+        if one.origin is Origin.MODEL or one.remark
+    ]
+
+    tx.chats.ensure(live)
+    for message in moved:
+        tx.messages.move(message, live)
+    for removal in tx.facts.removals(imported):
+        tx.facts.remove(live, removal)
+    tx.imports.join(imported, live)
+    tx.chats.drop(imported)
+
+    recall.index(tx, live, moved)
+    recorder.reread(tx, live)
+    accept(tx, live, from_model)
+    if moved:
+        tx.summaries.invalidate(live, moved[0].place)
+    return len(moved)

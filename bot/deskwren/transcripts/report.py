@@ -1,0 +1,69 @@
+"""What an import did, or would do."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deskwren.transcripts.problems import TranscriptError
+
+_SHOWN = 5
+
+
+class Progress(NamedTuple):
+    file: str
+    done: int
+    total: int | None = None
+    """None while the file is being read, and its number of messages while they are being stored."""
+
+
+@dataclass(slots=True)
+class Report:
+    dry_run: bool = False
+    import_id: int | None = None
+    """None if no message was stored."""
+    files: int = 0
+    """How many were read to their end."""
+    chats: list[str] = field(default_factory=list)
+    """Every chat that the files have messages for, new or not."""
+    unnamed: list[str] = field(default_factory=list)
+    """Those of them whose ids were derived, as nothing said whose they are."""
+    added: int = 0
+    repeats: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    facts: int = 0
+    """How many the chats did not have before."""
+    warnings: list[str] = field(default_factory=list)
+    failures: list[TranscriptError] = field(default_factory=list)
+    """One for each file of which nothing was stored."""
+
+    def rows(self) -> list[tuple[str, int]]:
+        return [
+            ("Chats", len(self.chats)),
+            ("Messages added", self.added),
+            ("Repeats", self.repeats),
+            ("Left out", self.left_out.total()),
+            *((f"  {reason}", count) for reason, count in self.left_out.most_common()),
+            ("Facts found", self.facts),
+        ]
+
+    def chats_line(self) -> str:
+        more = len(self.chats) - _SHOWN
+        names = ", ".join(self.chats[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+        return f"Chat ids: {names or 'none'}"
+
+    def warning_lines(self) -> list[str]:
+        return _first_few([f"Warning: {warning}" for warning in dict.fromkeys(self.warnings)], "warnings")
+
+    def lines(self) -> list[str]:
+        """Plain text, short enough for a chat message."""
+        return [
+            *(f"{label}: {count:,}" for label, count in self.rows()),
+            self.chats_line(),
+            *self.warning_lines(),
+            *_first_few([f"Not imported: {failure}" for failure in self.failures], "files not imported"),
+        ]
+
+
+def _first_few(lines: list[str], what: str) -> list[str]:
+    more = len(lines) - _SHOWN
+    return lines[:_SHOWN] + ([f"And {more:,} more {what}."] if more > 0 else [])

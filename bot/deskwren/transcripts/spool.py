@@ -1,0 +1,105 @@
+"""A file read to its end into a temporary database, so that a broken one stores nothing."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from deskwren.errors import DeskwrenError
+from deskwren.text import storable
+from deskwren.transcripts.entries import Carried, Conversation, Entry, LeftOut, Said
+from deskwren_storage.records import Mark, Role
+from deskwren_storage.times import UNDATED, stamp
+
+
+class Speaker(NamedTuple):
+    name: str
+    id: str
+    role: Role | None
+
+
+class Line(NamedTuple):
+    """A spooled message."""
+
+    conversation: int
+    speaker: Speaker
+    text: str
+    at: int
+    id: str | None
+    marks: frozenset[Mark]
+
+
+def cleaned(text: str) -> str:
+    """Every imported text passes through here before it is written anywhere."""
+    return storable(text)
+
+
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """It spills to a file with no name, so that even a killed import leaves nothing behind."""
+    with closing(sqlite3.connect("")) as db:
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            yield db
+        except sqlite3.OperationalError as error:
+            raise DeskwrenError(
+                f"The temporary folder cannot hold this import ({error}): free some space, or set TMPDIR."
+            ) from error
+
+
+class Spool:
+    """Conversations are known by number, in the order of their first entries."""
+
+    def __init__(self, db: sqlite3.Connection, entries: Iterable[Entry]) -> None:
+        self._db = db
+        self._numbers: dict[str, int] = {}
+        self._speakers: dict[Speaker, int] = {}
+        self.conversations: dict[int, Conversation] = {}
+        self.sizes: Counter[int] = Counter()
+        """How many messages each conversation has, for those that have any."""
+        self.left_out: Counter[str] = Counter()
+        self.carried: defaultdict[int, list[Carried]] = defaultdict(list)
+        db.execute("CREATE TABLE lines (conversation, speaker, text, at, id, marks)")
+        db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
+        db.execute("CREATE INDEX in_order ON lines (conversation, at, speaker)")
+        self._by_number = list(self._speakers)
+
+    def _rows(self, entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
+        latest: dict[int, int] = {}
+        for entry in entries:
+            number = self._numbers.setdefault(entry.conversation.key, len(self._numbers))
+            self.conversations[number] = entry.conversation
+            if isinstance(entry, LeftOut):
+                self.left_out[entry.reason] += 1
+            elif isinstance(entry, Carried):
+                if entry.summary or entry.model_facts or entry.removed:
+                    self.carried[number].append(entry)
+            elif isinstance(entry, Said):
+                text = cleaned(entry.text)
+                if entry.conversation.not_a_customers or not text.strip():
+                    self.left_out[entry.conversation.not_a_customers or "no text"] += 1
+                    continue
+                # A message that lacks a time stays after the one before it.
+                at = latest[number] = stamp(entry.at) if entry.at else latest.get(number, UNDATED)
+                speaker = Speaker(storable(entry.speaker), storable(entry.speaker_id or ""), entry.role)
+                self.sizes[number] += 1
+                known_as = self._speakers.setdefault(speaker, len(self._speakers))
+                yield number, known_as, text, at, entry.id and storable(entry.id), " ".join(entry.marks)
+
+    def speakers(self, conversation: int) -> list[Speaker]:
+        """Whoever wrote most comes first."""
+        rows = self._db.execute(
+            "SELECT speaker FROM lines WHERE conversation = ? GROUP BY 1 ORDER BY count(*) DESC, 1",
+            (conversation,),
+        )
+        return [self._by_number[speaker] for (speaker,) in rows]
+
+    def lines(self, conversations: Sequence[int]) -> Iterator[Line]:
+        """By time, and within one time as the file has them."""
+        numbers = ", ".join(map(str, conversations))
+        rows = self._db.execute(f"SELECT * FROM lines WHERE conversation IN ({numbers}) ORDER BY at, rowid")
+        for number, speaker, text, at, line_id, marks in rows:
+            yield Line(
+                number, self._by_number[speaker], text, at, line_id, frozenset(map(Mark, marks.split()))
+            )

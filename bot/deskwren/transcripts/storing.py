@@ -1,0 +1,202 @@
+"""Storing staged chats in short transactions, with the slow work done between them."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from deskwren.memory.facts.proposals import accept
+from deskwren.memory.facts.reader import Findings
+from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.recorder import Prepared, Recorder
+from deskwren.transcripts.paging import stored_messages
+from deskwren.transcripts.repeats import Repeats
+from deskwren.transcripts.report import Progress, Report
+from deskwren.transcripts.spool import cleaned
+from deskwren.transcripts.staging import StagedChat
+from deskwren_storage.courtesy import Courtesy
+from deskwren_storage.records import Message
+from deskwren_storage.store import Store, Transaction
+
+BATCH_MESSAGES = 500
+_BATCH_CHARACTERS = 500_000
+
+
+@dataclass(slots=True)
+class _Job:
+    staged: StagedChat
+    generation: int = 0
+    """The chat's, as this job last saw or left it."""
+    earlier: list[Message] = field(default_factory=list)
+    """The chat's last messages."""
+    reread: bool = False
+    """Whether the chat's facts must be derived afresh, as the new messages do not simply follow the old."""
+    facts: int = 0
+    """How many the chat had before."""
+    part: int | None = None
+    overtaken: bool = False
+    """Something else changed the chat, so which messages are new must be worked out again."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Write:
+    job: _Job
+    batch: Sequence[Prepared]
+    last: bool
+    ahead: Findings | None = None
+
+
+class Storing:
+    """Stores one file. Several small chats share a transaction, and none of them is split."""
+
+    def __init__(
+        self,
+        store: Store,
+        recorder: Recorder,
+        repeats: Repeats,
+        file: str,
+        report: Report,
+        on_progress: Callable[[Progress], None],
+    ) -> None:
+        self._store = store
+        self._recorder = recorder
+        self._repeats = repeats
+        self._file = file
+        self._report = report
+        self._on_progress = on_progress
+        self._courtesy = Courtesy()
+        self._queue: deque[StagedChat] = deque()
+        self._pending: list[_Write] = []
+        self._weight = self._done = self._total = 0
+
+    def run(self, chats: Sequence[StagedChat]) -> None:
+        self._queue.extend(chats)
+        self._total = sum(staged.size for staged in chats)
+        added_before = self._report.added
+        while self._queue:
+            self._take(self._queue.popleft())
+            if not self._queue:
+                self._flush()
+        self._report.repeats += self._total - (self._report.added - added_before)
+        self._advance(0)
+
+    def _take(self, staged: StagedChat) -> None:
+        job, chat = _Job(staged), staged.chat
+        with self._store.reading() as tx:
+            if stored := tx.messages.count(chat):
+                job.generation = tx.summaries.get(chat).generation
+                job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
+                job.reread = tx.imports.unsettled(chat)
+                job.facts = tx.imports.facts_in(chat)
+        flags = (
+            self._repeats.among(lambda: self._watched(staged), stored_messages(self._store, chat))
+            if stored
+            else b""
+        )
+        batches = _batches(_new(staged, flags))
+        batch = next(batches, [])
+        self._advance(flags.count(1))
+        if batch and job.earlier and batch[0].place.at < job.earlier[-1].place.at:
+            job.reread, job.earlier = True, []
+        if not (batch or job.reread or staged.carried):
+            return
+        in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
+        while batch and not job.overtaken:
+            following = next(batches, [])
+            prepared = self._recorder.prepare(batch, job.earlier)
+            job.earlier = [*job.earlier, *batch][-LOOKBACK:]
+            if not (following or in_two_steps):
+                self._add(_Write(job, prepared, last=True))
+                return
+            self._add(_Write(job, prepared, last=False))
+            self._flush()
+            batch = following
+        transcript = (message for message, _ in stored_messages(self._store, chat))
+        self._add(_Write(job, [], True, self._recorder.read_ahead(transcript) if in_two_steps else None))
+
+    def _watched(self, staged: StagedChat) -> Iterator[Message]:
+        for count, message in enumerate(staged.messages(), 1):
+            if count % BATCH_MESSAGES == 0:
+                self._advance(0)
+            yield message
+
+    def _add(self, write: _Write) -> None:
+        self._pending.append(write)
+        # A chat's own rows cost about as much as a few messages, and reading it again more.
+        self._weight += 3 + sum(1 + len(one.terms) // 50 for one in write.batch) + 50 * write.job.reread
+        if self._weight >= BATCH_MESSAGES:
+            self._flush()
+
+    def _flush(self) -> None:
+        pending, self._pending, self._weight = self._pending, [], 0
+        if pending:
+            with self._store.writing() as tx:
+                for write in pending:
+                    self._write(tx, write)
+            self._advance(sum(len(write.batch) for write in pending))
+            self._courtesy.give_way()
+
+    def _write(self, tx: Transaction, write: _Write) -> None:
+        job, chat = write.job, write.job.staged.chat
+        if job.overtaken:
+            return
+        if tx.summaries.get(chat).generation != job.generation or tx.imports.home_of(chat) != chat:
+            job.overtaken, job.staged.chat = True, tx.imports.home_of(chat)
+            self._queue.append(job.staged)
+            return
+        if write.batch:
+            self._report.import_id = self._report.import_id or tx.imports.begin()
+            job.part = job.part or tx.imports.open_part(self._report.import_id, chat, self._file)
+            self._recorder.insert_all(tx, chat, write.batch, job.part)
+            tx.imports.add_to_part(job.part, len(write.batch))
+            job.generation = tx.summaries.get(chat).generation
+            self._report.added += len(write.batch)
+        if write.last:
+            if job.reread:
+                self._recorder.reread(tx, chat, write.ahead)
+            _restore(tx, job.staged)
+            tx.imports.settle(chat)
+            self._report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
+
+    def _advance(self, messages: int) -> None:
+        self._done = min(self._done + messages, self._total)
+        self._on_progress(Progress(self._file, self._done, self._total))
+
+
+def _new(staged: StagedChat, repeats: bytes | bytearray) -> Iterator[Message]:
+    """Also leaves out a message that the file itself has twice, as overlapping pages of an API do."""
+    at, sources = None, set[str]()
+    for position, message in enumerate(staged.messages()):
+        if message.at != at:
+            at, sources = message.at, set()
+        if not (message.source in sources or (repeats and repeats[position])):
+            yield message
+        if message.source:
+            sources.add(message.source)
+
+
+def _batches(messages: Iterator[Message]) -> Iterator[list[Message]]:
+    batch, characters = [], 0
+    for message in messages:
+        batch.append(message)
+        characters += len(message.text)
+        if len(batch) >= BATCH_MESSAGES or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _restore(tx: Transaction, staged: StagedChat) -> None:
+    """Bring back what our own export holds beside the transcript."""
+    chat = staged.chat
+    for carried in staged.carried:
+        accept(tx, chat, carried.model_facts)
+        for removal in carried.removed:
+            tx.facts.remove(chat, removal)
+        summary = tx.summaries.get(chat)
+        # The summary stands for the file's first messages, which are the chat's only if it has no others.
+        fits = 0 < carried.summary_covers <= staged.size == tx.messages.count(chat)
+        if carried.summary and fits and not summary.text:
+            last = next(islice(tx.messages.oldest_first(chat), carried.summary_covers - 1, None))
+            tx.summaries.advance(chat, summary, cleaned(carried.summary), last.place)

@@ -1,0 +1,105 @@
+"""Which import brought which messages, and which chats have been joined."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from deskwren_storage.records import Place
+from deskwren_storage.repository import Repository
+from deskwren_storage.times import moment
+
+_OF_THE_IMPORT = "chat = ? AND part IN (SELECT id FROM import_parts WHERE chat = ? AND import_id = ?)"
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    """An import as it stands now: chats erased since then are in none of its figures."""
+
+    id: int
+    at: datetime
+    finished: bool
+    chats: int
+    messages: int
+    files: int
+    first_file: str
+
+
+class Imports(Repository):
+    def begin(self) -> int:
+        return int(self._sql.value("INSERT INTO imports (at) VALUES (?) RETURNING id", self._now))
+
+    def finish(self, import_id: int) -> None:
+        self._sql.run("UPDATE imports SET finished = 1 WHERE id = ?", import_id)
+
+    def exists(self, import_id: int) -> bool:
+        return self._sql.row("SELECT 1 FROM imports WHERE id = ?", import_id) is not None
+
+    def all(self) -> list[Import]:
+        """Oldest first."""
+        rows = self._sql.rows(
+            "SELECT i.id, i.at, i.finished, count(DISTINCT p.chat), coalesce(sum(p.messages), 0),"
+            " count(DISTINCT p.file), coalesce(min(p.file), '')"
+            " FROM imports AS i LEFT JOIN import_parts AS p ON p.import_id = i.id"
+            " GROUP BY i.id, i.at, i.finished ORDER BY i.id"
+        )
+        return [
+            Import(import_id, moment(at), bool(finished), chats, int(messages), files, first_file)
+            for import_id, at, finished, chats, messages, files, first_file in rows
+        ]
+
+    def open_part(self, import_id: int, chat: str, file: str) -> int:
+        statement = "INSERT INTO import_parts (import_id, chat, file) VALUES (?, ?, ?) RETURNING id"
+        return int(self._sql.value(statement, import_id, chat, file))
+
+    def add_to_part(self, part: int, messages: int) -> None:
+        self._sql.run("UPDATE import_parts SET messages = messages + ? WHERE id = ?", messages, part)
+
+    def settle(self, chat: str) -> None:
+        self._sql.run("UPDATE import_parts SET settled = 1 WHERE chat = ? AND settled = 0", chat)
+
+    def unsettled(self, chat: str) -> bool:
+        return self._sql.row("SELECT 1 FROM import_parts WHERE chat = ? AND settled = 0", chat) is not None
+
+    def facts_in(self, chat: str) -> int:
+        return int(self._sql.value("SELECT count(*) FROM facts WHERE chat = ?", chat))
+
+    def chats(self, import_id: int, most: int) -> list[str]:
+        rows = self._sql.rows(
+            "SELECT chat FROM import_parts WHERE import_id = ? ORDER BY id LIMIT ?", import_id, most
+        )
+        return list(dict.fromkeys(chat for (chat,) in rows))
+
+    def first_place(self, import_id: int, chat: str) -> Place | None:
+        row = self._sql.row(
+            f"SELECT at, id FROM messages WHERE {_OF_THE_IMPORT} ORDER BY at, id LIMIT 1",
+            chat,
+            chat,
+            import_id,
+        )
+        return Place(*row) if row else None
+
+    def take_back(self, import_id: int, chat: str) -> int:
+        """Delete the import's messages in one chat, with their terms, and say how many there were."""
+        self._sql.run(
+            f"DELETE FROM terms WHERE chat = ? "
+            f"AND message IN (SELECT id FROM messages WHERE {_OF_THE_IMPORT})",
+            *(chat, chat, chat, import_id),
+        )
+        removed = self._sql.run(f"DELETE FROM messages WHERE {_OF_THE_IMPORT}", chat, chat, import_id)
+        self._sql.run("DELETE FROM import_parts WHERE chat = ? AND import_id = ?", chat, import_id)
+        return removed
+
+    def delete(self, import_id: int) -> None:
+        self._sql.run("DELETE FROM imports WHERE id = ?", import_id)
+
+    def home_of(self, chat: str) -> str:
+        """The chat that this one was joined to, or itself."""
+        return str(self._sql.value("SELECT chat FROM aliases WHERE alias = ?", chat) or chat)
+
+    def join(self, alias: str, chat: str) -> None:
+        for table in ("import_parts", "aliases"):
+            self._sql.run(f"UPDATE {table} SET chat = ? WHERE chat = ?", chat, alias)
+        self._sql.run(
+            "INSERT INTO aliases (alias, chat) VALUES (?, ?)"
+            " ON CONFLICT (alias) DO UPDATE SET chat = excluded.chat",
+            *(alias, chat),
+        )
