@@ -1,8 +1,23 @@
-"""Loopback HTTP doubles of Telegram and of a Chat Completions server."""
+"""Loopback HTTP doubles of Telegram, of a Chat Completions server and of a proxy."""
 
 from .answers import Answer
+from .botserver import BOT
 from .faults import Gate
-from .model import KEY, Call, ModelDouble
+from .forms import Upload
+from .model import KEY, Call, ModelDouble, Transcription
+from .proxy import ProxyDouble
 from .telegram import TOKEN, TelegramDouble
 
-__all__ = ["KEY", "TOKEN", "Answer", "Call", "Gate", "ModelDouble", "TelegramDouble"]
+__all__ = [
+    "BOT",
+    "KEY",
+    "TOKEN",
+    "Answer",
+    "Call",
+    "Gate",
+    "ModelDouble",
+    "ProxyDouble",
+    "TelegramDouble",
+    "Transcription",
+    "Upload",
+]

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 
 from .answers import Answer, text_of
 from .double import Double
+from .forms import read_form
+from .server import Response
 
 KEY = "sk-not-a-real-key"
 MEMORY_MODEL = "memory-model"
+AUDIO_SUFFIXES = (".flac", ".m4a", ".mp3", ".mp4", ".mpeg", ".mpga", ".ogg", ".wav", ".webm")
+AUDIO_BYTES = 25 * 2**20
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,28 @@ class Call:
     def dialogue(self):
         return [(role, content) for role, content in self._pairs() if role != "system"]
 
+    @property
+    def images(self):
+        """The URL of each image part."""
+        lists = [message["content"] for message in self.messages if isinstance(message.get("content"), list)]
+        return [part["image_url"]["url"] for parts in lists for part in parts if part["type"] == "image_url"]
+
     def _pairs(self):
         return [(message["role"], text_of(message.get("content"))) for message in self.messages]
+
+
+@dataclass(frozen=True)
+class Transcription:
+    model: str
+    name: str
+    content: bytes
+    fields: dict  # the rest of the form, such as `language`
 
 
 class ModelDouble(Double):
     """`reply` and `summary` are each a string, an Answer, or a function of the Call that gives one.
 
+    `transcript` is the same for a Transcription; an Answer there must be an error.
     A call is recorded when it arrives, whatever becomes of it.
     """
 
@@ -49,10 +68,14 @@ class ModelDouble(Double):
         super().__init__()
         self.url += "/v1"
         self.key = key
-        self.models = {"reply-model", MEMORY_MODEL, "gpt-6-luna"}
+        self.models = {"reply-model", MEMORY_MODEL, "gpt-6-luna", "gpt-transcribe"}
         self.reply = lambda call: f"Reply {call.number}."
         self.summary = "The customer and the agent talked about a purchase."
+        self.transcript = "Where is my order?"
+        self.can_see = True
+        self.can_hear = True
         self.delay_seconds = 0
+        self._transcriptions = []
         self._calls = []
         self._replies = []
         self._summaries = []
@@ -72,6 +95,11 @@ class ModelDouble(Double):
         with self._changed:
             return list(self._summaries)
 
+    @property
+    def transcriptions(self):
+        with self._changed:
+            return list(self._transcriptions)
+
     def fail(self, answer, *, model=None, times=1):
         """Give the next calls this Answer or status; with `times=None`, all until `heal()`."""
         if isinstance(answer, int):
@@ -83,11 +111,33 @@ class ModelDouble(Double):
         return self._add_gate(_matcher(model))
 
     def _respond(self, request):
-        if request.path != "/v1/chat/completions":
-            return Answer.error(404, f"Invalid URL ({request.path})").response_to(None)
-        call = self._record(json.loads(request.body))
         key = request.headers.get("Authorization", "").removeprefix("Bearer ")
-        return (self._rejection(key, call) or self._answer(call)).response_to(call)
+        if request.path == "/v1/chat/completions":
+            return self._complete(key, self._record(json.loads(request.body)))
+        if request.path == "/v1/audio/transcriptions":
+            return self._transcribe(key, self._record_audio(read_form(request)))
+        return _no_route(request.path).response_to(None)
+
+    def _complete(self, key, call):
+        answer = self._rejection(key, call)
+        if not answer and call.images and not self.can_see:
+            answer = Answer.error(400, "Invalid content type. image_url is only supported by certain models.")
+        answer = answer or self._answer(call, "summary" if call.model == MEMORY_MODEL else "reply")
+        return answer.response_to(call)
+
+    def _transcribe(self, key, call):
+        if not self.can_hear:
+            return _no_route("/v1/audio/transcriptions").response_to(None)
+        answer = self._rejection(key, call) or _audio_rejection(call) or self._answer(call, "transcript")
+        return Response(200, {"text": answer.content}) if answer.body is None else answer.response_to(call)
+
+    def _record_audio(self, form):
+        model, file = form.pop("model"), form.pop("file")
+        call = Transcription(model, file.name, file.content, form)
+        with self._changed:
+            self._transcriptions.append(call)
+            self._changed.notify_all()
+        return call
 
     def _record(self, body):
         with self._changed:
@@ -111,13 +161,27 @@ class ModelDouble(Double):
             return Answer.error(404, message, code="model_not_found")
         return None
 
-    def _answer(self, call):
+    def _answer(self, call, script_name):
         self._pass_gates(call)
         if self.delay_seconds:
             self._closed.wait(self.delay_seconds)
-        script = self._take_fault(call) or (self.summary if call.model == MEMORY_MODEL else self.reply)
+        script = self._take_fault(call) or getattr(self, script_name)
         answer = script(call) if callable(script) else script
         return answer if isinstance(answer, Answer) else Answer(answer)
+
+
+def _no_route(path):
+    return Answer.error(404, f"Invalid URL ({path})")
+
+
+def _audio_rejection(call):
+    if not call.name.lower().endswith(AUDIO_SUFFIXES):
+        return Answer.error(
+            400, f"Unsupported file format {call.name.rpartition('.')[2]}", code="unsupported_value"
+        )
+    if len(call.content) > AUDIO_BYTES:
+        return Answer.error(413, "Maximum content size limit exceeded.")
+    return None
 
 
 def _matcher(model):

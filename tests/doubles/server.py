@@ -1,4 +1,4 @@
-"""The HTTP server under both doubles."""
+"""The HTTP server under every double."""
 
 import json
 import socket
@@ -16,17 +16,19 @@ class Request:
     path: str
     headers: Message
     body: bytes
+    method: str
 
 
 @dataclass(frozen=True)
 class Response:
     status: int
-    body: object  # a string goes out as it is, anything else as JSON
+    body: object  # bytes and strings go out as they are, anything else as JSON
     content_type: str = "application/json"
     headers: dict = field(default_factory=dict)
 
     def encode(self):
-        body = (self.body if isinstance(self.body, str) else json.dumps(self.body)).encode()
+        body = self.body if isinstance(self.body, str | bytes) else json.dumps(self.body)
+        body = body.encode() if isinstance(body, str) else body
         headers = {"Content-Type": self.content_type, "Content-Length": len(body), **self.headers}
         reason = BaseHTTPRequestHandler.responses.get(self.status, ("Unknown",))[0]
         head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
@@ -41,9 +43,8 @@ class Handler(BaseHTTPRequestHandler):
         length = int(self.headers.get("Content-Length", 0))
         body = self.rfile.read(length)
         # A client that was killed halfway through its request has asked for nothing.
-        response = (
-            self.server.respond(Request(self.path, self.headers, body)) if len(body) == length else None
-        )
+        request = Request(self.path, self.headers, body, self.command)
+        response = self.server.respond(request) if len(body) == length else None
         if response is None:
             self.close_connection = True
         else:

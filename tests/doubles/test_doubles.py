@@ -10,7 +10,8 @@ import pytest
 from telegram import Bot, error
 
 from tests.doubles import KEY, TOKEN, Answer, ModelDouble, TelegramDouble
-from tests.doubles.botapi import FIELDS, Upload
+from tests.doubles.botapi import FIELDS
+from tests.doubles.botserver import DOWNLOAD, HANDLERS
 
 pytestmark = pytest.mark.anyio
 
@@ -73,7 +74,7 @@ async def waiting_poll(telegram, bot):
 
 
 def test_every_listed_method_has_a_handler():
-    assert FIELDS.keys() == TelegramDouble.HANDLERS.keys()
+    assert FIELDS.keys() == HANDLERS.keys() - {DOWNLOAD}
 
 
 async def test_only_the_right_token_is_let_in(telegram, bot):
@@ -151,16 +152,6 @@ async def test_calls_are_recorded_with_their_values_decoded(telegram, bot):
     assert telegram.wait_for_texts(2**40, 1) == ["1042"]
     assert telegram.calls("sendMessage") == [{"chat_id": 2**40, "text": "1042", "disable_notification": True}]
     assert telegram.calls("setMyCommands") == [{"commands": [{"command": "help", "description": "Help"}]}]
-
-
-def test_multipart_keeps_text_and_bytes(telegram):
-    content = bytes(range(256)) + b"\r\n"
-    # No served method takes a file, so one rides in a parameter that the handler ignores.
-    files = {"reply_markup": ("a.bin", content)}
-    httpx.post(f"{telegram.url}/bot{TOKEN}/sendMessage", data={"chat_id": 7, "text": "你\n好"}, files=files)
-    assert telegram.calls("sendMessage") == [
-        {"chat_id": 7, "text": "你\n好", "reply_markup": Upload("a.bin", content)}
-    ]
 
 
 @pytest.mark.parametrize(
