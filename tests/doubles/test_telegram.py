@@ -1,66 +1,19 @@
-"""The doubles keep their promises to the real clients."""
+"""The Telegram double keeps its promises to the real client."""
 
 import asyncio
-import json
 import time
 
 import httpx
-import openai
 import pytest
-from telegram import Bot, error
+from telegram import BotCommandScopeChat, error
 
-from tests.doubles import KEY, TOKEN, Answer, ModelDouble, TelegramDouble
+from tests.doubles import TOKEN, TelegramDouble
 from tests.doubles.botapi import FIELDS
 from tests.doubles.botserver import DOWNLOAD, HANDLERS
+from tests.doubles.clients import bot_for, refused
+from tests.doubles.flood import Flood
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture(autouse=True)
-def _client_settings(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("PTB_TIMEDELTA", "true")
-
-
-@pytest.fixture
-def telegram():
-    with TelegramDouble() as double:
-        yield double
-
-
-@pytest.fixture
-def model():
-    with ModelDouble() as double:
-        yield double
-
-
-def bot_for(telegram, token=TOKEN):
-    return Bot(token, base_url=f"{telegram.url}/bot", base_file_url=f"{telegram.url}/file/bot")
-
-
-@pytest.fixture
-async def bot(telegram):
-    async with bot_for(telegram) as bot:
-        yield bot
-
-
-@pytest.fixture
-async def client(model):
-    async with openai.AsyncOpenAI(base_url=model.url, api_key=KEY, max_retries=0) as client:
-        yield client
-
-
-async def ask(client, model="reply-model", messages=({"role": "user", "content": "Hello"},)):
-    return await client.chat.completions.create(model=model, messages=messages)
-
-
-async def reply(client, model="reply-model"):
-    return (await ask(client, model)).choices[0].message.content
 
 
 async def polled(bot, **options):
@@ -235,106 +188,55 @@ async def test_closing_does_not_wait_for_a_long_poll():
     await bot.shutdown()
 
 
-async def test_the_model_records_what_it_was_shown(model, client):
-    messages = [
-        {"role": "system", "content": [{"type": "text", "text": "Be brief."}]},
-        {"role": "user", "content": "我叫李明"},
-    ]
-    usage = (await ask(client, messages=messages)).usage
-    assert usage.total_tokens == usage.prompt_tokens + usage.completion_tokens > usage.prompt_tokens > 0
-    [call] = model.calls
-    assert (call.model, call.messages, call.text) == ("reply-model", messages, "Be brief.\n我叫李明")
-    assert (call.system, call.dialogue) == ("Be brief.", [("user", "我叫李明")])
+async def test_deleting_the_webhook_keeps_the_queue_unless_told_otherwise(telegram, bot):
+    telegram.webhook = "https://shop.example/hook"
+    telegram.say(7, "kept")
+    info = await bot.get_webhook_info()
+    assert (info.url, info.pending_update_count) == (telegram.webhook, 1)
+    await bot.delete_webhook()
+    assert await polled(bot) == ["kept"]
+    await bot.delete_webhook(drop_pending_updates=True)
+    assert await polled(bot) == []
 
 
-async def test_replies_and_summaries_have_their_own_scripts(model, client):
-    model.summary = lambda call: call.text.upper()
-    assert await reply(client, "memory-model") == "HELLO"
-    assert await reply(client) == "Reply 1."
-    model.reply = "Fixed."
-    assert await reply(client, "gpt-6-luna") == "Fixed."
-    assert (len(model.replies), len(model.summaries)) == (2, 1)
+async def test_each_scope_and_language_has_its_own_menu(telegram, bot):
+    await bot.set_my_commands([("help", "帮助")], language_code="zh")
+    await bot.set_my_commands([("close", "Close")], scope=BotCommandScopeChat(-100))
+    assert (telegram.menu(), telegram.menu(language_code="zh")) == ({}, {"help": "帮助"})
+    assert telegram.menu("chat", chat_id=-100) == {"close": "Close"}
+    await refused(bot.set_my_commands([("help", "帮助")], language_code="zh-hans"), "language code")
 
 
-async def test_a_wrong_key_or_model_is_refused(client):
-    with pytest.raises(openai.AuthenticationError, check=lambda failure: failure.code == "invalid_api_key"):
-        await ask(client.with_options(api_key="sk-wrong"))
-    with pytest.raises(openai.NotFoundError, check=lambda failure: failure.code == "model_not_found"):
-        await ask(client, "no-such-model")
+async def test_a_blocked_bot_is_told_and_cannot_write(telegram, bot):
+    telegram.block(7)
+    await refused(bot.send_message(7, "Hello"), "blocked by the user", error.Forbidden)
+    telegram.unblock(7)
+    await bot.send_message(7, "Welcome back")
+    changes = [update.my_chat_member for update in await bot.get_updates()]
+    assert [change.new_chat_member.status for change in changes] == ["kicked", "member"]
+    assert (telegram.texts(7), telegram.refused) == (["Welcome back"], [])
 
 
-@pytest.mark.parametrize(
-    ("answer", "raised", "label"),
-    [
-        (503, openai.InternalServerError, "server_error"),
-        (Answer.out_of_money(), openai.RateLimitError, "insufficient_quota"),
-        (Answer.too_fast(retry_after_seconds=3), openai.RateLimitError, "rate_limit_exceeded"),
-        (Answer.prompt_too_long(), openai.BadRequestError, "context_length_exceeded"),
-        (Answer.prompt_too_long(llama_cpp=True), openai.BadRequestError, "exceed_context_size_error"),
-    ],
-)
-async def test_answers_that_the_sdk_raises_on(model, client, answer, raised, label):
-    model.fail(answer)
-    with pytest.raises(raised) as caught:
-        await ask(client)
-    assert label in (caught.value.code, caught.value.type)
-    assert await reply(client) == "Reply 2."
-
-
-async def test_broken_json_is_no_error_of_the_sdk(model, client):
-    model.fail(Answer.not_json())
-    with pytest.raises(json.JSONDecodeError):
-        await ask(client)
+async def test_flood_limits_apply_on_request(telegram, bot):
+    for _ in range(100):
+        await bot.send_message(7, "Hello")
+    telegram.enforce_flood_limits = True
+    await refused(bot.send_message(7, "One more"), "retry in", error.RetryAfter)
+    assert len(telegram.sent_at(7)) == len(telegram.messages(7)) == 100
 
 
 @pytest.mark.parametrize(
-    ("answer", "holds"),
+    ("sends", "chat_id", "at", "seconds"),
     [
-        (Answer.html(), lambda got: isinstance(got, str)),
-        (Answer.error_with_200(), lambda got: got.choices is None),
-        (Answer.no_choices(), lambda got: got.choices == []),
-        (Answer("Hi", usage=False), lambda got: got.usage is None),
-        (Answer.no_text(), lambda got: got.choices[0].finish_reason == "length"),
-        (Answer.refusal("No."), lambda got: got.choices[0].message.refusal == "No."),
+        ([(7, 0)] * 4, 7, 0, 0),
+        ([(7, 0)] * 5, 7, 0, 1),
+        ([(7, second) for second in range(20)], 7, 20, 0),
+        ([(-100, second) for second in range(20)], -100, 20, 40),
+        ([(chat_id, 0) for chat_id in range(1, 31)], 99, 0.5, 0.5),
     ],
 )
-async def test_bad_answers_that_the_sdk_lets_through(model, client, answer, holds):
-    model.reply = answer
-    assert holds(await ask(client))
-
-
-async def test_one_model_can_be_down_until_healed(model, client):
-    model.fail(500, model="memory-model", times=None)
-    assert await reply(client) == "Reply 1."
-    for _ in range(2):
-        with pytest.raises(openai.InternalServerError):
-            await ask(client, "memory-model")
-    model.heal()
-    assert await reply(client, "memory-model") == model.summary
-
-
-async def test_many_calls_can_be_held_while_another_model_answers(model, client):
-    gate = model.hold("reply-model")
-    replies = asyncio.gather(*(reply(client) for _ in range(50)))
-    await asyncio.to_thread(gate.wait_arrived, 50)
-    assert await reply(client, "memory-model") == model.summary
-    assert not replies.done()
-    gate.release()
-    assert set(await replies) == {f"Reply {number}." for number in range(1, 51)}
-
-
-async def test_a_slow_model_times_out(model, client):
-    model.delay_seconds = 600
-    with pytest.raises(openai.APITimeoutError):
-        await ask(client.with_options(timeout=0.05))
-
-
-def test_a_broken_script_fails_its_test():
-    def converse():
-        with ModelDouble() as model, openai.OpenAI(base_url=model.url, api_key=KEY, max_retries=0) as client:
-            model.reply = lambda call: call.dialogue[0]
-            with pytest.raises(openai.APIConnectionError):
-                client.chat.completions.create(model="reply-model", messages=[])
-
-    with pytest.raises(IndexError):
-        converse()
+def test_flood_limits_count_by_chat_by_group_and_overall(sends, chat_id, at, seconds):
+    flood = Flood()
+    for send in sends:
+        flood.record(*send)
+    assert flood.seconds_to_wait(chat_id, at) == seconds
