@@ -5,7 +5,10 @@ MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 4096 * MEGABYTE
 """For a format that is read as a stream."""
 MAX_DOCUMENT_BYTES = 64 * MEGABYTE
-"""For what must be held whole, such as a page of HTML or one line of JSON Lines."""
+"""For what must be held whole, such as a help desk's JSON or one line of JSON Lines."""
+MAX_PAGE_BYTES = 16 * MEGABYTE
+MAX_PAGE_TAGS = 300_000
+"""For one page of Telegram's HTML, which holds 1,000 messages."""
 MAX_UNPACKED_BYTES = 4096 * MEGABYTE
 """For the text files of one zip together. Media is never unpacked."""
 MAX_ZIP_DIRECTORY_BYTES = 16 * MEGABYTE

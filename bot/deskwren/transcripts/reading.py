@@ -45,7 +45,7 @@ def all_readers() -> list[Reader]:
 
 
 def reader_for(source: Source) -> Reader | None:
-    with _failures_named(source, _Progress()):
+    with failures_named(source):
         if source.is_binary:
             return None
         return next((reader for reader in all_readers() if reader.recognises(source)), None)
@@ -63,7 +63,7 @@ def read_file(source: Source, options: ReadOptions) -> Iterator[Entry]:
     if reader is None:
         raise TranscriptError(source.name, _why_unknown(source))
     progress = _Progress(reader.NAME)
-    with _failures_named(source, progress):
+    with failures_named(source, progress):
         for entry in reader.read(source, options):
             if isinstance(entry, Said):
                 progress.messages += 1
@@ -105,7 +105,9 @@ def _why_unknown(source: Source) -> str:
 
 
 @contextmanager
-def _failures_named(source: Source, progress: _Progress) -> Iterator[None]:
+def failures_named(source: Source, progress: _Progress | None = None) -> Iterator[None]:
+    """Turn whatever goes wrong in reading a file into an error that its owner can act on."""
+    progress = progress or _Progress()
     try:
         yield
     except TranscriptError:

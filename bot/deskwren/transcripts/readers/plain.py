@@ -1,0 +1,163 @@
+"""Plain text with a `Name: text` line for each message, with or without a time."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import PurePath
+from typing import NamedTuple
+
+from deskwren.transcripts.chat_logs import (
+    CLOCK,
+    INVISIBLE,
+    OPENING_LINES,
+    STAMP,
+    Stamps,
+    blocks,
+    opening_lines,
+    tidy_name,
+)
+from deskwren.transcripts.cues import cues
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.source import Source
+from deskwren_storage.records import Role
+
+NAME = "plain text"
+ORDER = 100
+
+_MOST_NAMES = 10_000
+_LONGEST_NAME_WORDS = 5
+_LONGEST_HAN_NAME = 4
+_WHEN = rf"(?:{STAMP}|\d{{1,4}}[/.\-]\d\d?[/.\-]\d{{2,4}}|{CLOCK})"
+_LINE = re.compile(
+    rf"(?P<indent>\s*+)[{INVISIBLE}]*+"
+    rf"(?:[\[(（【]?(?P<before>{_WHEN})(?:[\])）】]\s{{0,4}}|\s{{1,4}})(?:[-–|]\s)?)?"
+    r"(?P<bold>\*\*)?(?P<name>[^\s:：,，。;；!！?？\"“”<>{}=/*\-•#][^:：,，。;；!！?？\"“”<>{}=/*\t]{0,39}?)"
+    rf"(?:\s?[\[(（【](?P<after>{_WHEN})[\])）】]|\s(?P<bare>{STAMP}))?"
+    r"(?:\*\*)?\s?[:：](?!//|(?<=\d:)\d\d|[()DP](?!\w))(?(bold)(?:\*\*)?)\s*",
+    re.IGNORECASE,
+)
+_CLOCK_ALONE = re.compile(r"\D*\d\d?(?::\d\d[\d:.]*|[.h]\d\d)\D*")
+_SIDE = re.compile(r"[(（\[]([^()]+)[)）\]]$")
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+_ROLES = {"customer": Role.CUSTOMER, "agent": Role.AGENT}
+_UNSEEN = {"system": "system message", "tool": "tool traffic", "note": "private note"}
+
+
+class _Line(NamedTuple):
+    name: str
+    when: str
+    text: str
+    indented: bool
+
+    @property
+    def key(self) -> str:
+        return self.name.casefold()
+
+    @property
+    def stamp(self) -> str:
+        """A time with no date places a message nowhere."""
+        return "" if _CLOCK_ALONE.fullmatch(self.when) else self.when
+
+
+class _Speakers:
+    """Tells the lines that start a message from those that only have a colon, by looking at them all."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.spellings: dict[str, str] = {}
+        self.turns: Counter[str] = Counter()
+        timed = 0
+        announced = False
+        for text in lines:
+            line = _line(text)
+            if line and (line.key in self.turns or _may_speak(line, announced)):
+                timed += bool(line.when)
+                if line.key in self.turns or len(self.turns) < _MOST_NAMES:
+                    self.spellings.setdefault(line.key, line.name)
+                    self.turns[line.key] += 1
+            # "My details:" announces a list, whose lines are no speakers.
+            announced = text.rstrip().endswith((":", "："))
+        self._timed = timed * 2 > self.turns.total()
+
+    def header(self, text: str) -> _Line | None:
+        line = _line(text)
+        if line is None or line.when or _kind(line.key) in (*_ROLES, *_UNSEEN):
+            return line
+        turns = self.turns[line.key]
+        return line if turns > 1 or (turns and not self._timed and _looks_like_a_name(line)) else None
+
+
+def recognises(source: Source) -> bool:
+    lines = opening_lines(source)
+    speakers = _Speakers(lines)
+    headers = [speakers.header(line) for line in lines]
+    found = [header for header in headers if header]
+    if not any(headers[:OPENING_LINES]):
+        return False
+    # Settings and letterheads have colons too, but no name of theirs comes twice.
+    names = {header.key for header in found}
+    takes_turns = 1 < len(names) < len(found) or (len(found) == len(lines) > 1 and len(names) <= 3)
+    return takes_turns or any(header.when or _kind(header.key) in _ROLES for header in found)
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    conversation = Conversation("", "text", title=PurePath(source.name).stem)
+    speakers = _Speakers(text for _, text in source.lines())
+    headers = (speakers.header(text) for _, text in source.lines())
+    stamps = Stamps(source, options, (header.stamp for header in headers if header and header.stamp))
+    yield Opened(conversation)
+    for number, header, more in blocks(source, speakers.header):
+        if header is None:
+            yield LeftOut(conversation, "title")
+        elif (kind := _kind(header.key)) in _UNSEEN:
+            yield LeftOut(conversation, _UNSEEN[kind])
+        else:
+            yield Said(
+                conversation,
+                speaker=speakers.spellings.get(header.key, header.name),
+                text="\n".join([header.text, *more]).strip(),
+                at=stamps.read(header.stamp, number) if header.stamp else None,
+                role=_ROLES.get(kind),
+            )
+
+
+def _line(text: str) -> _Line | None:
+    found = _LINE.match(text) if ":" in text or "：" in text else None
+    if not found or not (name := tidy_name(found["name"])):
+        return None
+    when = found["before"] or found["after"] or found["bare"] or ""
+    return _Line(name, when, text[found.end() :], bool(found["indent"]))
+
+
+def _may_speak(line: _Line, announced: bool) -> bool:
+    if line.when or _kind(line.key) in _ROLES:
+        return True
+    numbered = re.match(r"\d{1,2}(?:[.)、]|$)", line.name)
+    return not (announced or numbered or _kind(line.key) or len(line.name.split()) > _LONGEST_NAME_WORDS)
+
+
+def _looks_like_a_name(line: _Line) -> bool:
+    """For a name that stands only once, and so may be the start of a sentence."""
+    if line.indented or not line.text or len(_HAN.findall(line.name)) > _LONGEST_HAN_NAME:
+        return False
+    words = line.name.split()
+    return len(words) == 1 or (len(words) <= 4 and not words[-1][0].islower())
+
+
+def _kind(key: str) -> str:
+    """What the cue words make of a name: "Agent", "Agent 2", "Sam (agent)" and "客服小王" are all agents."""
+    kinds = _kinds()
+    if kind := kinds.get(key.rstrip("0123456789 .")):
+        return kind
+    if side := _SIDE.search(key):
+        for part in (side[1], key[: side.start()].strip()):
+            if kinds.get(part, "labels") != "labels":
+                return kinds[part]
+    return (
+        "agent" if key.startswith("客服") and len(key) <= _LONGEST_HAN_NAME and key[2:] not in kinds else ""
+    )
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return {cue: kind for kind in (*_ROLES, *_UNSEEN, "labels") for cue in cues("plain", kind)}

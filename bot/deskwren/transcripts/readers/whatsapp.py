@@ -1,0 +1,150 @@
+"""WhatsApp's "Export chat": Android's `date, time - Name: text` and iOS's `[date, time] Name: text`."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from deskwren.transcripts.chat_logs import (
+    INVISIBLE,
+    OPENING_LINES,
+    STAMP,
+    Stamps,
+    blocks,
+    opening_lines,
+    tidy_name,
+)
+from deskwren.transcripts.cues import cues
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.source import Source
+
+NAME = "WhatsApp"
+ORDER = 70
+
+_APP_MARK = "\u200e"
+"""iOS puts it before whatever the app wrote itself."""
+_MARKS = f"[{INVISIBLE}]*"
+_HEADER = re.compile(
+    rf"\??{_MARKS}(?:\[{_MARKS}(?P<ios>{STAMP})\]\s?(?:-\s)?|(?P<android>{STAMP})\s[-–]\s)", re.IGNORECASE
+)
+_SPEAKER = re.compile(r"(.{1,100}?)(?::\s|：|:$)|((?:[^\s:]{1,30} ){0,3}[^\s:]{1,30}):(?!//|(?<=\d:)\d\d)")
+_IOS_FILE = re.compile(rf"{_APP_MARK}?<[^<>:：]{{1,30}}[:：]\s?([^<>@/]{{1,255}}\.\w{{1,5}})>$")
+_ANDROID_FILE = re.compile(rf"{_APP_MARK}?(.{{1,255}}\.\w{{1,5}}) ?[(（]([^()]{{1,30}})[)）]")
+_NAMED_BY_APP = re.compile(r"[A-Z]{3}-\d{8}-WA\d+")
+_LAST_NOTE = re.compile(rf"({_APP_MARK}?)<((?:[^\W\d_]|[ .'’\-]){{3,60}})>$")
+_TITLE = re.compile(r"WhatsApp[ -]Chat (?:with|mit|-) |Chat de WhatsApp con |Conversa do WhatsApp com ")
+
+
+class _Header(NamedTuple):
+    stamp: str
+    ios: bool
+    speaker: str
+    """Empty in a notice."""
+    text: str
+
+
+def recognises(source: Source) -> bool:
+    headers = [_header(line) for line in opening_lines(source)]
+    return any(headers[:OPENING_LINES]) and any(header and header.speaker for header in headers)
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    conversation = Conversation("", "whatsapp", title=_title(source))
+    header_of = _header_for(source)
+    stamps = Stamps(source, options, (one.stamp for _, line in source.lines() if (one := header_of(line))))
+    yield Opened(conversation)
+    for number, header, more in blocks(source, header_of):
+        if header is None:
+            yield LeftOut(conversation, "title")
+            continue
+        text, instead = _written(header, more)
+        if instead:
+            yield LeftOut(conversation, instead)
+        else:
+            yield Said(conversation, header.speaker, text, stamps.read(header.stamp, number))
+
+
+def attachments(source: Source) -> set[str]:
+    """The names of the files that were sent in the chat, which an export puts beside it."""
+    headers = (_header(line) for _, line in source.lines())
+    return {name for header in headers if header and (name := _without_file(header.text)[1])}
+
+
+def _title(source: Source) -> str:
+    path = PurePath(source.name)
+    return _TITLE.sub("", (path.parent if path.stem == "_chat" else path).stem)
+
+
+def _header_for(source: Source) -> Callable[[str], _Header | None]:
+    """Copying messages gives lines in brackets. In Android's export, they were pasted into a message."""
+    if next(filter(None, map(_header, opening_lines(source)))).ios:
+        return _header
+    return lambda line: header if (header := _header(line)) and not header.ios else None
+
+
+def _header(line: str) -> _Header | None:
+    found = _HEADER.match(line)
+    if not found:
+        return None
+    stamp, ios = found["ios"] or found["android"], bool(found["ios"])
+    named = _SPEAKER.match(line, found.end())
+    speaker = (named[1] or named[2]) if named else ""
+    # A colon inside quotation marks is part of a group's name, in a notice.
+    if not named or sum(map(speaker.count, '"“”„«»')) % 2:
+        return _Header(stamp, ios, "", "")
+    return _Header(stamp, ios, tidy_name(speaker) or "Unknown", line[named.end() :])
+
+
+def _written(header: _Header, more: list[str]) -> tuple[str, str]:
+    """What the sender wrote, or else what the entry is."""
+    if not header.speaker:
+        return "", "system message"
+    first, _, rest = _without_edit_note("\n".join([header.text, *more]).strip()).partition("\n")
+    wording = first.strip(f"{INVISIBLE}?.。 ").casefold()
+    if not rest and wording in cues("whatsapp", "deleted"):
+        return "", "deleted message"
+    caption = _caption(first, wording, header.ios)
+    if caption is not None:
+        # Android repeats a document's name where a caption would stand.
+        text = f"{caption}\n{'' if rest and rest in first else rest}".strip()
+        return text, "" if text else "media"
+    if header.ios and first.startswith(_APP_MARK):
+        return "", "system message"
+    if wording in cues("whatsapp", "calls") or wording.startswith(cues("whatsapp", "notices")):
+        return "", "system message"
+    return f"{first}\n{rest}".strip(), ""
+
+
+def _without_edit_note(text: str) -> str:
+    note = _LAST_NOTE.search(text, max(1, len(text) - 64)) if text.endswith(">") else None
+    if note and text[: note.start()].strip(INVISIBLE):
+        marked, wording = note[1], note[2].casefold()
+        if marked or any(cue in wording for cue in cues("whatsapp", "edited")):
+            return text[: note.start()].removesuffix(" ?").rstrip()
+    return text
+
+
+def _caption(line: str, wording: str, ios: bool) -> str | None:
+    """What stands beside a placeholder for media, or None if the line has no placeholder."""
+    if wording in cues("whatsapp", "media"):
+        return ""
+    # One plain word in angle brackets is more likely a person's than the app's.
+    if (note := _LAST_NOTE.fullmatch(line)) and (" " in note[2] or not note[2].isascii()):
+        return ""
+    caption, file = _without_file(line)
+    if not file:
+        caption, marked, last = line.rpartition(_APP_MARK)
+        if not (ios and marked and last.casefold() in cues("whatsapp", "media")):
+            return None
+    # iOS describes a document as "name.pdf • 3 pages".
+    return "" if " • " in caption else caption.strip(f"{INVISIBLE}? ")
+
+
+def _without_file(line: str) -> tuple[str, str]:
+    """A line's other text, and the name of the file that it attaches."""
+    if line.endswith(">") and (found := _IOS_FILE.search(line, max(0, len(line) - 300))):
+        return line[: found.start()], found[1]
+    found = _ANDROID_FILE.fullmatch(line) if line.endswith((")", "）")) else None
+    if found and (_NAMED_BY_APP.match(found[1]) or found[2].casefold() in cues("whatsapp", "attached")):
+        return "", found[1]
+    return line, ""
