@@ -1,0 +1,126 @@
+"""The columns of a transcript that comes as a table, by their usual names or as the operator names them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+from deskwren.tables import NoHeader, Table, TableError, header_key, read_table
+from deskwren.transcripts.problems import TranscriptError, Unclear
+from deskwren.transcripts.source import Source
+
+_KINDS = "messagetype parttype commenttype type kind visibility direction typ art tipo"
+_KINDS += " тип 类型 消息类型 方向"
+_USUAL = {
+    "text": "text messagetext messagebody messagecontent body plainbody content message utterance msg comment"
+    " commentbody nachricht inhalt kommentar mensaje texto contenido mensagem conteudo texte contenu messaggio"
+    " testo bericht tekst сообщение текст 消息内容 聊天内容 内容 消息 文本 訊息 內容 メッセージ 本文",
+    "chat": "conversationid conversation convid chatid chat ticketid ticket ticketnumber ticketno threadid"
+    " thread sessionid session dialogid dialogueid dialog dialogue caseid case customerid contactid"
+    " konversation unterhaltung gesprach vorgang conversacion conversa conversazione gesprek диалог чат"
+    " 会话id 会话 会话编号 对话id 对话 工单号 工单 客户id 會話 對話",
+    "speaker": "speaker speakername sender sendername from fromname author authorname name username who"
+    " participant user authorid senderid absender von autor sprecher remitente remetente de nombre nome"
+    " expediteur auteur nom mittente autore afzender naam отправитель автор имя 发送者 发送人 发送方 发言人"
+    " 说话人 姓名 昵称 發送者 送信者",
+    "role": "role speakerrole senderrole authorrole sendertype authortype speakertype usertype side party"
+    " rolle rol papel ruolo роль 角色 身份",
+    "time": "timestamp datetime createdat sentat created sent at date messagedate createddate createdtime"
+    " timestamputc dateutc createdatutc datetimeutc time ts zeitstempel datum zeit fechayhora fecha datahora"
+    " data horodatage дата время 发送时间 日期 时间 時間 日時",
+    "clock": "time uhrzeit zeit hora heure ora tijd время 时间 時間",
+    "inbound": "inbound incoming isinbound isincoming iscustomer fromcustomer",
+    "outbound": "outbound outgoing isoutbound isoutgoing isagent fromagent fromme isfromme isstaff",
+    "private": "private isprivate internal isinternal privatenote internalnote isnote privat intern privado"
+    " interno prive interne 私密 内部 是否内部",
+    "public": "public ispublic commentpublic publiccomment offentlich publico 公开 是否公开",
+    # A table may have several, such as a direction and a type.
+    "kind": _KINDS,
+    "second kind": _KINDS,
+    "third kind": _KINDS,
+    "input": "input question prompt frage pregunta 问题",
+    "output": "output answer response completion reply antwort respuesta 回答",
+    "tweet": "tweetid",
+    "parent": "inresponsetotweetid",
+}
+_NAMEABLE = ("text", "speaker", "role", "chat", "time", "private", "public")
+_SIDES = ("speaker", "role", "inbound", "outbound", "kind")
+_YES = frozenset(
+    map(
+        header_key,
+        [
+            "true",
+            "t",
+            "yes",
+            "y",
+            "1",
+            "1.0",
+            "x",
+            "wahr",
+            "ja",
+            "vrai",
+            "oui",
+            "si",
+            "sim",
+            "verdadero",
+            "verdadeiro",
+            "vero",
+            "да",
+            "истина",
+            "是",
+        ],
+    )
+)
+_NO = frozenset(
+    map(
+        header_key,
+        [
+            "false",
+            "f",
+            "no",
+            "n",
+            "0",
+            "0.0",
+            "falsch",
+            "nein",
+            "faux",
+            "non",
+            "nao",
+            "falso",
+            "nee",
+            "нет",
+            "ложь",
+            "否",
+        ],
+    )
+)
+
+
+def truth(cell: str) -> bool | None:
+    word = header_key(cell)
+    return True if word in _YES else False if word in _NO else None
+
+
+@contextmanager
+def opened_table(source: Source, named: Mapping[str, str]) -> Iterator[Table]:
+    if unknown := [column for column in named if column not in _NAMEABLE]:
+        cause = f"--columns has no column called {unknown[0]}: use {', '.join(_NAMEABLE)}."
+        raise Unclear(source.name, cause, "columns")
+    names = {column: [header] for column, header in named.items()}
+    names |= {column: usual.split() for column, usual in _USUAL.items() if column not in named}
+
+    def enough(found: Collection[str]) -> bool:
+        messages = "text" in found and any(column in found for column in _SIDES)
+        return all(column in found for column in named) and (messages or {"input", "output"} <= set(found))
+
+    try:
+        with source.text() as stream:
+            yield read_table(stream, names, enough)
+    except NoHeader as error:
+        headers = [header[:40] for header in error.headers[:30]]
+        known = set(map(header_key, error.headers))
+        absent = [header for header in named.values() if header_key(header) not in known]
+        cause = f"there is no column {absent[0]}" if absent else "the columns of text and speaker are unclear"
+        remedy = "name them with --columns text=HEADER,speaker=HEADER (also role, chat and time)"
+        cause = f"{cause}: {remedy}. The headers are {', '.join(headers)}."
+        raise Unclear(source.name, cause, "columns", headers) from None
+    except TableError as error:
+        raise TranscriptError(source.name, error.cause, error.place) from None

@@ -1,0 +1,87 @@
+"""deskwren's own export: one chat on each line. It keeps its chat ids."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.transcripts.entries import Carried, Conversation, Entry, Opened, ReadOptions, Said
+from deskwren.transcripts.json_files import Node, outline, records
+from deskwren.transcripts.labels import UNKNOWN, label_of
+from deskwren.transcripts.source import Source
+from deskwren.transcripts.times import JsonTimes
+from deskwren_storage.facts import Removal
+from deskwren_storage.records import Kind, Mark
+
+NAME = "deskwren export"
+ORDER = 30
+
+
+def recognises(source: Source) -> bool:
+    keys = outline(source)
+    if "chat" not in keys:
+        return {"messages.role", "messages.text"} <= keys
+    return {"role", "text"} <= keys or (
+        bool(keys & {"messages", "summary_covers"}) and not keys & {"messages.content", "messages.data"}
+    )
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    times = JsonTimes(source, options, "at")
+    for record in records(source):
+        if not (chat := record.text("chat").strip()):
+            raise record.error('there is no "chat": add the id of the chat.')
+        if not record.fields.keys() & {"messages", "text", "summary", "facts"}:
+            raise record.error('there is no "messages": add the list of the chat\'s messages.')
+        conversation = Conversation(chat, "deskwren", chat)
+        yield Opened(conversation)
+        messages = [record] if "text" in record and "messages" not in record else record.children("messages")
+        entries = [_entry(message, conversation, times) for message in messages]
+        yield from entries
+        covers = record.text("summary_covers") or "0"
+        if not covers.isdecimal():
+            raise record.error('"summary_covers" is not a count of messages: correct it.')
+        carried = Carried(
+            conversation,
+            record.text("summary"),
+            sum(isinstance(entry, Said) for entry in entries[: int(covers)]),
+            _model_facts(record),
+            [_removal(one, times) for one in record.children("removed")],
+        )
+        if carried.summary or carried.model_facts or carried.removed:
+            yield carried
+
+
+def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> Entry:
+    label = label_of(message.word("role"))
+    if label is UNKNOWN:
+        raise message.error('"role" is neither "customer" nor "agent": correct it.')
+    if "text" not in message and not label.left_out:
+        raise message.error('there is no "text": add it.')
+    marks = message.fields.get("marks") or []
+    if not isinstance(marks, list):
+        raise message.error('"marks" is not a list: correct it.')
+    label = replace(label, marks=frozenset(mark for mark in Mark if mark.value in marks))
+    return label.entry(conversation, message.word("role"), message.text("text"), times.of(message))
+
+
+def _model_facts(record: Node) -> list[Proposal]:
+    # No rule finds a detail, so one among the facts can only have come from a model.
+    details = [fact for fact in record.children("facts") if fact.word("kind") == Kind.DETAIL]
+    found: dict[tuple[Kind, str], Proposal] = {}
+    for fact in (*record.children("model_facts"), *details):
+        proposal = Proposal(_kind(fact), fact.text("value"), fact.text("note"))
+        found.setdefault((proposal.kind, proposal.value), proposal)
+    return list(found.values())
+
+
+def _removal(removed: Node, times: JsonTimes) -> Removal:
+    if not (at := times.of(removed)):
+        raise removed.error('there is no "at": add the time at which the fact was removed.')
+    return Removal(_kind(removed), removed.text("value"), at)
+
+
+def _kind(fact: Node) -> Kind:
+    try:
+        return Kind(fact.word("kind"))
+    except ValueError:
+        raise fact.error(f'"kind" is not one of {", ".join(Kind)}: correct it.') from None

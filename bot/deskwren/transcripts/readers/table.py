@@ -1,0 +1,154 @@
+"""CSV and TSV: a message on each row, or an input with its output."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+
+from deskwren.tables import Row
+from deskwren.transcripts.columns import opened_table, truth
+from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
+from deskwren.transcripts.json_files import outline
+from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
+from deskwren.transcripts.problems import TranscriptError, Unclear
+from deskwren.transcripts.source import Source
+from deskwren.transcripts.times import Times
+from deskwren.transcripts.tweets import Threads, tweet_text
+
+NAME = "CSV or TSV"
+ORDER = 80
+
+_LABELLED = ("role", "kind", "second kind", "third kind", "speaker")
+_CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?:\d\d(?::\d\d)?\D{0,6}")
+_SPEECH = re.compile(r": |：")
+
+
+def recognises(source: Source) -> bool:
+    if outline(source):
+        return False
+    try:
+        with opened_table(source, {}):
+            return True
+    except Unclear:
+        # With other headers it is still ours: the operator can name them.
+        return any(_is_grid(source.head, separator) for separator in ",;\t|")
+
+
+def _is_grid(head: str, separator: str) -> bool:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(any, csv.reader(io.StringIO(head), delimiter=separator)), 30))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or head.lstrip().startswith("<"):
+        return False
+    width, count = widths.most_common(1)[0]
+    header = next(row for row in rows if len(row) == width)
+    named = all(len(cell) <= 40 and not _SPEECH.search(cell) for cell in header)
+    spoken = sum(bool(_SPEECH.search(row[0])) for row in rows)
+    return named and count >= max(2, len(rows) / 2) and spoken < len(rows) / 2
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    return _Reading(source, options).entries()
+
+
+class _Reading:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source, self._options = source, options
+        self._times = Times(source.name, options, lambda: map(_time, self._rows()))
+
+    def entries(self) -> Iterator[Entry]:
+        conversation = Conversation("", "csv")
+        for row in self._rows():
+            place = f"row {row.number}"
+            if "text" not in row.columns:
+                conversation = self._conversation(row, conversation)
+                at = self._times.read(_time(row), place)
+                hidden = self._label(row)
+                for side, label in (("input", CUSTOMER), ("output", AGENT)):
+                    yield (hidden if hidden.left_out else label).entry(conversation, side, row[side], at)
+                continue
+            text, message_id = row["text"], ""
+            if {"tweet", "parent", "inbound"} <= row.columns.keys() and "chat" not in row.columns:
+                if not row["tweet"]:
+                    raise TranscriptError(self._source.name, "the tweet has no id: fill it in.", place)
+                conversation, text, message_id = (
+                    self._threads.conversation_of(row),
+                    tweet_text(text),
+                    row["tweet"],
+                )
+            else:
+                conversation = self._conversation(row, conversation)
+            label = self._label(row)
+            speaker = row["speaker"] or row["role"] or label.role or row["kind"]
+            stored = text and not label.left_out
+            if stored and not speaker:
+                raise TranscriptError(self._source.name, "the message has no speaker: fill it in.", place)
+            at = self._times.read(_time(row), place) if stored else None
+            yield label.entry(conversation, speaker, text, at, message_id=message_id)
+
+    def _rows(self) -> Iterator[Row]:
+        with opened_table(self._source, self._options.columns) as table:
+            yield from table.rows
+
+    def _conversation(self, row: Row, last: Conversation) -> Conversation:
+        if key := row["chat"]:
+            return last if key == last.key else Conversation(key, "csv", f"csv:{key}")
+        if "chat" in row.columns and (row["text"] or row["input"] or row["output"]):
+            cause = "the message names no conversation: fill that cell in."
+            raise TranscriptError(self._source.name, cause, f"row {row.number}")
+        return last
+
+    def _label(self, row: Row) -> Label:
+        words = [row[column] for column in _LABELLED if column in row.columns]
+        labels = [
+            AGENT if word.lower() == "user" and self._users_are_staff else label_of(word) for word in words
+        ]
+        if (inbound := truth(row["inbound"])) is not None:
+            labels.insert(0, CUSTOMER if inbound else AGENT)
+        elif (outbound := truth(row["outbound"])) is not None:
+            labels.insert(0, AGENT if outbound else CUSTOMER)
+        label = next((one for one in labels if one.role), UNKNOWN)
+        if _is_private(row, label):
+            return NOTE
+        if hidden := next((one for one in labels if one.left_out), None):
+            return hidden
+        return BOT if label is AGENT and BOT in labels else label
+
+    @cached_property
+    def _threads(self) -> Threads:
+        return Threads(self._rows())
+
+    @cached_property
+    def _users_are_staff(self) -> bool:
+        """Some help desks call the customer a contact, and a member of staff a user."""
+        words = set()
+        for row in self._rows():
+            word = row["role"] or row["speaker"]
+            if label_of(word) is AGENT:
+                return False
+            words.add(word.lower() == "contact")
+        return True in words
+
+
+def _is_private(row: Row, label: Label) -> bool:
+    """In doubt, it is: a message left out is counted, but a note let in could reach the customer."""
+    private, public = row["private"], row["public"]
+    if private and truth(private) is not False and private.lower() != "public":
+        return True
+    if "public" not in row.columns or truth(public) or public.lower() == "public":
+        return False
+    return bool(public) or label is not CUSTOMER
+
+
+def _time(row: Row) -> str:
+    day, clock = row["time"], row["clock"]
+    if _CLOCK_ALONE.fullmatch(day):
+        return ""
+    if not day or not clock or ":" in day:
+        return day
+    return f"{day} {clock}" if _CLOCK_ALONE.fullmatch(clock) else clock if ":" in clock else day
