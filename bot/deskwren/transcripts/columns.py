@@ -1,5 +1,6 @@
 """The columns of a transcript that comes as a table, by their usual names or as the operator names them."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -7,8 +8,7 @@ from deskwren.tables import NoHeader, Table, TableError, header_key, read_table
 from deskwren.transcripts.problems import TranscriptError, Unclear
 from deskwren.transcripts.source import Source
 
-_KINDS = "messagetype parttype commenttype type kind visibility direction typ art tipo"
-_KINDS += " тип 类型 消息类型 方向"
+_KINDS = "messagetype parttype commenttype type kind visibility direction typ tipo тип 类型 消息类型 方向"
 _USUAL = {
     "text": "text messagetext messagebody messagecontent body plainbody content message utterance msg comment"
     " commentbody nachricht inhalt kommentar mensaje texto contenido mensagem conteudo texte contenu messaggio"
@@ -41,6 +41,7 @@ _USUAL = {
     "tweet": "tweetid",
     "parent": "inresponsetotweetid",
 }
+_WRAPPED_ID = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
 _NAMEABLE = ("text", "speaker", "role", "chat", "time", "private", "public")
 _SIDES = ("speaker", "role", "inbound", "outbound", "kind")
 _YES = frozenset(
@@ -97,6 +98,12 @@ _NO = frozenset(
 def truth(cell: str) -> bool | None:
     word = header_key(cell)
     return True if word in _YES else False if word in _NO else None
+
+
+def plain_id(cell: str) -> str:
+    """Without what a spreadsheet or a data frame wraps it in: `="0041"`, `'0041`, `41.0`."""
+    wrapped = _WRAPPED_ID.fullmatch(cell)
+    return "".join(wrapped.groups("")) if wrapped else cell
 
 
 @contextmanager

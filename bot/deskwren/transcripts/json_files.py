@@ -43,6 +43,9 @@ class Node:
         value = self.fields.get(key)
         if isinstance(value, dict | list):
             raise self.error(f'"{key}" is not text: correct it, or export again.')
+        # Ids that went through a data frame come back as decimals.
+        if isinstance(value, float) and value.is_integer():
+            return str(int(value))
         return "" if value is None else str(value)
 
     def word(self, key: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from deskwren.tables import Row
-from deskwren.transcripts.columns import truth
+from deskwren.transcripts.columns import plain_id, truth
 from deskwren.transcripts.entries import Conversation
 
 _HANDLES = re.compile(r"\A(?:@\w+\s+)+")
@@ -23,8 +23,8 @@ class Threads:
 
     def __init__(self, rows: Iterable[Row]) -> None:
         self._links = {
-            _id(row["tweet"]): _Link(
-                _id(row["parent"]), sys.intern(row["speaker"] if truth(row["inbound"]) else "")
+            plain_id(row["tweet"]): _Link(
+                plain_id(row["parent"]), sys.intern(row["speaker"] if truth(row["inbound"]) else "")
             )
             for row in rows
         }
@@ -36,7 +36,7 @@ class Threads:
                 self._customers[root] = ""
 
     def conversation_of(self, row: Row) -> Conversation:
-        root, customer = self._links[_id(row["tweet"])]
+        root, customer = self._links[plain_id(row["tweet"])]
         if customer := customer or self._customers.get(root, ""):
             return Conversation(f"{root}-{customer}", "twitter", f"twitter:{customer}")
         return Conversation(root, "twitter", not_a_customers="post to no one customer")
@@ -60,8 +60,3 @@ class Threads:
 def tweet_text(text: str) -> str:
     """Without its leading handles, whose digits could pass for an order number."""
     return html.unescape(_HANDLES.sub("", text))
-
-
-def _id(cell: str) -> str:
-    # A column of ids with gaps comes back from pandas as decimals.
-    return cell.removesuffix(".0")

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
+from unicodedata import normalize
 
 from deskwren.tables import Row
-from deskwren.transcripts.columns import opened_table, truth
+from deskwren.transcripts.columns import opened_table, plain_id, truth
 from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
 from deskwren.transcripts.json_files import outline
 from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
@@ -84,7 +85,7 @@ class _Reading:
             else:
                 conversation = self._conversation(row, conversation)
             label = self._label(row)
-            speaker = row["speaker"] or row["role"] or label.role or row["kind"]
+            speaker = normalize("NFC", row["speaker"] or row["role"] or label.role or row["kind"])
             stored = text and not label.left_out
             if stored and not speaker:
                 raise TranscriptError(self._source.name, "the message has no speaker: fill it in.", place)
@@ -96,7 +97,7 @@ class _Reading:
             yield from table.rows
 
     def _conversation(self, row: Row, last: Conversation) -> Conversation:
-        if key := row["chat"]:
+        if key := plain_id(row["chat"]):
             return last if key == last.key else Conversation(key, "csv", f"csv:{key}")
         if "chat" in row.columns and (row["text"] or row["input"] or row["output"]):
             cause = "the message names no conversation: fill that cell in."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from deskwren.html_text import html_to_text
+from deskwren.tables import header_key
 from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.json_files import Node, outline, records
 from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
@@ -124,7 +125,7 @@ def _id_of(node: Node, person: str) -> str:
 
 
 def _label(event: Node, author: str, known: Label, requester: str) -> Label:
-    if not (event.word("type") or "comment").endswith("comment"):
+    if not (header_key(event.text("type")) or "comment").endswith("comment"):
         return Label(left_out="field change")
     if event.word("public") not in ("true", "1", ""):
         return NOTE

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from deskwren.transcripts import json_files
+from deskwren.transcripts.json_files import outline, records
+from deskwren.transcripts.problems import TranscriptError
+from tests.transcripts.record_samples import lines, source
+
+VALUES = [{"a": 'é😀 "}', "b": [False, None, -1.5e10]}, {"a": {"c": 12345}}]
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 3, 7, 1000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(*VALUES),
+        json.dumps(VALUES),
+        json.dumps([[value] for value in VALUES], indent=2),
+        "\n\n".join(json.dumps(value, indent=2) for value in VALUES),
+    ],
+)
+def test_every_layout_gives_the_same_objects_wherever_a_read_ends(monkeypatch, text, chunk):
+    monkeypatch.setattr(json_files, "_CHUNK_CHARACTERS", chunk)
+    assert [record.fields for record in records(source(text))] == VALUES
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ('{"a": 1}\n\n{"a": 1,\n "b" 2}', "line 4: the JSON is broken .expecting ':'"),
+        ('[{"a": 1},\n{"a": 1}', "line 2: .* ends too soon"),
+        ('{"a": 1}\n7', "line 2: .*expecting an object"),
+        pytest.param('{"a":' * 101 + "1" + "}" * 101, "limit of 100 levels", id="deep"),
+        pytest.param('{"a":' + "[" * 200_000, "limit of 100 levels", id="endless"),
+    ],
+)
+def test_a_broken_file_gets_its_place_and_cause(text, error):
+    with pytest.raises(TranscriptError, match=error):
+        list(records(source(text)))
+
+
+def test_the_size_limit_is_for_one_object_and_not_the_file(monkeypatch):
+    monkeypatch.setattr(json_files, "_CHUNK_CHARACTERS", 10)
+    monkeypatch.setattr(json_files, "MAX_DOCUMENT_BYTES", 100)
+    assert len(list(records(source(VALUES * 50)))) == 100
+    with pytest.raises(TranscriptError, match="one object is over the limit"):
+        list(records(source({"a": "x" * 200})))
+
+
+def test_the_outline_holds_keys_and_never_what_a_message_says():
+    assert outline(source('[{"A": [{"b": "\\"c\\": {"}], "d": tru')) == {"a", "a.b", "d"}
