@@ -7,9 +7,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from deskwren.channels.telegram.commands import publish_menu
+from deskwren.channels.telegram.menu import publish_menus
+from deskwren.channels.telegram.intake import Intake
+from deskwren.channels.telegram.visit import Shop
 from deskwren.channels.telegram.connection import open_bot, sign_in
-from deskwren.channels.telegram.handler import Handler
+from deskwren.channels.telegram.handler import handle
 from deskwren.channels.telegram.poll import poll
 from deskwren.channels.telegram.send import send
 from deskwren.channels.terminal import Terminal
@@ -74,19 +76,19 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
         await _until(stop, sign_in(bot))
         if stop.is_set():
             return
-        handler = Handler(bot, store, parts.bank, parts.answerer)
+        shop = Shop(bot, store, settings, parts.bank, parts.answerer)
         worker = Worker(
             store,
-            turn=partial(take_turn, store, handler.handle),
+            turn=partial(take_turn, store, partial(handle, shop)),
             send=partial(send_next, store, partial(send, bot)),
             summarise=parts.fold if settings.has_model else None,
         )
         log.info("Serving @%s. %s", bot.username, describe_mode(settings))
         working = asyncio.create_task(worker.run(stop))
         working.add_done_callback(lambda _: stop.set())
-        menu = asyncio.create_task(publish_menu(bot))
+        menu = asyncio.create_task(publish_menus(bot, settings))
         try:
-            await _until(stop, poll(bot, store, worker.wake))
+            await _until(stop, poll(bot, store, Intake(bot.id), worker.wake))
         finally:
             stop.set()
             menu.cancel()

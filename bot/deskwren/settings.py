@@ -80,6 +80,13 @@ def _order_pattern(source: str) -> re.Pattern[str]:
     return pattern
 
 
+def _user_ids(listed: str) -> list[str]:
+    ids = re.findall(r"[^\s,;，\[\]]+", listed)
+    if not all(re.fullmatch(r"[1-9][0-9]*", user_id) for user_id in ids):
+        raise ValueError("it should be Telegram user ids, which are numbers, separated by commas")
+    return ids
+
+
 _ANY_CASE = _from_text(str.lower)
 WebAddress = Annotated[str, _url("http", "https")]
 BotToken = Annotated[SecretStr, _secret(r"\d+:[!-~]+", "the token from @BotFather, like 123456:ABC-DEF")]
@@ -122,6 +129,8 @@ class Settings(BaseModel):
     summary_prompt: Path | None = None
     shop_name: str | None = None
     timezone: Annotated[ZoneInfo, _from_text(_zone)] = ZoneInfo("UTC")
+
+    admins: Annotated[frozenset[int], _from_text(_user_ids)] = frozenset()
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
 

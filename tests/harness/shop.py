@@ -28,6 +28,21 @@ class Customer:
         self.writes(text, **fields)
         return self.waits_for(before + 1)[before]
 
+    @property
+    def last(self):
+        """The latest message from the bot, as it now stands."""
+        return self._shop.telegram.messages(self.id)[-1]
+
+    @property
+    def buttons(self):
+        return [button["text"] for row in self.last.get("reply_markup", {}).get("inline_keyboard", []) for button in row]
+
+    def presses(self, label):
+        """Tap a button of the latest message, and return the next one that arrives."""
+        before = len(self.received)
+        self._shop.telegram.press(self.id, self.last, label)
+        return self.waits_for(before + 1)[before]
+
     def waits_for(self, total):
         return self._shop.telegram.wait_for_texts(self.id, total, timeout=40)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
+from deskwren.language import choose_language
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory import recall
 from deskwren.memory.facts.ledger import SINGULAR, resolve
@@ -17,6 +19,7 @@ FACTS_SHOWN = 30
 """How many orders, and how many details, a turn reads."""
 # Enough to find the current name or email behind a few that were disowned.
 _SINGULAR_READ = 8
+_LANGUAGE_MESSAGES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +70,9 @@ def current_facts(tx: Transaction, chat: str, most: int = FACTS_SHOWN) -> list[F
 def facts_of(tx: Transaction, chat: str) -> list[Fact]:
     """All of a chat's facts, superseded ones too, in the order that they were last stated."""
     return resolve(tx.facts.all(chat))[::-1]
+
+
+def language_of(tx: Transaction, chat: str, hint: str | None = None) -> str:
+    """The language for fixed messages: what the customer has lately written in, else the hint's."""
+    lately = islice(tx.messages.newest_first(chat, page=_LANGUAGE_MESSAGES), _LANGUAGE_MESSAGES)
+    return choose_language((message.text for message in lately if message.by_customer), hint)

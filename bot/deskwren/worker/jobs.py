@@ -52,4 +52,5 @@ async def _patiently(job: Callable[[], Awaitable[None]]) -> None:
 def _tidy(tx: Transaction) -> None:
     tx.inbox.drop_settled(SETTLED_SECONDS)
     tx.outbox.drop_settled(SETTLED_SECONDS)
+    tx.offers.drop_expired()
     tx.claims.drop_expired(SETTLED_SECONDS)

@@ -11,7 +11,7 @@ from telegram.error import Conflict, EndPointNotFound, TelegramError
 from telegram.warnings import PTBUserWarning
 
 from deskwren.channels.telegram.connection import RETRY_SECONDS, UNREACHABLE, TokenRefused
-from deskwren.channels.telegram.updates import UPDATE_KINDS, chat_of
+from deskwren.channels.telegram.intake import UPDATE_KINDS, Intake
 from deskwren.logs import Complaints
 from deskwren_storage.errors import StorageError
 from deskwren_storage.queues import Payload
@@ -23,7 +23,7 @@ POLL_SECONDS = 20
 _SLACK_SECONDS = 5
 
 
-async def poll(bot: Bot, store: Store, on_news: Callable[[], None]) -> None:
+async def poll(bot: Bot, store: Store, intake: Intake, on_news: Callable[[], None]) -> None:
     """Run until cancelled, or until Telegram refuses the token."""
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
     offset = None
@@ -31,7 +31,7 @@ async def poll(bot: Bot, store: Store, on_news: Callable[[], None]) -> None:
         try:
             updates = await _fetch(bot, offset)
             if updates:
-                await store.write(partial(_keep, bot.id, updates))
+                await store.write(partial(intake.keep, updates))
                 on_news()
             # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
             offset = updates[-1]["update_id"] + 1 if updates else None
@@ -50,12 +50,6 @@ async def _fetch(bot: Bot, offset: int | None) -> list[Payload]:
         read_timeout=POLL_SECONDS + _SLACK_SECONDS,
     )
     return updates
-
-
-def _keep(bot_id: int, updates: list[Payload], tx: Transaction) -> None:
-    for update in updates:
-        if chat := chat_of(update):
-            tx.inbox.add(chat, update, source=f"{bot_id}:{update['update_id']}")
 
 
 def _explain(error: Exception) -> str:

@@ -1,0 +1,47 @@
+"""Fetching the files that people send."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from telegram import Bot
+from telegram.error import BadRequest, TelegramError
+
+from deskwren_storage.queues import Payload
+
+DOWNLOAD_BYTES = 20 * 1024 * 1024
+_DOWNLOAD_SECONDS = 60
+
+
+class TooLarge(Exception):
+    """Telegram does not let a bot download the file."""
+
+
+class DownloadFailed(Exception):
+    """It carries no message, as the library's may hold a URL with the token in it."""
+
+
+async def download(bot: Bot, file: Payload, most_bytes: int = DOWNLOAD_BYTES) -> bytes:
+    if file.get("file_size", 0) > most_bytes:
+        raise TooLarge
+    try:
+        found = await bot.get_file(file["file_id"])
+        if (found.file_size or 0) > most_bytes:
+            raise TooLarge
+        return bytes(await found.download_as_bytearray(read_timeout=_DOWNLOAD_SECONDS))
+    except TelegramError as error:
+        too_big = isinstance(error, BadRequest) and "too big" in error.message.lower()
+        raise (TooLarge if too_big else DownloadFailed) from None
+
+
+@asynccontextmanager
+async def downloaded(bot: Bot, document: Payload) -> AsyncIterator[Path]:
+    """The document as a temporary file, under a harmless form of its own name."""
+    data = await download(bot, document)
+    name = re.sub(r"[^\w .()+-]", "_", document.get("file_name", ""))[-60:].strip(". ") or "file"
+    with TemporaryDirectory(prefix="deskwren-") as folder:
+        path = Path(folder, name)
+        path.write_bytes(data)
+        yield path

@@ -1,0 +1,34 @@
+"""Putting messages into the outbox."""
+
+from collections.abc import Mapping, Sequence
+
+from deskwren.text import pieces, utf16_length
+from deskwren_storage.offers import Offer
+from deskwren_storage.queues import Payload
+from deskwren_storage.store import Transaction
+
+MESSAGE_LIMIT = 4096
+
+Keyboard = Sequence[Sequence[tuple[str, str]]]
+"""Rows of buttons, each with its label and its callback data."""
+
+
+def buttons(offer: Offer, labels: Mapping[str, str], *, stacked: bool = False) -> Keyboard:
+    """A button for each of an offer's choices."""
+    row = [(label, f"{offer.token}:{choice}") for choice, label in labels.items()]
+    return [[button] for button in row] if stacked else [row]
+
+
+def queue_text(tx: Transaction, chat: str, text: str, keyboard: Keyboard = ()) -> None:
+    """Each piece gets its own entry, so that a retry repeats none that has arrived."""
+    parts: list[Payload] = [
+        {"op": "text", "text": piece} for piece in pieces(text, MESSAGE_LIMIT, utf16_length) if piece.strip()
+    ]
+    if parts and keyboard:
+        parts[-1]["keyboard"] = keyboard
+    for part in parts:
+        tx.outbox.add(chat, part)
+
+
+def queue_button_removal(tx: Transaction, chat: str, message_id: int) -> None:
+    tx.outbox.add(chat, {"op": "remove_buttons", "message_id": message_id})
