@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from deskwren.channels.telegram.menu import publish_menus
-from deskwren.channels.telegram.intake import Intake
-from deskwren.channels.telegram.visit import Shop
 from deskwren.channels.telegram.connection import open_bot, sign_in
 from deskwren.channels.telegram.handler import handle
+from deskwren.channels.telegram.intake import Intake
+from deskwren.channels.telegram.menu import publish_menus
 from deskwren.channels.telegram.poll import poll
 from deskwren.channels.telegram.send import send
+from deskwren.channels.telegram.visit import Shop
 from deskwren.channels.terminal import Terminal
 from deskwren.llm.client import open_models
 from deskwren.llm.model import Model

@@ -35,4 +35,6 @@ def catalogue(language: str) -> dict[str, Any]:
 
 def say(language: str, key: str, /, **values: object) -> str:
     """A message that a language lacks is said in English."""
-    return fill(catalogue(language)["messages"].get(key) or catalogue(DEFAULT_LANGUAGE)["messages"][key], **values)
+    return fill(
+        catalogue(language)["messages"].get(key) or catalogue(DEFAULT_LANGUAGE)["messages"][key], **values
+    )

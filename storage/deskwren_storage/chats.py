@@ -22,6 +22,7 @@ class Chats(Repository):
 
     def erase(self, chat: str) -> None:
         self.drop(chat)
+        self._sql.run("DELETE FROM offers WHERE chat = ?", chat)
         # The rows stay, blank, so that an update which Telegram repeats is still known as seen.
         for queue in ("inbox", "outbox"):
             self._sql.run(f"UPDATE {queue} SET state = 'done', chat = '', payload = '' WHERE chat = ?", chat)

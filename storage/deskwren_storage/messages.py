@@ -1,6 +1,6 @@
 """The transcript."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from deskwren_storage.database import Row
@@ -8,9 +8,8 @@ from deskwren_storage.records import END, START, Mark, Message, Place, Role
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment_if_dated, stamp
 
-_COLUMNS = "role, text, at, id, source, marks"
+_COLUMNS = "at, id, role, text, source, marks"
 _SELECT = f"SELECT {_COLUMNS} FROM messages"
-_BETWEEN = f"{_SELECT} WHERE chat = ? AND (at, id) > (?, ?) AND (at, id) < (?, ?)"
 _PAGE = 64
 
 
@@ -30,35 +29,60 @@ class Messages(Repository):
         row = self._sql.row(f"{_SELECT} WHERE chat = ? AND source = ?", chat, source)
         return _message(row) if row else None
 
+    def at_places(self, chat: str, places: Iterable[Place]) -> list[Message]:
+        """In the order given."""
+        rows = (self._sql.row(f"{_SELECT} WHERE chat = ? AND id = ?", chat, place.id) for place in places)
+        return [_message(row) for row in rows if row]
+
     def oldest_first(self, chat: str, after: Place = START, before: Place = END) -> Iterator[Message]:
         """Read a page at a time, so that a caller who stops early pays for no more."""
-        while True:
-            rows = self._sql.rows(f"{_BETWEEN} ORDER BY at, id LIMIT {_PAGE}", chat, *after, *before)
-            yield from map(_message, rows)
-            if len(rows) < _PAGE:
-                return
-            after = Place(*rows[-1][2:4])
+        return self._paged(chat, after, before, _PAGE) if after < before else iter(())
 
     def newest_first(
         self, chat: str, after: Place = START, before: Place = END, page: int = _PAGE
     ) -> Iterator[Message]:
-        while True:
-            rows = self._sql.rows(
-                f"{_BETWEEN} ORDER BY at DESC, id DESC LIMIT ?", chat, *after, *before, page
-            )
-            yield from map(_message, rows)
-            if len(rows) < page:
-                return
-            before = Place(*rows[-1][2:4])
+        return self._paged(chat, before, after, page) if after < before else iter(())
+
+    def last(self, chat: str, most: int, before: Place = END) -> list[Message]:
+        """Oldest first."""
+        return [_message(row) for row in reversed(self._walk(_COLUMNS, chat, before, START, most))]
+
+    def places_after(self, chat: str, after: Place, most: int, before: Place = END) -> list[Place]:
+        """Where the chat's next messages stand, nearest first."""
+        return [Place(*row) for row in self._walk("at, id", chat, after, max(after, before), most)]
+
+    def places_before(self, chat: str, before: Place, most: int) -> list[Place]:
+        return [Place(*row) for row in self._walk("at, id", chat, before, START, most)]
 
     def with_parts(self, chat: str, after: Place, most: int) -> list[tuple[Message, int | None]]:
         """Oldest first, each with the part of an import that brought it, if one did."""
-        rows = self._sql.rows(
-            f"SELECT {_COLUMNS}, part FROM messages WHERE chat = ? AND (at, id) > (?, ?)"
-            " ORDER BY at, id LIMIT ?",
-            *(chat, *after, most),
-        )
-        return [(_message(row[:-1]), row[-1]) for row in rows]
+        return [
+            (_message(row[:-1]), row[-1]) for row in self._walk(f"{_COLUMNS}, part", chat, after, END, most)
+        ]
+
+    def _paged(self, chat: str, start: Place, stop: Place, page: int) -> Iterator[Message]:
+        while True:
+            rows = self._walk(_COLUMNS, chat, start, stop, page)
+            yield from map(_message, rows)
+            if len(rows) < page:
+                return
+            start = Place(*rows[-1][:2])
+
+    def _walk(self, columns: str, chat: str, start: Place, stop: Place, most: int) -> list[Row]:
+        """The rows strictly between two places, nearest to `start` first. Columns begin with `at, id`."""
+        on, short, order = (">", "<", "") if start < stop else ("<", ">", "DESC")
+        select = f"SELECT {columns} FROM messages WHERE chat = ? AND (at, id) {short} (?, ?)"
+        nearest = f"ORDER BY at {order}, id {order} LIMIT ?"
+        # SQLite seeks by `at` alone in `(at, id) > (?, ?)`, and would walk the whole of an undated import.
+        # So this looks within the start's own instant first, and then beyond it.
+        rows = []
+        if start != END:
+            rows = self._sql.rows(f"{select} AND at = ? AND id {on} ? {nearest}", chat, *stop, *start, most)
+        if len(rows) < most:
+            rows += self._sql.rows(
+                f"{select} AND at {on} ? {nearest}", chat, *stop, start.at, most - len(rows)
+            )
+        return rows
 
     def move(self, message: Message, chat: str) -> None:
         """It keeps its place, and its source unless that chat has the same one."""
@@ -72,9 +96,14 @@ class Messages(Repository):
             )
         )
 
+    def count_up_to(self, chat: str, most: int) -> int:
+        """Counting stops at `most`, which bounds its cost."""
+        counted = "SELECT count(*) FROM (SELECT 1 FROM messages WHERE chat = ? LIMIT ?) AS found"
+        return int(self._sql.value(counted, chat, most))
+
 
 def _message(row: Row) -> Message:
-    role, text, at, message_id, source, marks = row
+    at, message_id, role, text, source, marks = row
     return Message(
         Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split()))
     )

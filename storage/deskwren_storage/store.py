@@ -16,6 +16,7 @@ from deskwren_storage.facts import Facts
 from deskwren_storage.imports import Imports
 from deskwren_storage.messages import Messages
 from deskwren_storage.migrations import migrate
+from deskwren_storage.offers import Offers
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.sqlite import SqliteDatabase
 from deskwren_storage.summaries import Summaries
@@ -39,6 +40,7 @@ class Transaction:
         self.summaries = Summaries(sql, now)
         self.terms = Terms(sql, now)
         self.imports = Imports(sql, now)
+        self.offers = Offers(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)

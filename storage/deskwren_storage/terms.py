@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from deskwren_storage.database import marks
-from deskwren_storage.messages import _SELECT, _message
-from deskwren_storage.records import END, Message, Place
+from deskwren_storage.records import END, Place
 from deskwren_storage.repository import Repository
 
 _IDS_A_STATEMENT = 30_000
@@ -53,35 +52,5 @@ class Terms(Repository):
 
     def count(self, chat: str, terms: Sequence[str], most: int) -> int:
         """How many messages hold any of the terms. Counting stops at `most`, which bounds its cost."""
-        return self._count(f"terms WHERE chat = ? AND term IN ({marks(terms)})", chat, *terms, most)
-
-    def count_messages(self, chat: str, most: int) -> int:
-        return self._count("messages WHERE chat = ?", chat, most)
-
-    # SQLite seeks by `at` alone in `(at, id) > (?, ?)`, and would walk the whole of an undated import.
-    # So these two look within the place's own instant first, and then beyond it.
-
-    def places_after(self, chat: str, after: Place, most: int, before: Place = END) -> list[Place]:
-        """Where the chat's next messages stand, nearest first."""
-        places = self._places("at = ? AND id > ? ORDER BY id", chat, *after, most)
-        if len(places) < most:
-            places += self._places("at > ? AND at <= ? ORDER BY at, id", chat, after.at, before.at, most)
-        return [place for place in places[:most] if place < before]
-
-    def places_before(self, chat: str, before: Place, most: int) -> list[Place]:
-        places = self._places("at = ? AND id < ? ORDER BY id DESC", chat, *before, most)
-        if len(places) < most:
-            places += self._places("at < ? ORDER BY at DESC, id DESC", chat, before.at, most)
-        return places[:most]
-
-    def messages_at(self, chat: str, places: Iterable[Place]) -> list[Message]:
-        """In the order given."""
-        rows = (self._sql.row(f"{_SELECT} WHERE chat = ? AND id = ?", chat, place.id) for place in places)
-        return [_message(row) for row in rows if row]
-
-    def _places(self, where: str, *values: object) -> list[Place]:
-        rows = self._sql.rows(f"SELECT at, id FROM messages WHERE chat = ? AND {where} LIMIT ?", *values)
-        return [Place(*row) for row in rows]
-
-    def _count(self, rows: str, *values: object) -> int:
-        return int(self._sql.value(f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT ?) AS found", *values))
+        found = f"SELECT 1 FROM terms WHERE chat = ? AND term IN ({marks(terms)}) LIMIT ?"
+        return int(self._sql.value(f"SELECT count(*) FROM ({found}) AS found", chat, *terms, most))

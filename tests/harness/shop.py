@@ -35,7 +35,11 @@ class Customer:
 
     @property
     def buttons(self):
-        return [button["text"] for row in self.last.get("reply_markup", {}).get("inline_keyboard", []) for button in row]
+        return [
+            button["text"]
+            for row in self.last.get("reply_markup", {}).get("inline_keyboard", [])
+            for button in row
+        ]
 
     def presses(self, label):
         """Tap a button of the latest message, and return the next one that arrives."""

@@ -17,7 +17,14 @@ WHATSAPP = """\
 def telegram_export():
     def message(number, sender, text):
         when = str(1740000000 + number * 60)
-        return {"id": number, "type": "message", "date_unixtime": when, "from": "A", "from_id": sender, "text": text}
+        return {
+            "id": number,
+            "type": "message",
+            "date_unixtime": when,
+            "from": "A",
+            "from_id": sender,
+            "text": text,
+        }
 
     email = {"type": "email", "text": "mira@example.com"}
     messages = [
@@ -37,7 +44,9 @@ def chats(shop):
         return tx.chats.ids()
 
 
-@pytest.mark.parametrize("caption", ["/import-transcript", "/import_transcript", "/Import-Transcript@shop_bot"])
+@pytest.mark.parametrize(
+    "caption", ["/import-transcript", "/import_transcript", "/Import-Transcript@shop_bot"]
+)
 def test_an_imported_customer_is_known_from_their_first_message(shop, model, admin, caption):
     admin.says(None, document=shop.telegram.file(telegram_export(), "result.json"), caption=caption)
     assert admin.buttons == ["Confirm", "Cancel"]

@@ -1,5 +1,6 @@
 """Fetching the files that people send."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -43,5 +44,5 @@ async def downloaded(bot: Bot, document: Payload) -> AsyncIterator[Path]:
     name = re.sub(r"[^\w .()+-]", "_", document.get("file_name", ""))[-60:].strip(". ") or "file"
     with TemporaryDirectory(prefix="deskwren-") as folder:
         path = Path(folder, name)
-        path.write_bytes(data)
+        await asyncio.to_thread(path.write_bytes, data)
         yield path

@@ -33,8 +33,12 @@ class _Delivery:
 async def handle(shop: Shop, claim: Claim, entry: Entry) -> None:
     incoming = read_update(entry.payload)
     if incoming.text and not incoming.command and not incoming.press:
-        message = Message(Role.CUSTOMER, incoming.text, source=f"telegram:{shop.bot.id}:{incoming.message_id}")
-        await shop.answerer.answer(Burst(claim.chat, [message], incoming.language_hint), _Delivery(claim, entry))
+        message = Message(
+            Role.CUSTOMER, incoming.text, source=f"telegram:{shop.bot.id}:{incoming.message_id}"
+        )
+        await shop.answerer.answer(
+            Burst(claim.chat, [message], incoming.language_hint), _Delivery(claim, entry)
+        )
         return
     language = await shop.store.read(lambda tx: language_of(tx, claim.chat, incoming.language_hint))
     visit = Visit(shop, claim, entry, incoming, language)
@@ -59,8 +63,12 @@ async def _command(visit: Visit, command: Command) -> None:
 
 async def _press(visit: Visit, press: Press) -> None:
     offer = await visit.shop.store.read(lambda tx: tx.offers.get(press.token))
-    choose = ADMIN_BUTTONS.get(offer.purpose) if offer and offer.chat == visit.chat and visit.by_admin else None
+    choose = (
+        ADMIN_BUTTONS.get(offer.purpose) if offer and offer.chat == visit.chat and visit.by_admin else None
+    )
     # This only stops the button's spinner, and Telegram refuses it after a while.
     with suppress(TelegramError):
-        await visit.shop.bot.answer_callback_query(press.query_id, None if choose else visit.words("stale_button"))
+        await visit.shop.bot.answer_callback_query(
+            press.query_id, None if choose else visit.words("stale_button")
+        )
     await (choose(visit, offer, press.choice) if offer and choose else visit.commit())

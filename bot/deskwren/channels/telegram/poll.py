@@ -15,7 +15,7 @@ from deskwren.channels.telegram.intake import UPDATE_KINDS, Intake
 from deskwren.logs import Complaints
 from deskwren_storage.errors import StorageError
 from deskwren_storage.queues import Payload
-from deskwren_storage.store import Store, Transaction
+from deskwren_storage.store import Store
 
 _complaints = Complaints(logging.getLogger(__name__))
 

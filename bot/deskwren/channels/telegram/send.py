@@ -34,5 +34,7 @@ async def _call(bot: Bot, chat_id: int, payload: Payload) -> None:
 
 
 def _markup(keyboard: Keyboard | None) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard or ()]
+    rows = [
+        [InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard or ()
+    ]
     return InlineKeyboardMarkup(rows) if rows else None

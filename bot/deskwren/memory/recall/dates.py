@@ -26,7 +26,7 @@ class Period:
 
     def spans(self, tx: Transaction, chat: str) -> list[tuple[Place, Place]]:
         """Its bounds in UTC, latest first. With no year of its own, it falls in each of the chat's last."""
-        latest = tx.terms.places_before(chat, END, 1)
+        latest = tx.messages.places_before(chat, END, 1)
         if not latest or latest[0].at == START.at:
             return []
         last_year = moment(latest[0].at).year

@@ -39,7 +39,7 @@ def ranked(tx: Transaction, chat: str, question: str, limit: int) -> list[Messag
     parts = [_with_loans(scores, loans) for scores in by_word]
     if period := period_in(text)[0]:
         parts.append(_date_scores(tx, chat, period, total))
-    return tx.terms.messages_at(chat, _top(_summed(parts), limit))
+    return tx.messages.at_places(chat, _top(_summed(parts), limit))
 
 
 def rarity(holding: int, messages: int) -> float:
@@ -74,8 +74,8 @@ def _strength(occurrences: int, relative_length: float) -> float:
 def _borrowers(tx: Transaction, chat: str, lender: Place) -> Scores:
     """The messages around one, each with the share that it is lent."""
     shares = [
-        *zip(tx.terms.places_after(chat, lender, len(_LENT_FORWARD)), _LENT_FORWARD, strict=False),
-        *zip(tx.terms.places_before(chat, lender, len(_LENT_BACK)), _LENT_BACK, strict=False),
+        *zip(tx.messages.places_after(chat, lender, len(_LENT_FORWARD)), _LENT_FORWARD, strict=False),
+        *zip(tx.messages.places_before(chat, lender, len(_LENT_BACK)), _LENT_BACK, strict=False),
     ]
     return {place: share for place, share in shares if abs(place.at - lender.at) < _SAME_SITTING}
 
@@ -94,7 +94,7 @@ def _date_scores(tx: Transaction, chat: str, period: Period, total: int) -> Scor
     shares = {
         place: 1 if place < end else _AFTERMATH_WORTH
         for start, end in period.spans(tx, chat)
-        for place in tx.terms.places_after(chat, start, _POSTINGS_READ, Place(end.at + _AFTERMATH, 0))
+        for place in tx.messages.places_after(chat, start, _POSTINGS_READ, Place(end.at + _AFTERMATH, 0))
     }
     worth = rarity(len(shares), total)
     return {place: share * worth for place, share in shares.items()}

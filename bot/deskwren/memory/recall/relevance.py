@@ -64,15 +64,15 @@ def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -
 def _said_during(tx: Transaction, chat: str, period: Period, before: Place) -> list[Message]:
     """The first messages of that day or month that have a subject."""
     for start, end in period.spans(tx, chat):
-        if places := tx.terms.places_after(chat, start, 3 * MOST_RECALLED, min(end, before)):
-            return [one for one in tx.terms.messages_at(chat, places) if _subject(one.text)][:MOST_RECALLED]
+        if places := tx.messages.places_after(chat, start, 3 * MOST_RECALLED, min(end, before)):
+            return [one for one in tx.messages.at_places(chat, places) if _subject(one.text)][:MOST_RECALLED]
     return []
 
 
 def _distinctive(tx: Transaction, chat: str, words: list[Word], burst: list[Message]) -> dict[Word, float]:
     """The worth of each word that the chat has, unless it runs through the whole chat."""
     own = [set(terms(message.text)) for message in burst]
-    total = tx.terms.count_messages(chat, _MESSAGES_COUNTED) - len(own)
+    total = tx.messages.count_up_to(chat, _MESSAGES_COUNTED) - len(own)
     # Even in a short chat, a subject comes up in a message, its answer, and a turn or two more.
     most = max(2, min(total // 3, 6), total // 8)
     worth = {}
@@ -98,7 +98,7 @@ def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Pl
     places = nlargest(_CANDIDATES - 1, scores, key=lambda place: (scores[place], place))
     first = min(scores, key=lambda place: (-scores[place], place), default=None)
     places += [first] if first and first not in places else []
-    return tx.terms.messages_at(chat, places)
+    return tx.messages.at_places(chat, places)
 
 
 def _covers(shared: set[Word], sentence: list[Word]) -> bool:
@@ -144,7 +144,9 @@ def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: P
     for message in messages[:MOST_RECALLED]:
         recalled[message.id] = message
         if is_question(message.text):
-            for answer in tx.terms.messages_at(chat, tx.terms.places_after(chat, message.place, 1, before)):
+            for answer in tx.messages.at_places(
+                chat, tx.messages.places_after(chat, message.place, 1, before)
+            ):
                 if answer.role is not message.role:
                     recalled[answer.id] = answer
     return list(recalled.values())[:MOST_RECALLED]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deskwren.channels.telegram.commands.uploads import Checkpoint, document_of, without_folder, work_on
-from deskwren.channels.telegram.outgoing import buttons
+from deskwren.channels.telegram.outgoing import Keyboard, buttons
 from deskwren.channels.telegram.visit import Visit
 from deskwren.errors import DeskwrenError
+from deskwren.transcripts.flags import named_columns, named_date_order
 from deskwren.transcripts.importer import Importer, ImportOptions
 from deskwren.transcripts.problems import Unclear
 from deskwren_storage.offers import Offer
@@ -32,7 +33,10 @@ async def import_transcript(visit: Visit) -> None:
         await visit.reply(visit.words("import_usage"))
         return
     names, values = parts[::2], parts[1::2]
-    flags = [(name.lower().replace("-", "_"), value.strip(" \n\"'“”")) for name, value in zip(names, values, strict=True)]
+    flags = [
+        (name.lower().replace("-", "_"), value.strip(" \n\"'“”"))
+        for name, value in zip(names, values, strict=True)
+    ]
     await _preview(visit, document, flags)
 
 
@@ -42,7 +46,9 @@ async def settle(visit: Visit, offer: Offer, choice: str) -> None:
     if choice not in asked["choices"]:
         await visit.commit(lambda tx: _end(visit, tx, offer, visit.words("import_cancelled")))
         return
-    await _preview(visit, asked["document"], [*asked["flags"], (asked["option"], asked["choices"][choice])], offer)
+    await _preview(
+        visit, asked["document"], [*asked["flags"], (asked["option"], asked["choices"][choice])], offer
+    )
 
 
 async def confirm(visit: Visit, offer: Offer, choice: str) -> None:
@@ -71,21 +77,22 @@ async def _preview(visit: Visit, document: Payload, flags: Flags, answered: Offe
     def show(tx: Transaction) -> None:
         if answered:
             visit.use_up(tx, answered)
-        if not labels:
-            return visit.answer(tx, text)
-        offer = tx.offers.make(purpose, visit.chat, payload, _OFFER_SECONDS)
-        visit.answer(tx, text, buttons(offer, labels | {"no": visit.words("cancel")}, stacked=purpose == SETTLE))
+        keyboard: Keyboard = ()
+        if labels:
+            offer = tx.offers.make(purpose, visit.chat, payload, _OFFER_SECONDS)
+            keyboard = buttons(offer, labels | {"no": visit.words("cancel")}, stacked=purpose == SETTLE)
+        visit.answer(tx, text, keyboard)
 
     await visit.commit(show)
 
 
 async def _run(visit: Visit, document: Payload, flags: Flags, *, dry_run: bool) -> str:
-    last = {name: value for name, value in flags}
-    options = ImportOptions.from_flags(
-        chat=last.get("chat"),
-        agents=[value for name, value in flags if name == "agent"],
-        date_order=last.get("date_order"),
-        columns=last.get("columns"),
+    def given(option: str) -> list[str]:
+        return [value for name, value in flags if name == option]
+
+    chat, date_order = (next(reversed(given(option)), None) for option in ("chat", "date_order"))
+    options = ImportOptions(
+        chat, given("agent"), named_date_order(date_order), named_columns(given("columns"))
     )
 
     def work(path: Path, checkpoint: Checkpoint) -> str:

@@ -20,6 +20,8 @@ def link(visit: Visit, tx: Transaction) -> None:
         visit.tell(tx, "link_usage")
     elif not tx.chats.exists(imported):
         visit.tell(tx, "no_such_chat", chat=imported)
+    elif live and tx.imports.home_of(live) == imported:
+        visit.tell(tx, "link_usage")
     elif live:
         _join(visit, tx, imported, live)
         visit.tell(tx, "linked", imported=imported, live=live)
@@ -31,11 +33,16 @@ def link(visit: Visit, tx: Transaction) -> None:
 
 
 def follow_link(visit: Visit, tx: Transaction) -> str:
-    """Act on the payload of `/start`, and say what came of it. Other payloads belong to the shop's own links."""
+    """Act on the payload of `/start`, if it is ours, and say what came of it."""
     if not visit.argument.startswith(_PREFIX):
         return ""
     offer = tx.offers.get(visit.argument.removeprefix(_PREFIX))
-    if offer is None or offer.purpose != _PURPOSE or offer.chat == visit.chat or not tx.chats.exists(offer.chat):
+    if (
+        offer is None
+        or offer.purpose != _PURPOSE
+        or offer.chat == visit.chat
+        or not tx.chats.exists(offer.chat)
+    ):
         return visit.words("link_expired")
     _join(visit, tx, offer.chat, visit.chat)
     return visit.words("link_followed")

@@ -27,7 +27,7 @@ def document_of(visit: Visit) -> Payload | None:
 
 
 async def work_on(visit: Visit, document: Payload, work: Callable[[Path, Checkpoint], T], instead: str) -> T:
-    """Download the document and work on it in a thread. `instead` is the command line's way to do the same."""
+    """Download the document and work on it in a thread. `instead` does the same on the command line."""
     stopping = threading.Event()
 
     def checkpoint(*_: object) -> None:
