@@ -8,11 +8,15 @@ from deskwren.tables import NoHeader, Table, TableError, header_key, read_table
 from deskwren.transcripts.problems import TranscriptError, Unclear
 from deskwren.transcripts.source import Source
 
-_KINDS = "messagetype parttype commenttype type kind visibility direction typ tipo тип 类型 消息类型 方向"
+_KINDS = (
+    "messagetype parttype commenttype type kind visibility direction typ art tipo тип"
+    " 类型 消息类型 方向 sichtbarkeit richtung visibilidad visibilidade"
+)
 _USUAL = {
     "text": "text messagetext messagebody messagecontent body plainbody content message utterance msg comment"
-    " commentbody nachricht inhalt kommentar mensaje texto contenido mensagem conteudo texte contenu messaggio"
-    " testo bericht tekst сообщение текст 消息内容 聊天内容 内容 消息 文本 訊息 內容 メッセージ 本文",
+    " commentbody nachricht inhalt kommentar mensaje texto contenido mensagem conteudo texte contenu"
+    " messaggio testo bericht tekst сообщение текст 消息内容 聊天内容 内容 消息"
+    " 文本 訊息 內容 メッセージ 本文",
     "chat": "conversationid conversation convid chatid chat ticketid ticket ticketnumber ticketno threadid"
     " thread sessionid session dialogid dialogueid dialog dialogue caseid case customerid contactid"
     " konversation unterhaltung gesprach vorgang conversacion conversa conversazione gesprek диалог чат"
