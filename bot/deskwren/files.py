@@ -17,6 +17,8 @@ _MARKS = (
 )
 _DOCUMENTS = (b"%PDF-", b"{\\rtf", b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+# In GBK, one character with no letter beside it, or a full-width colon or comma.
+_LONE_HAN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xb0-\xd7][\xa1-\xfe](?![A-Za-z\x80-\xff])|\xa3[\xba\xac]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 
 
@@ -32,7 +34,8 @@ def encoding_of(sample: bytes, *, whole: bool = False) -> str:
         return "utf-8"
     # Western text has accents among plain letters; Chinese and Russian have whole runs of high bytes.
     runs = _HIGH_RUN.findall(sample)
-    if sum(len(run) for run in runs if len(run) > 3) * 3 < sum(map(len, runs)):
+    foreign = sum(len(run) for run in runs if len(run) > 3) + 2 * len(_LONE_HAN.findall(sample))
+    if foreign * 3 < sum(map(len, runs)):
         return "cp1252"
     high = b" ".join(runs[:2000])
     if _looks_russian(high):

@@ -1,5 +1,6 @@
 """Walking through a JSON document of any size while holding one small value of it at a time."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
@@ -9,6 +10,8 @@ from deskwren.transcripts.limits import MAX_NESTING, MAX_RECORD_BYTES, in_megaby
 
 _ENDS = ("end_map", "end_array")
 _STARTS = ("start_map", "start_array")
+# Half of a surrogate pair, as a cut emoji leaves it, would stop the parser. The rest is matched to be kept.
+_ESCAPE = re.compile(r"(\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|\\u[dD][89a-fA-F]\w\w")
 
 
 class BrokenJson(Exception):
@@ -106,7 +109,11 @@ class _Feed:
     def read(self, size: int) -> bytes:
         if self._spent > MAX_RECORD_BYTES:
             raise BrokenJson(f"one entry is over the limit of {in_megabytes(MAX_RECORD_BYTES)}: remove it.")
-        data = self._text.read(size).encode()
+        text = self._text.read(size)
+        # An escape must not be cut in two, or half of a pair would be taken for a lone one.
+        while "\\" in text[-6:] and len(text) < MAX_RECORD_BYTES and (more := self._text.read(1024)):
+            text += more
+        data = _ESCAPE.sub(r"\1", text).encode()
         self._spent += len(data)
         self.ended = size > 0 and not data
         return data

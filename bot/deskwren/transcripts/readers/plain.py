@@ -96,8 +96,9 @@ def recognises(source: Source) -> bool:
         return False
     # Settings and letterheads have colons too, but no name of theirs comes twice.
     names = {header.key for header in found}
-    takes_turns = 1 < len(names) < len(found) or (len(found) == len(lines) > 1 and len(names) <= 3)
-    return takes_turns or any(header.when or _kind(header.key) in _ROLES for header in found)
+    if 1 < len(names) < len(found) or any(header.when for header in found):
+        return True
+    return len(names) <= 3 and (len(found) == len(lines) > 1 or any(_kind(name) in _ROLES for name in names))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
