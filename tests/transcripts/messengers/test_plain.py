@@ -73,7 +73,7 @@ def test_letter_case_makes_no_second_speaker():
 def test_prompts_notes_and_tools_are_left_out():
     log = "System: Be brief.\nNever refund.\nHuman: Hi\nInternal note: rude\nTool: {}\nSam (agent): Hello\n"
     assert [(one.role, one.text) for one in said(log)] == [(Role.CUSTOMER, "Hi"), (Role.AGENT, "Hello")]
-    assert left_out(log) == ["system message", "private note", "tool traffic"]
+    assert left_out(log) == ["system", "private note", "tool traffic"]
 
 
 def test_a_letterhead_is_a_title():

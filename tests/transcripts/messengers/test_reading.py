@@ -102,7 +102,7 @@ class Endless(io.RawIOBase):
         data = self.left + self.filler * size
         buffer[:], self.left = data[:size], self.left[size:]
         self.given += size
-        assert self.given < 2 * limits.MAX_RECORD_BYTES
+        assert self.given < limits.MAX_DOCUMENT_BYTES
         return size
 
 

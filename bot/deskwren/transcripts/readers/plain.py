@@ -19,8 +19,8 @@ from deskwren.transcripts.chat_logs import (
 )
 from deskwren.transcripts.cues import cues
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.labels import UNKNOWN, Label, label_of
 from deskwren.transcripts.source import Source
-from deskwren_storage.records import Role
 
 NAME = "plain text"
 ORDER = 100
@@ -40,8 +40,6 @@ _LINE = re.compile(
 _CLOCK_ALONE = re.compile(r"\D*\d\d?(?::\d\d[\d:.]*|[.h]\d\d)\D*")
 _SIDE = re.compile(r"[(（\[]([^()]+)[)）\]]$")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
-_ROLES = {"customer": Role.CUSTOMER, "agent": Role.AGENT}
-_UNSEEN = {"system": "system message", "tool": "tool traffic", "note": "private note"}
 
 
 class _Line(NamedTuple):
@@ -81,7 +79,7 @@ class _Speakers:
 
     def header(self, text: str) -> _Line | None:
         line = _line(text)
-        if line is None or line.when or _kind(line.key) in (*_ROLES, *_UNSEEN):
+        if line is None or line.when or _label(line.key) is not UNKNOWN:
             return line
         turns = self.turns[line.key]
         return line if turns > 1 or (turns and not self._timed and _looks_like_a_name(line)) else None
@@ -98,7 +96,8 @@ def recognises(source: Source) -> bool:
     names = {header.key for header in found}
     if 1 < len(names) < len(found) or any(header.when for header in found):
         return True
-    return len(names) <= 3 and (len(found) == len(lines) > 1 or any(_kind(name) in _ROLES for name in names))
+    sides = {_label(name).role for name in names} - {None}
+    return len(sides) > 1 or (len(names) <= 3 and (bool(sides) or len(found) == len(lines) > 1))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -110,15 +109,16 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     for number, header, more in blocks(source, speakers.header):
         if header is None:
             yield LeftOut(conversation, "title")
-        elif (kind := _kind(header.key)) in _UNSEEN:
-            yield LeftOut(conversation, _UNSEEN[kind])
+        elif (label := _label(header.key)).left_out:
+            yield LeftOut(conversation, label.left_out)
         else:
             yield Said(
                 conversation,
                 speaker=speakers.spellings.get(header.key, header.name),
                 text="\n".join([header.text, *more]).strip(),
                 at=stamps.read(header.stamp, number) if header.stamp else None,
-                role=_ROLES.get(kind),
+                role=label.role,
+                marks=label.marks,
             )
 
 
@@ -131,10 +131,11 @@ def _line(text: str) -> _Line | None:
 
 
 def _may_speak(line: _Line, announced: bool) -> bool:
-    if line.when or _kind(line.key) in _ROLES:
+    if line.when or _label(line.key).role:
         return True
+    detail = line.key.rstrip("0123456789 .") in _details()
     numbered = re.match(r"\d{1,2}(?:[.)、]|$)", line.name)
-    return not (announced or numbered or _kind(line.key) or len(line.name.split()) > _LONGEST_NAME_WORDS)
+    return not (announced or numbered or detail or len(line.name.split()) > _LONGEST_NAME_WORDS)
 
 
 def _looks_like_a_name(line: _Line) -> bool:
@@ -145,20 +146,15 @@ def _looks_like_a_name(line: _Line) -> bool:
     return len(words) == 1 or (len(words) <= 4 and not words[-1][0].islower())
 
 
-def _kind(key: str) -> str:
-    """What the cue words make of a name: "Agent", "Agent 2", "Sam (agent)" and "客服小王" are all agents."""
-    kinds = _kinds()
-    if kind := kinds.get(key.rstrip("0123456789 .")):
-        return kind
-    if side := _SIDE.search(key):
-        for part in (side[1], key[: side.start()].strip()):
-            if kinds.get(part, "labels") != "labels":
-                return kinds[part]
-    return (
-        "agent" if key.startswith("客服") and len(key) <= _LONGEST_HAN_NAME and key[2:] not in kinds else ""
-    )
+def _label(key: str) -> Label:
+    """What a name says of its side: "Agent", "Agent 2", "Sam (agent)" and "客服小王" are all agents."""
+    # "客服电话" is the desk's telephone, and "客服说的是这个" a sentence.
+    if key.removeprefix("客服") in _details() or (key.startswith("客服") and len(key) > _LONGEST_HAN_NAME):
+        return UNKNOWN
+    label, side = label_of(key), _SIDE.search(key)
+    return label_of(side[1]) if side and label is UNKNOWN and side[1] not in _details() else label
 
 
 @cache
-def _kinds() -> dict[str, str]:
-    return {cue: kind for kind in (*_ROLES, *_UNSEEN, "labels") for cue in cues("plain", kind)}
+def _details() -> frozenset[str]:
+    return frozenset(cues("plain", "details"))
