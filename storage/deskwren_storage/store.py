@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self, TypeVar
 
+from deskwren_storage.articles import Articles
 from deskwren_storage.chats import Chats
 from deskwren_storage.claims import Claims
 from deskwren_storage.database import Database, Sql
@@ -39,6 +40,7 @@ class Transaction:
         self.facts = Facts(sql, now)
         self.summaries = Summaries(sql, now)
         self.terms = Terms(sql, now)
+        self.articles = Articles(sql, now)
         self.imports = Imports(sql, now)
         self.offers = Offers(sql, now)
         self.usage = UsageLog(sql, now)

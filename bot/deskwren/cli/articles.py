@@ -1,0 +1,79 @@
+"""Commands for the shop's articles."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deskwren.cli.opening import open_shop, tell
+from deskwren.knowledge import articles
+from deskwren.text import one_line, storable
+
+app = typer.Typer(help="Add, list, remove and search the shop's articles.", no_args_is_help=True)
+
+_NONE_YET = "There are no articles yet: add some with `deskwren articles add PATH`."
+_EXCERPT_CHARACTERS = 200
+
+
+@app.command()
+def add(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Markdown, text, HTML or CSV files, or folders or zips of them.")
+    ],
+) -> None:
+    """Load articles. Adding a file again replaces it; a failed load changes nothing."""
+    with open_shop() as (_, store):
+        print(*articles.add_articles(store, paths).lines(), sep="\n")
+
+
+@app.command("list")
+def list_articles() -> None:
+    """Show each article's source and title."""
+    with open_shop() as (_, store), store.reading() as tx:
+        listed = tx.articles.listed()
+    if not listed:
+        tell(_NONE_YET)
+    width = max((len(one.source) for one in listed), default=0)
+    for one in listed:
+        print(f"{one.source:{width}}  {one.title}")
+
+
+@app.command()
+def remove(sources: Annotated[list[str], typer.Argument(help="Sources, as `list` shows them.")]) -> None:
+    """Remove the articles that came from these files."""
+    with open_shop() as (_, store):
+        print(articles.remove_articles(store, sources))
+
+
+@app.command()
+def search(
+    question: Annotated[list[str], typer.Argument(help="A question, or - to read one from each input line.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON array for each question.")] = False,
+    limit: Annotated[int, typer.Option(min=1, help="The most articles to list.")] = 5,
+) -> None:
+    """List the articles that best match a question, each with its best passage."""
+    piped = question == ["-"]
+    with open_shop() as (_, store):
+        with store.reading() as tx:
+            if not tx.articles.count():
+                tell(_NONE_YET)
+        for asked in sys.stdin if piped else [" ".join(question)]:
+            with store.reading() as tx:
+                found = articles.search(tx, storable(asked), limit)
+            if as_json or piped:
+                # Escaped, because some readers take U+2028 and its kin for the end of a line.
+                print(json.dumps([asdict(passage) for passage in found]), flush=True)
+            else:
+                _show(found)
+
+
+def _show(found: list[articles.Passage]) -> None:
+    if not found:
+        tell("No article shares a word with that question.")
+    for rank, passage in enumerate(found, 1):
+        text = one_line(passage.text)
+        excerpt = text if len(text) <= _EXCERPT_CHARACTERS else f"{text[:_EXCERPT_CHARACTERS]}…"
+        print(f"{rank}. {passage.title} ({passage.source})\n   {excerpt}")

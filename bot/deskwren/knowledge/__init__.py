@@ -1,0 +1,1 @@
+"""What the shop knows: its articles and its orders."""

@@ -1,0 +1,50 @@
+"""An article's passages, with the weight of each term: BM25's, with titles counted several times."""
+
+from collections import Counter
+
+from deskwren.knowledge.articles.passages import passages_of, tokens
+from deskwren.knowledge.articles.records import Article
+from deskwren.terms import terms
+from deskwren.text import head
+from deskwren_storage.articles import IndexedArticle, IndexedPassage, Weights
+
+_TITLE_TOKENS = 40
+_KEYWORD_TOKENS = 100
+_TITLE_COUNTS = 4
+_SATURATION = 2.0
+_LENGTH_MATTERS = 0.6
+# Fixed lengths, in terms, stand in for the averages, so that no article's weights depend on the others.
+_USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
+
+
+def indexed(article: Article) -> IndexedArticle:
+    title = _shortened(article.title)
+    about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, tokens)}"))
+    found = []
+    whole: Counter[str] = Counter()
+    for section in article.sections:
+        headings = [_shortened(heading) for heading in section.headings[-2:]]
+        headed = set(terms("\n".join(headings)))
+        whole.update(headed)
+        for text in passages_of(section.text):
+            counts = Counter(terms(text))
+            whole.update(counts)
+            found.append((" › ".join([title, *headings]), text, counts, about | headed))
+    of_article = _weights(whole, about, _USUAL_ARTICLE)
+    passages = []
+    for name, text, counts, titled in found:
+        of_passage = _weights(counts, titled, _USUAL_PASSAGE)
+        weights = {term: Weights(one, of_article[term], term in titled) for term, one in of_passage.items()}
+        passages.append(IndexedPassage(name, text, weights))
+    return IndexedArticle(title, passages)
+
+
+def _weights(counts: Counter[str], titled: set[str], usual_length: int) -> dict[str, int]:
+    """In thousandths."""
+    length = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * counts.total() / usual_length
+    seen = {term: counts[term] / length + _TITLE_COUNTS * (term in titled) for term in {*counts, *titled}}
+    return {term: round(1000 * times / (times + _SATURATION)) for term, times in seen.items()}
+
+
+def _shortened(title: str) -> str:
+    return head(title[:1000], _TITLE_TOKENS, tokens).strip()

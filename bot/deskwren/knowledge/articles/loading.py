@@ -1,0 +1,122 @@
+"""Adding and removing articles. Everything is read first, so a load is stored whole or not at all."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from deskwren.files import at_home
+from deskwren.knowledge.articles.finding import File, clean, files_at, source_name
+from deskwren.knowledge.articles.indexing import indexed
+from deskwren.knowledge.articles.markdown import read_markdown
+from deskwren.knowledge.articles.pages import read_page
+from deskwren.knowledge.articles.questions import read_questions
+from deskwren.knowledge.articles.records import Article, ArticleError, NoArticle
+from deskwren_storage.store import Store, Transaction
+
+MAX_LOAD_BYTES = 5_000_000
+"""Of articles' text. It bounds the time for which a load keeps the worker from writing."""
+_MOST_SKIPS_SHOWN = 10
+_TEXTS = ("", ".md", ".markdown", ".mdx", ".txt", ".text")
+_PAGES = (".html", ".htm", ".xhtml")
+_TABLES = (".csv", ".tsv")
+_PAGE_START = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Report:
+    articles: int = 0
+    files: int = 0
+    replaced: int = 0
+    skipped: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        replacing = f", in place of {_counted(self.replaced, 'earlier article')}" if self.replaced else ""
+        lines = [
+            f"Added {_counted(self.articles, 'article')} from {_counted(self.files, 'file')}{replacing}."
+        ]
+        lines += [f"Skipped: {reason}" for reason in self.skipped[:_MOST_SKIPS_SHOWN]]
+        if more := self.skipped[_MOST_SKIPS_SHOWN:]:
+            lines.append(f"Skipped {len(more):,} more.")
+        return lines
+
+
+def add_articles(store: Store, paths: Iterable[Path | str]) -> Report:
+    """Load files, folders and zips. A source that is there already is replaced."""
+    report = Report()
+    found: dict[str, list[Article]] = {}
+    size = 0
+    for path in (at_home(Path(one)) for one in paths):
+        usable = False
+        for file in files_at(path):
+            try:
+                articles = _read(file, report)
+            except NoArticle as reason:
+                if file.named:
+                    raise
+                report.skipped.append(str(reason))
+                continue
+            if found.setdefault(file.source, articles) != articles:
+                raise ArticleError(f"Two different files are called {file.source}: rename one of them.")
+            usable = True
+            size += sum(map(_bytes, articles))
+            if size > MAX_LOAD_BYTES:
+                raise ArticleError(f"That is over {MAX_LOAD_BYTES:,} bytes of text: add it in smaller parts.")
+        if not usable:
+            cause = report.skipped[-1] if report.skipped else "add Markdown, text, HTML or CSV files to it."
+            raise ArticleError(f"{path.name or path} holds no article: {cause}")
+    ready = {source: [indexed(article) for article in articles] for source, articles in found.items()}
+    with store.writing() as tx:
+        for source, each in ready.items():
+            report.replaced += tx.articles.remove(source)
+            tx.articles.add(source, each)
+    report.files, report.articles = len(ready), sum(map(len, ready.values()))
+    return report
+
+
+def add_text(tx: Transaction, source: str, markdown: str) -> None:
+    article = indexed(read_markdown(clean(markdown), source))
+    tx.articles.remove(source)
+    tx.articles.add(source, [article])
+
+
+def remove_articles(store: Store, sources: Sequence[str]) -> str:
+    """Remove all of the sources, or none if one is unknown. Return a sentence that says so."""
+    removed = 0
+    with store.writing() as tx:
+        for source in dict.fromkeys(map(source_name, sources)):
+            if not (count := tx.articles.remove(source)):
+                raise ArticleError(
+                    f"No article is from {source}: `deskwren articles list` shows the sources."
+                )
+            removed += count
+    return f"Removed {_counted(removed, 'article')}."
+
+
+def _read(file: File, report: Report) -> list[Article]:
+    source, kind = file.source, PurePosixPath(file.source).suffix.lower()
+    if kind not in (*_TEXTS, *_PAGES, *_TABLES) or not (kind or file.named):
+        raise NoArticle(f"{source} is not Markdown, text, HTML or CSV: save it as one of those.")
+    text = file.text()
+    if not text.strip():
+        raise NoArticle(f"{source} is empty: write the article in it.")
+    if kind in _TABLES:
+        rows = list(read_questions(text, source))
+        report.skipped += (
+            f"{source}, row {row} lacks a question or an answer." for row in rows if isinstance(row, int)
+        )
+        distinct = {(row.title, *row.sections): row for row in rows if isinstance(row, Article)}
+        articles = list(distinct.values())
+    else:
+        articles = [(read_page if kind in _PAGES or _PAGE_START.match(text) else read_markdown)(text, source)]
+    if not any(article.sections for article in articles):
+        raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
+    return articles
+
+
+def _bytes(article: Article) -> int:
+    return len(article.title.encode()) + sum(len(section.text.encode()) for section in article.sections)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
