@@ -183,6 +183,13 @@ def test_the_shops_pattern_wins(shop):
     assert found(text, order_pattern=re.compile(shop)) == [(Kind.ORDER, "DW-2231")]
 
 
+def test_the_shops_pattern_is_read_in_lower_case_and_leaves_phones_alone():
+    assert found("dw-2231, phone 4155550132", order_pattern=re.compile(r"DW-\d{4}")) == [
+        (Kind.ORDER, "dw-2231"),
+        (Kind.PHONE, "4155550132"),
+    ]
+
+
 def test_a_repeated_value_is_mentioned_once_as_first_spelled():
     assert found("order ab1234, yes, order #AB1234") == [(Kind.ORDER, "ab1234")]
 
@@ -212,6 +219,14 @@ FRAGMENTS = [
     "a@example.org",
     " ",
     "İ",
+    "not ",
+    "sorry, I meant ",
+    "+1 (415) 555-0132",
+    "de ",
+    "№",
+    ",",
+    "\0",
+    "*",
     "…" * 70,
 ]
 
@@ -237,6 +252,11 @@ def test_every_value_stands_in_its_quote(text):
         "a@",
         "a.",
         "111 ",
+        "1 ",
+        "(1)",
+        "+1 ",
+        "a @ ",
+        "my name is de ",
         "order ",
         "I'm A ",
         "我叫李",

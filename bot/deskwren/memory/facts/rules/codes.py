@@ -11,11 +11,15 @@ _MAX_CHARS = 40
 _PHONE_DIGITS = range(8, 16)
 
 CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z_-]{0,20}+[0-9])[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*+")
+# So many short groups are no phone or order, and are passed over at one go.
+_CODE_OR_NOISE = re.compile(rf"(?P<noise>(?:[0-9]{{1,2}}+\W{{1,3}}+){{16,}}+)|{CODE.pattern}")
 _DATE = re.compile(
     r"(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)?\d\d)(?![.-]?\d)"
 )
 # A longer number is a code whatever follows it: in "订单号123456,3天了" the comma starts a clause.
 _AMOUNT = r"[0-9]{1,3},[0-9]{2,3}(?![0-9])|[0-9]{1,5}(?:[.:/][0-9]|[ -]?(?:[%$€£¥₽]|<other.units>))"
+# A year and a running number: "2026/00123".
+_SERIAL = re.compile(r"[A-Za-z]{0,4}[0-9]{4}/[0-9]{3,10}(?![0-9/])")
 _CURRENCY = re.compile(r"[$€£¥₽] ?\Z|[0-9][.:/]\Z")
 _GROUP = re.compile(r" ([0-9]{2,6}|[A-Z0-9]{3,6})(?![A-Za-z0-9-])")
 _PREFIX = re.compile(r"(?<![\w'])[A-Z]{1,4} \Z")
@@ -36,9 +40,9 @@ def digits_of(text: str) -> str:
 
 
 def find_codes(passage: Passage) -> Iterator[Span]:
-    for code in CODE.finditer(passage.text):
+    for code in _CODE_OR_NOISE.finditer(passage.text):
         start, end = code.span()
-        if end - start <= _MAX_CHARS:
+        if not code["noise"] and end - start <= _MAX_CHARS:
             # "order1042" and "tel4155550132" have lost a space.
             label = pattern("<order.cues|phone.cues>(?:id|no|number)?(?=[0-9])").match(passage.lower, start)
             label = label or _NUMERO.match(passage.text, start)
@@ -46,7 +50,7 @@ def find_codes(passage: Passage) -> Iterator[Span]:
 
 
 def is_amount_or_date(lower: str, start: int) -> bool:
-    return bool(
+    return not _SERIAL.match(lower, start) and bool(
         pattern(_AMOUNT).match(lower, start)
         or _DATE.match(lower, start)
         or _CURRENCY.search(lower, max(0, start - 2), start)
@@ -57,6 +61,8 @@ def whole_order(passage: Passage, span: Span) -> Span:
     """`span` with the rest of a value that spaces split: "7730 1188", "AB 1234"."""
     start, end = span
     text = passage.text
+    if serial := _SERIAL.match(text, start):
+        return serial.span()
     if end - start <= 6:
         while (group := _GROUP.match(text, end)) and group.end() - start <= _MAX_CHARS:
             if is_amount_or_date(passage.lower, group.start(1)) or not _is_part(passage, group.span(1)):

@@ -13,14 +13,17 @@ from deskwren.memory.facts.rules.spaced_names import Place, is_given_name, space
 from deskwren_storage.records import Kind, Role
 
 # A name with no cue stands near the start of a message, or at its very end.
-_HEAD_CHARS = 160
+_HEAD_CHARS = 400
 _TAIL_CHARS = 80
 
 _IS_HAN = re.compile(f"[{HAN}]").match
-_CUES = "name.cues|name.labels|name.weak_cues|name.openers|name.doubtful_cues"
+_CUES = "name.cues|name.labels|name.weak_cues|name.openers|name.doubtful_cues|name.nouns|name.greeted_cues"
 _TITLE = r"(?P<title>(?:<name.titles>\.? {1,3}){1,2})?"
 _GAP = rf"""[ :,"'“«「*—–-]{{0,4}}+(?:<name.fillers> ){{0,2}}{_TITLE}"""
-_CLAUSE = re.compile(rf"(?:^|[,;:.!?。\n\0/|(—–-]|\d )[\W_]{{0,8}}?(?={LETTER}|[{HAN}])")
+_CLAUSE = (
+    r"(?:^|[,;:.!?。\n\0/|(—–-]|\d |<name.asked_as> <talk.joins> .{3,20}? <talk.links> )"
+    rf"[\W_]{{0,8}}?(?={LETTER}|[{HAN}])"
+)
 _LEAD_IN = rf"(?:<talk.lead_ins>[\W_]{{0,6}}+){{0,5}}{_TITLE}"
 _ANSWER_END = (
     rf"{CLAUSE_END}| *+(?:[(/|—–-]|[a-z_]*+[0-9]|"
@@ -30,6 +33,7 @@ _SIGN_OFF = (
     r"(?:<name.sign_offs>[,.!]?\s++|<talk.closings>[,.!]? *+\n\s*+|"
     rf"[\n.!?]\s*+[-—–~]{{1,2}} ?|(?P<loose><talk.closings>[,.!] )){_TITLE}"
 )
+_NO_PROSE = r"[^\w\0]*+(?:\Z|[\0\d]|\w+\d|<talk.closings|talk.joins|talk.mine|order.cues|other.postcodes>)"
 _IDENTITY = {"order", "account", "email", "phone", "postcode"}
 
 
@@ -52,7 +56,7 @@ def _introduced(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
         position = cue.end()
         gap = pattern(_GAP).match(lower, cue.end())
         place = _place_after(lower, cue)
-        if gap is None or place is None or (place < Place.SURE and "," in gap[0]):
+        if gap is None or place is None or ("," in gap[0] and not _takes_comma(cue[0])):
             continue
         # "My name is Ana and I'm Vegan": the second cue says what she is.
         if introduced and place < Place.SURE:
@@ -64,27 +68,38 @@ def _introduced(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
             yield gap.end(), end
 
 
+def _takes_comma(cue: str) -> bool:
+    """A name follows in "use my name, Ana Ruiz", but "here I am, Sam" speaks to the agent."""
+    return cue in words("name.cues|name.labels|name.nouns")
+
+
 def _place_after(lower: str, cue: re.Match[str]) -> Place | None:
     phrase = " ".join(cue[0].split())
+    if before(r"""<talk.reported>[:,]? ?["“«'](?:<name.greetings>\W{1,2})?""", lower, cue.start()):
+        return None
+    if phrase in words("name.greeted_cues"):
+        return Place.DOUBTFUL if before(r"<name.greetings>\W{1,3}", lower, cue.start()) else None
     if phrase in words("name.cues"):
         return Place.SURE
     if phrase in words("name.weak_cues"):
         return Place.LIKELY
     # Within a clause, "name:" is a product's or a street's, and "this is" points at a thing.
-    if not starts_clause(lower, cue.start()):
+    if not starts_clause(lower, cue.start()) and not pattern("<talk.mine>").match(phrase):
         greeted = before(r"<name.greetings>,? \w+ ", lower, cue.start())
         if not greeted and not (
-            phrase in words("name.labels") and before("<talk.joins> ", lower, cue.start())
+            phrase in words("name.labels|name.nouns") and before("<talk.joins> ", lower, cue.start())
         ):
             return None
     if phrase in words("name.labels"):
         return Place.SURE
+    if phrase in words("name.nouns"):
+        return Place.SURE if pattern(" ?[:=-]").match(lower, cue.end()) else Place.LIKELY
     return Place.LIKELY if phrase in words("name.openers") else Place.DOUBTFUL
 
 
 def _is_addressed(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     """Whether this is the agent's own name, or a guess at it: "this is Sam?"."""
-    if passage.text[span[1] : span[1] + 1] == "?":
+    if passage.text[span[1] : span[1] + 1] == "?" and " " not in passage.text[slice(*span)]:
         return True
     name = re.escape(passage.lower[slice(*span)])
     cues = pattern(f"<{_CUES}> ")
@@ -119,7 +134,7 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
 def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
     """A clause that is only a name, where a question or the values beside it say that it is one."""
     lower = passage.lower
-    for clause in _CLAUSE.finditer(lower, 0, _HEAD_CHARS):
+    for clause in pattern(_CLAUSE).finditer(lower, 0, _HEAD_CHARS):
         lead_in = pattern(_LEAD_IN).match(lower, clause.end())
         start = lead_in.end() if lead_in else clause.end()
         # Most clauses stop here, before the agent's messages have to be read.
@@ -149,7 +164,9 @@ def _is_announced(passage: Passage, span: Span) -> bool:
     named = is_given_name(parts[0]) or (len(parts) > 1 and all(part.istitle() for part in parts))
     return (
         named
-        and pattern(f" <name.cues_after>(?:{CLAUSE_END}| <talk.joins>| i)").match(passage.lower, span[1])
+        and pattern(f" <name.cues_after>(?:{CLAUSE_END}| <talk.joins|name.followed_by>)").match(
+            passage.lower, span[1]
+        )
         is not None
     )
 
@@ -168,7 +185,9 @@ def _is_answer(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
             return True
         if len(parts) == 1 and "account" in dialogue.asked and not value.istitle():
             return False
-        # Almost any word could be a name, so an unknown one must open the message.
+        # Almost any word could be a name, so an unknown one must open the message, and no prose may follow.
+        if len(parts) == 1 and not pattern(_NO_PROSE).match(passage.lower, span[1]):
+            return False
         return pattern(rf"[\W\d_]*+{LEAD_INS}\W*+{_TITLE}").fullmatch(passage.lower, 0, span[0]) is not None
     return (full or known or bool(_IS_HAN(value)) or _is_whole(passage, span, words=2)) and not dialogue.said(
         Kind.NAME
@@ -199,7 +218,9 @@ def _is_offered(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     opens = pattern(rf"(?:\W|\d++[,;\n])*+{LEAD_INS}\W*+").fullmatch(passage.lower, 0, span[0]) is not None
     if not opens or not (full or (known and beside_value)):
         return False
-    wanted = dialogue.was_asked_earlier("name") or bool(dialogue.asked & _IDENTITY)
+    wanted = dialogue.was_asked_earlier("name") or bool(
+        dialogue.asked & (_IDENTITY if known else {"account"})
+    )
     beside_code = beside_value or pattern(r"\W{1,3}[a-z]*+[0-9]").match(passage.lower, span[1]) is not None
     likely = wanted or (
         known
@@ -221,7 +242,7 @@ def _is_street(passage: Passage, span: Span) -> bool:
 
 
 def _is_greeted(passage: Passage, span: Span) -> bool:
-    return before("<name.greetings|talk.closings> ", passage.lower, span[0]) is not None
+    return before("<name.greetings> |<talk.closings>,? ", passage.lower, span[0]) is not None
 
 
 def _is_echoed(passage: Passage, parts: list[str]) -> bool:

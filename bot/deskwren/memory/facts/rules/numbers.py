@@ -37,6 +37,7 @@ _OTHER = "other.labels|other.accounts|other.postcodes"
 _LABEL = rf"(?:(?P<other><{_OTHER}>)|(?P<order><order.cues|order.plurals>)|(?P<phone><phone.cues>)){LINKS}"
 _ANY_LABEL = rf"(?P<other><{_OTHER}|phone.cues>)|<order.cues|order.plurals>"
 _JOIN = r"[ ,;、/&+\n#*-]*+(?:<talk.joins>[ #]*+){0,2}"
+_STATE_AND_ZIP = re.compile("[A-Z]{2} [0-9]{5}")
 _HAS_HAN = re.compile(f"[{HAN}]").search
 
 
@@ -88,7 +89,13 @@ class _Reader:
         if is_amount_or_date(self._lower, span[0]):
             return None
         start, end = whole_order(self._passage, span)
-        return (start, end) if has_order_shape(self._text[start:end]) else None
+        if has_order_shape(self._text[start:end]):
+            return start, end
+        # Short numbers need "order #42" or "order 42 is" to tell them from counts.
+        spelled_out = before(f"<order.cues> ?(?:#|<talk.number_words>){LINKS}", self._lower, start)
+        if not spelled_out and pattern(" <talk.is>").match(self._lower, end):
+            spelled_out = before("<order.cues> ", self._lower, start)
+        return span if spelled_out and 2 <= end - start <= 4 else None
 
     def _label(self, span: Span) -> str | None:
         start, end = span
@@ -100,6 +107,8 @@ class _Reader:
             # "It's a phone, 1042 is the order": the label belongs to the clause before.
             if not pattern("[,.;] *$").search(label[0]):
                 return label.lastgroup
+        if pattern("<order.cues>[_-]").match(lower, start):
+            return "order"
         if pattern(" {0,3}<order.cues_after>").match(lower, end):
             return "order"
         if pattern(" {0,3}<phone.cues_after>").match(lower, end):
@@ -197,7 +206,7 @@ class _Reader:
         dialogue = self._dialogue
         code = self._text[slice(*span)].replace(" ", "")
         asked = dialogue.asked
-        if "_" in code or not self._is_answer(span):
+        if "_" in code or _STATE_AND_ZIP.fullmatch(self._text, *span) or not self._is_answer(span):
             return False
         if "order" not in asked:
             # The agent has moved on, but the answer to the earlier question was still to come.

@@ -90,6 +90,11 @@ def _starts(passage: Passage, word: re.Match[str], place: Place, languages: Lang
         return (part.istitle() or place is Place.SURE) and not _opens_sentence(passage, word.end())
     if is_given_name(lower) or (part.endswith(".") and part.isupper()):
         return lower not in words(_ORDINARY, languages)
+    if place is Place.SURE and part.istitle() and lower in words("name.non_names"):
+        # "Happy Singh" is a name, and "Blue Jeans" is none.
+        following = _WORD.match(passage.text, word.end())
+        if following and following[1].istitle() and following[1].lower() not in words(_ORDINARY):
+            return True
     if lower in words(_ORDINARY, languages if part.istitle() else None) or lower in words(_LABELS):
         return False
     if place is Place.SURE and part[0].isupper():

@@ -20,7 +20,7 @@ _OF_PERSON = rf"(?:<talk.of> *+)?{_PERSON}"
 
 _OTHERS_LABEL = rf"(?:<talk.others>(?:'?s|s'|的|(?<![a-zа-я]))|<talk.theirs>) *+(?:\w+ )?{_CUE}{LINKS}"
 _LABEL_OF_OTHER = rf"{_CUE} ++{_OF_PERSON}{LINKS}"
-_CONTACTED = rf"<talk.contacted>{GAP}*+{_LABEL}"
+_CONTACTED = rf"<talk.contacted>{GAP}*+{_LABEL}|<talk.mine> <talk.others> (?:<talk.at> )?"
 _IS_OF = rf" *+(?:[,(] ?)?(?:<talk.is> *+){{1,2}}(?:<talk.articles> )?(?:{_CUE} )?"
 _OTHERS_AFTER = rf"{_IS_OF}{_OF_PERSON}(?:'?s|的)?(?: ?{_CUE})?{CLAUSE_END}"
 
