@@ -1,6 +1,7 @@
 """What the formats with a message to a line share: time stamps, and messages that run over several lines."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
@@ -42,6 +43,7 @@ _NO_INVISIBLES = dict.fromkeys(map(ord, INVISIBLE))
 
 def tidy_name(name: str) -> str:
     """A speaker's name without direction marks, and with ordinary spaces and hyphens."""
+    name = unicodedata.normalize("NFC", name)
     return " ".join(name.translate(_NO_INVISIBLES).replace("\u2011", "-").split())
 
 

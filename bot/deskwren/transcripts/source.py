@@ -60,11 +60,11 @@ class Source:
         return io.TextIOWrapper(self.open(), encoding=self.encoding)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number and without its end. An overlong one is refused, not read."""
+        """Each line with its number and without trailing space. An overlong one is refused."""
         with self.text() as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
                 line = line.removesuffix("\n")
                 if len(line) > MAX_LINE_CHARACTERS:
                     cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters: shorten it."
                     raise TranscriptError(self.name, cause, f"line {number}")
-                yield number, line
+                yield number, line.rstrip()

@@ -92,3 +92,7 @@ def test_a_letterhead_is_a_title():
 def test_other_text_is_unknown(text):
     with pytest.raises(TranscriptError, match="not a transcript"):
         entries(text)
+
+
+def test_a_decomposed_accent_or_a_trailing_space_changes_nothing():
+    assert entries(PLAIN.replace("ë", "e\u0308", 1).replace("\n", " \n")) == entries(PLAIN)

@@ -138,3 +138,8 @@ def test_a_pages_winter_offset_is_corrected_in_the_shops_own_zone():
 def test_a_page_of_login_codes_or_of_a_group_is_no_customers(title, event, instead):
     html = page(f'<div class="message service">{event}</div>', bubble(1, "55123", "Sam"), title=title)
     assert conversations(html)[0].not_a_customers == instead
+
+
+@pytest.mark.parametrize("id", ["501", 501.0, " 501 "])
+def test_an_id_that_another_tool_has_respelled_is_the_same_customer(id):
+    assert entries(chat(message(1, 501, "Hi"), id=id)) == entries(chat(message(1, 501, "Hi")))

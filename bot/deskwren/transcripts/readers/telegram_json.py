@@ -27,6 +27,9 @@ _OTHER_CHATS = {
     "saved_messages": "saved messages",
     "verification_codes": "login codes",
     "replies": "replies",
+    "group": "group",
+    "supergroup": "group",
+    "channel": "channel",
     "bot_chat": "chat with a bot",
 }
 
@@ -65,7 +68,7 @@ class _Chat:
 
     @property
     def kind(self) -> str:
-        return str(self.fields.get("type") or "").lower()
+        return str(self.fields.get("type") or "").strip().lower()
 
     @property
     def is_customers_bot_chat(self) -> bool:
@@ -150,12 +153,12 @@ def _conversation(chat: _Chat) -> Conversation:
     elif not chat.kind:
         return Conversation(key, "telegram", title=title)
     else:
-        instead = _OTHER_CHATS.get(chat.kind) or ("channel" if "channel" in chat.kind else "group")
+        instead = _OTHER_CHATS.get(chat.kind.removeprefix("private_").removeprefix("public_"), "other chat")
     return Conversation(f"{chat.kind}:{key}", "telegram", title=title, not_a_customers=instead)
 
 
 def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOptions) -> Said | LeftOut:
-    kind = str(message.get("type") or "message").lower()
+    kind = str(message.get("type") or "message").strip().lower()
     if kind != "message":
         return LeftOut(conversation, "service message" if kind == "service" else "unsupported message")
     sender = str(message.get("from_id") or "")
@@ -176,7 +179,7 @@ def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOpt
 
 def _user(value: object) -> str:
     """The number in `123`, `"123"` or `"user123"`, as text."""
-    digits = str(value).removeprefix("user")
+    digits = str(value).strip().lower().removeprefix("user").removesuffix(".0")
     return digits if digits.isascii() and digits.isdigit() else ""
 
 

@@ -25,7 +25,8 @@ _APP_MARK = "\u200e"
 """iOS puts it before whatever the app wrote itself."""
 _MARKS = f"[{INVISIBLE}]*"
 _HEADER = re.compile(
-    rf"\??{_MARKS}(?:\[{_MARKS}(?P<ios>{STAMP})\]\s?(?:-\s)?|(?P<android>{STAMP})\s[-–]\s)", re.IGNORECASE
+    rf"\??{_MARKS}(?:\[{_MARKS}(?P<ios>{STAMP})\]\s?(?:-\s)?|(?P<android>{STAMP})\s[-–](?:\s|$))",
+    re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"(.{1,100}?)(?::\s|：|:$)|((?:[^\s:]{1,30} ){0,3}[^\s:]{1,30}):(?!//|(?<=\d:)\d\d)")
 _IOS_FILE = re.compile(rf"{_APP_MARK}?<[^<>:：]{{1,30}}[:：]\s?([^<>@/]{{1,255}}\.\w{{1,5}})>$")
