@@ -354,6 +354,14 @@ ma commande du 12 mars 2026 =>
 我的邮箱改成new@example.cn了 => email:new@example.cn
 我姓王 =>
 A: 请问您的订单号是多少？ | 稍等 | 2023 0912 8876 => order:2023 0912 8876
+The order number for the lamp that I bought is 77301188 => order:77301188
+I lost the order number but my phone is 4155550132 => phone:4155550132
+It should be 12 Elm Road, not 120. Can you fix my order? =>
+A: Your order number? | I live at 12 Elm Street in Macon, 30318 =>
+Ivo Brandt is the name on the account => name:Ivo Brandt
+A: Let me look. | Laura Brandt => name:Laura Brandt
+A: Tell me the brand you want | Michael Kors =>
+A: What was the name of your first pet? | Biscuit =>
 order 42 is late => order:42
 Can you look me up by my name, Ivo Brandt? => name:Ivo Brandt
 """

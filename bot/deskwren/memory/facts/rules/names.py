@@ -223,13 +223,15 @@ def _is_offered(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     )
     beside_code = beside_value or pattern(r"\W{1,3}[a-z]*+[0-9]").match(passage.lower, span[1]) is not None
     likely = wanted or (
-        known
-        and (
-            beside_code
-            or (_is_whole(passage, span, words=2) and len(dialogue.earlier) < 2 and not dialogue.asked)
-        )
+        known and (beside_code or (_is_whole(passage, span, words=2) and _is_unprompted(dialogue)))
     )
     return likely and not dialogue.said(Kind.NAME)
+
+
+def _is_unprompted(dialogue: Dialogue) -> bool:
+    """Whether nothing in the last messages calls for the name of a brand or a product."""
+    last = " ".join(message.text[-_HEAD_CHARS:] for message in dialogue.earlier[-2:]).lower()
+    return not dialogue.asked and not pattern("<name.of_things>").search(last)
 
 
 def _is_whole(passage: Passage, span: Span, *, words: int) -> bool:

@@ -115,6 +115,10 @@ class _Reader:
             return "phone"
         if pattern(rf" ?(?:\(|<talk.is> ?<talk.mine|talk.articles> ?)<{_OTHER}>").match(lower, end):
             return "other"
+        # "The order number for the lamp that I bought is 77301188."
+        if end - start >= 6 and before(r"<order.asked_as> [^\d,.;?!]{1,60}<talk.is> #?", lower, start):
+            others = "<other.accounts|other.postcodes|other.asked_as|phone.cues>"
+            return None if pattern(others).search(clause_before(lower, start)) else "order"
         return self._named_number(span)
 
     def _order_label(self, label: re.Match[str], span: Span) -> str | None:
@@ -212,7 +216,8 @@ class _Reader:
             # The agent has moved on, but the answer to the earlier question was still to come.
             late = code.isdigit() and len(code) >= 7 and not asked & {"phone", "number"}
             return late and dialogue.was_asked_earlier("order") and not dialogue.said(Kind.ORDER)
-        if "postcode" in asked and code.isdigit() and len(code) in (5, 6):
+        in_address = before(r"<other.streets>[^\d]*+", self._lower, span[0])
+        if ("postcode" in asked or in_address) and code.isdigit() and len(code) in (5, 6):
             return False
         if asked & {"account", "number"}:
             # Usernames and account ids mostly mix letters in.
@@ -261,7 +266,7 @@ class _Reader:
             return None
         if label := pattern(_ANY_LABEL).search(lower):
             if not label["other"]:
-                return Kind.ORDER
+                return Kind.ORDER if label.start() < span[0] or span[1] - span[0] >= 4 else None
             return Kind.PHONE if pattern("<phone.cues>").match(label[0]) else None
         old = digits_of(lower[slice(*disowned[0])]) if disowned else ""
         texts = self._dialogue.texts(Role.CUSTOMER)
