@@ -60,10 +60,10 @@ class Articles(Repository):
                     for term, weights in one.terms.items()
                 ),
             )
-            vocabulary.update({term for one in passages for term in one.terms})
+            vocabulary.update(term for one in passages for term in one.terms)
         self._sql.run_many(
-            "INSERT INTO article_vocabulary (term, articles) VALUES (?, ?) "
-            "ON CONFLICT (term) DO UPDATE SET articles = article_vocabulary.articles + excluded.articles",
+            "INSERT INTO article_vocabulary (term, passages) VALUES (?, ?) "
+            "ON CONFLICT (term) DO UPDATE SET passages = article_vocabulary.passages + excluded.passages",
             vocabulary.items(),
         )
 
@@ -71,16 +71,19 @@ class Articles(Repository):
         """Return how many articles the source had."""
         of_source = "article IN (SELECT id FROM articles WHERE source = ?)"
         used = self._sql.rows(
-            f"SELECT count(DISTINCT article), term FROM article_terms WHERE {of_source} GROUP BY term", source
+            f"SELECT count(*), term FROM article_terms WHERE {of_source} GROUP BY term", source
         )
-        self._sql.run_many("DELETE FROM article_vocabulary WHERE articles <= ? AND term = ?", used)
-        self._sql.run_many("UPDATE article_vocabulary SET articles = articles - ? WHERE term = ?", used)
+        self._sql.run_many("DELETE FROM article_vocabulary WHERE passages <= ? AND term = ?", used)
+        self._sql.run_many("UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?", used)
         self._sql.run(f"DELETE FROM article_terms WHERE {of_source}", source)
         self._sql.run(f"DELETE FROM article_passages WHERE {of_source}", source)
         return self._sql.run("DELETE FROM articles WHERE source = ?", source)
 
-    def count(self) -> int:
-        return int(self._sql.value("SELECT count(*) FROM articles"))
+    def exist(self) -> bool:
+        return self._sql.row("SELECT 1 FROM articles LIMIT 1") is not None
+
+    def count_passages(self) -> int:
+        return int(self._sql.value("SELECT count(*) FROM article_passages"))
 
     def listed(self) -> list[Listed]:
         rows = self._sql.rows(
@@ -91,10 +94,10 @@ class Articles(Repository):
         return sorted((Listed(*row) for row in rows), key=lambda one: one.source)
 
     def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
-        """How many articles have each of the terms, for those that any has."""
+        """How many passages have each of the terms, for those that any has."""
         if not terms:
             return {}
-        statement = f"SELECT term, articles FROM article_vocabulary WHERE term IN ({marks(terms)})"
+        statement = f"SELECT term, passages FROM article_vocabulary WHERE term IN ({marks(terms)})"
         return dict(self._sql.rows(statement, *terms))
 
     def hits(self, term: str, most: int) -> list[Hit]:

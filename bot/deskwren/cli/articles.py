@@ -58,7 +58,7 @@ def search(
     piped = question == ["-"]
     with open_shop() as (_, store):
         with store.reading() as tx:
-            if not tx.articles.count():
+            if not tx.articles.exist():
                 tell(_NONE_YET)
         for asked in sys.stdin if piped else [" ".join(question)]:
             with store.reading() as tx:

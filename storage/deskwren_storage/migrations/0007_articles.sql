@@ -28,8 +28,8 @@ CREATE TABLE article_terms (
 CREATE INDEX article_terms_by_term ON article_terms (term, weight, article, passage, article_weight, titled);
 CREATE INDEX article_terms_by_article ON article_terms (article);
 
--- How many articles have each term.
+-- How many passages have each term.
 CREATE TABLE article_vocabulary (
     term TEXT PRIMARY KEY,
-    articles INTEGER NOT NULL
+    passages INTEGER NOT NULL
 );

@@ -1,17 +1,20 @@
 """An article's passages, with the weight of each term: BM25's, with titles counted several times."""
 
 from collections import Counter
+from itertools import pairwise
 
-from deskwren.knowledge.articles.passages import passages_of, tokens
+from deskwren.knowledge.articles.passages import passages_of
 from deskwren.knowledge.articles.records import Article
-from deskwren.terms import terms
+from deskwren.llm.tokens import estimate
+from deskwren.terms import Word, terms
 from deskwren.text import head
 from deskwren_storage.articles import IndexedArticle, IndexedPassage, Weights
 
 _TITLE_TOKENS = 40
 _KEYWORD_TOKENS = 100
-_TITLE_COUNTS = 4
-_SATURATION = 2.0
+_TITLE_COUNTS = 5
+_PAIR = Weights(passage=150, article=0, titled=False)
+_SATURATION = 3.0
 _LENGTH_MATTERS = 0.6
 # Fixed lengths, in terms, stand in for the averages, so that no article's weights depend on the others.
 _USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
@@ -19,8 +22,8 @@ _USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
 
 def indexed(article: Article) -> IndexedArticle:
     title = _shortened(article.title)
-    about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, tokens)}"))
-    found = []
+    about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, estimate)}"))
+    found: list[tuple[str, str, Counter[str], set[str]]] = []
     whole: Counter[str] = Counter()
     for section in article.sections:
         headings = [_shortened(heading) for heading in section.headings[-2:]]
@@ -28,6 +31,9 @@ def indexed(article: Article) -> IndexedArticle:
         whole.update(headed)
         for text in passages_of(section.text):
             counts = Counter(terms(text))
+            if not found:
+                # An article's first line usually says what it is for.
+                counts.update(set(terms(head(text.partition("\n")[0], _TITLE_TOKENS, estimate))))
             whole.update(counts)
             found.append((" › ".join([title, *headings]), text, counts, about | headed))
     of_article = _weights(whole, about, _USUAL_ARTICLE)
@@ -35,6 +41,7 @@ def indexed(article: Article) -> IndexedArticle:
     for name, text, counts, titled in found:
         of_passage = _weights(counts, titled, _USUAL_PASSAGE)
         weights = {term: Weights(one, of_article[term], term in titled) for term, one in of_passage.items()}
+        weights |= dict.fromkeys(word_pairs(name) + word_pairs(text), _PAIR)
         passages.append(IndexedPassage(name, text, weights))
     return IndexedArticle(title, passages)
 
@@ -46,5 +53,11 @@ def _weights(counts: Counter[str], titled: set[str], usual_length: int) -> dict[
     return {term: round(1000 * times / (times + _SATURATION)) for term, times in seen.items()}
 
 
+def word_pairs(text: str) -> list[str]:
+    """A term for each two neighbouring words, in either order: "status of my refund" is "refund status"."""
+    spaced = (term for term in terms(text) if not Word(term, ()).unspaced)
+    return [" ".join(sorted(pair)) for pair in pairwise(spaced)]
+
+
 def _shortened(title: str) -> str:
-    return head(title[:1000], _TITLE_TOKENS, tokens).strip()
+    return head(title[:1000], _TITLE_TOKENS, estimate).strip()

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from heapq import nlargest
 from math import log
+from operator import itemgetter
 
 from deskwren.knowledge.articles.bearing import Question
 from deskwren.knowledge.articles.records import Passage
@@ -10,8 +12,9 @@ from deskwren.terms import Word
 from deskwren_storage.store import Transaction
 
 _WORDS_LOOKED_UP = 32
-_HITS_READ = 300
-_ARTICLE_SHARE = 0.6
+_PAIRS_LOOKED_UP = 12
+_HITS_READ = 200
+_ARTICLE_SHARE = 0.4
 """How much of a passage's score comes from its whole article."""
 _LEAST_OF_BEST = 0.5
 
@@ -27,35 +30,45 @@ class _Candidate:
 
 def search(tx: Transaction, question: str, most: int = 5) -> list[Passage]:
     """The best passage of each article that shares a word with the question, best first."""
-    ranked = _ranked(tx, Question(question), tx.articles.count())
+    ranked = _ranked(tx, Question(question))
     return _passages(tx, _best_of_each(ranked)[:most])
 
 
 def relevant_passages(tx: Transaction, question: str, most: int = 3) -> list[Passage]:
     """The passages that really bear on the question, best first. For small talk there are none."""
-    if not (articles := tx.articles.count()):
+    if not tx.articles.exist():
         return []
     asked = Question(question)
     if not asked.clauses:
         return []
-    ranked = _ranked(tx, asked, articles)
+    ranked = _ranked(tx, asked)
     good = [one for one in ranked if one.score >= _LEAST_OF_BEST * ranked[0].score]
     bearing = [one for one in good if asked.is_met_by(one.words, one.titled)]
     # Each article has its turn before any has a second passage.
     firsts = _best_of_each(bearing)[:most]
-    return _passages(tx, [*firsts, *(one for one in bearing[:most] if one not in firsts)][:most])
+    chosen = [*firsts, *(one for one in bearing[:most] if one not in firsts)][:most]
+    return _passages(tx, sorted(chosen, key=lambda one: -one.score))
 
 
-def _ranked(tx: Transaction, question: Question, articles: int) -> list[_Candidate]:
-    frequencies = tx.articles.frequencies([form for word in question.words for form in word.forms])
+def _ranked(tx: Transaction, question: Question) -> list[_Candidate]:
+    # Rarity is among passages, so that it tells sections apart in a shop with one long article.
+    passages = tx.articles.count_passages()
+    frequencies = tx.articles.frequencies(
+        [form for word in question.words for form in word.forms] + question.pairs
+    )
 
     def frequency(word: Word) -> int:
-        return min(articles, sum(frequencies.get(form, 0) for form in set(word.forms)))
+        return min(passages, sum(frequencies.get(form, 0) for form in word.forms))
+
+    def rarity(frequency: int) -> float:
+        return log((passages + 1) / (frequency + 0.5))
 
     candidates: dict[tuple[int, int], _Candidate] = {}
     of_article: defaultdict[int, float] = defaultdict(float)
-    for word in sorted(filter(frequency, question.words), key=frequency)[:_WORDS_LOOKED_UP]:
-        worth = question.worth(word) * log((articles + 1) / (frequency(word) + 0.5))
+    worths = {
+        word: question.worth(word) * rarity(count) for word in question.words if (count := frequency(word))
+    }
+    for word, worth in nlargest(_WORDS_LOOKED_UP, worths.items(), key=itemgetter(1)):
         forms = [form for form in word.forms if form in frequencies]
         hits = {hit[:2]: hit for form in forms for hit in tx.articles.hits(form, _HITS_READ)}
         for key, hit in hits.items():
@@ -66,6 +79,11 @@ def _ranked(tx: Transaction, question: Question, articles: int) -> list[_Candida
                 candidate.titled.add(word.text)
         for article, weight in {hit.article: hit.article_weight for hit in hits.values()}.items():
             of_article[article] += _ARTICLE_SHARE * worth * weight
+    pairs = {pair: rarity(frequencies[pair]) for pair in question.pairs if pair in frequencies}
+    for pair, worth in nlargest(_PAIRS_LOOKED_UP, pairs.items(), key=itemgetter(1)):
+        for hit in tx.articles.hits(pair, _HITS_READ):
+            if hit[:2] in candidates:
+                candidates[hit[:2]].score += worth * hit.weight
     for candidate in candidates.values():
         candidate.score += of_article[candidate.article]
     return sorted(candidates.values(), key=lambda one: (-one.score, one.article, one.number))
