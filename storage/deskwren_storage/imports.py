@@ -7,6 +7,7 @@ from deskwren_storage.records import Place
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment
 
+_ALL = 2**31 - 1
 _OF_THE_IMPORT = "chat = ? AND part IN (SELECT id FROM import_parts WHERE chat = ? AND import_id = ?)"
 
 
@@ -77,16 +78,31 @@ class Imports(Repository):
         )
         return Place(*row) if row else None
 
-    def take_back(self, import_id: int, chat: str) -> int:
-        """Delete the import's messages in one chat, with their terms, and say how many there were."""
-        self._sql.run(
-            f"DELETE FROM terms WHERE chat = ? "
-            f"AND message IN (SELECT id FROM messages WHERE {_OF_THE_IMPORT})",
-            *(chat, chat, chat, import_id),
+    def delete_terms(self, import_id: int, chat: str, after: str = "", rows: int = _ALL) -> str | None:
+        """Delete the import's terms from about so many of a chat's rows. Give the term to go on after."""
+        last: str | None = self._sql.value(
+            "SELECT term FROM terms WHERE chat = ? AND term > ? ORDER BY term LIMIT 1 OFFSET ?",
+            chat,
+            after,
+            rows,
         )
-        removed = self._sql.run(f"DELETE FROM messages WHERE {_OF_THE_IMPORT}", chat, chat, import_id)
+        bound = [] if last is None else [last]
+        self._sql.run(
+            f"DELETE FROM terms WHERE chat = ? AND term > ? {'AND term <= ?' * len(bound)} AND EXISTS"
+            " (SELECT 1 FROM messages AS m JOIN import_parts AS p ON p.id = m.part"
+            " WHERE m.id = terms.message AND p.import_id = ?)",
+            *(chat, after, *bound, import_id),
+        )
+        return last
+
+    def delete_messages(self, import_id: int, chat: str, most: int = _ALL) -> int:
+        return self._sql.run(
+            f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {_OF_THE_IMPORT} LIMIT ?)",
+            *(chat, chat, import_id, most),
+        )
+
+    def delete_parts(self, import_id: int, chat: str) -> None:
         self._sql.run("DELETE FROM import_parts WHERE chat = ? AND import_id = ?", chat, import_id)
-        return removed
 
     def delete(self, import_id: int) -> None:
         self._sql.run("DELETE FROM imports WHERE id = ?", import_id)

@@ -27,10 +27,10 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     if imported == live:
         raise DeskwrenError("A chat cannot be linked to itself: give two different ids.")
 
-    messages = list(tx.messages.oldest_first(imported))
+    stored = tx.messages.with_parts(imported, START, _ALL)
+    messages = [message for message, _ in stored]
     with scratch_database() as db:
         repeats = Repeats(db).among(lambda: messages, tx.messages.with_parts(live, START, _ALL))
-    moved = [message for message, repeat in zip(messages, repeats, strict=True) if not repeat]
     from_model = [
         Proposal(one.kind, one.value, one.remark)
         for one in reversed(tx.facts.all(imported))
@@ -38,8 +38,13 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     ]
 
     tx.chats.ensure(live)
-    for message in moved:
-        tx.messages.move(message, live)
+    moved = []
+    for (message, part), repeat in zip(stored, repeats, strict=True):
+        if not repeat:
+            tx.messages.move(message, live)
+            moved.append(message)
+        elif part:
+            tx.imports.add_to_part(part, -1)
     for removal in tx.facts.removals(imported):
         tx.facts.remove(live, removal)
     tx.imports.join(imported, live)

@@ -83,8 +83,8 @@ class Storing:
     def _take(self, staged: StagedChat) -> None:
         job, chat = _Job(staged), staged.chat
         with self._store.reading() as tx:
+            job.generation = tx.summaries.get(chat).generation
             if stored := tx.messages.count(chat):
-                job.generation = tx.summaries.get(chat).generation
                 job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
                 job.reread = tx.imports.unsettled(chat)
                 job.facts = tx.imports.facts_in(chat)

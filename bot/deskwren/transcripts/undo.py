@@ -1,15 +1,19 @@
 """Taking an import back, with all that was derived from it."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from deskwren.errors import DeskwrenError
+from deskwren.memory.facts.reader import Findings
 from deskwren.memory.recorder import Recorder
+from deskwren.transcripts.paging import stored_messages
 from deskwren_storage.courtesy import Courtesy
 from deskwren_storage.store import Store, Transaction
 
 _LARGEST_ID = 2**63 - 1
 _CHATS_A_TRANSACTION = 50
-_MESSAGES_A_TRANSACTION = 500
+_MESSAGES_A_TRANSACTION = 1000
+_TERMS_A_TRANSACTION = 10_000
 
 
 class Undone(NamedTuple):
@@ -18,31 +22,67 @@ class Undone(NamedTuple):
 
 
 def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
-    """Each chat changes all at once, and an interrupted undo is finished by running it again."""
+    """An interrupted undo is finished by running it again."""
     with store.reading() as tx:
         if not (0 < import_id <= _LARGEST_ID and tx.imports.exists(import_id)):
             raise DeskwrenError(f"There is no import {import_id}: `deskwren imports list` shows them.")
     courtesy, chats, messages = Courtesy(), 0, 0
     while True:
+        with store.reading() as tx:
+            sizes = {
+                chat: tx.messages.count(chat) for chat in tx.imports.chats(import_id, _CHATS_A_TRANSACTION)
+            }
+        if not sizes:
+            break
+        first = next(iter(sizes))
+        if sizes[first] > _MESSAGES_A_TRANSACTION:
+            chats, messages = chats + 1, messages + _undo_in_steps(store, recorder, import_id, first)
+            continue
         with store.writing() as tx:
-            remaining = tx.imports.chats(import_id, _CHATS_A_TRANSACTION)
-            if not remaining:
-                tx.imports.delete(import_id)
-                return Undone(chats, messages)
-            enough = messages + _MESSAGES_A_TRANSACTION
-            for chat in remaining:
-                chats, messages = chats + 1, messages + _take_back(tx, recorder, import_id, chat)
-                if messages >= enough:
+            for chat, total in zip(sizes, accumulate(sizes.values()), strict=True):
+                if total > _MESSAGES_A_TRANSACTION:
                     break
+                tx.imports.delete_terms(import_id, chat)
+                chats, messages = chats + 1, messages + _delete_some(tx, import_id, chat)
+                _finish(tx, recorder, import_id, chat)
         courtesy.give_way()
+    with store.writing() as tx:
+        tx.imports.delete(import_id)
+    return Undone(chats, messages)
 
 
-def _take_back(tx: Transaction, recorder: Recorder, import_id: int, chat: str) -> int:
+def _undo_in_steps(store: Store, recorder: Recorder, import_id: int, chat: str) -> int:
+    """A long chat would hold the write lock for longer than a worker waits for it."""
+    courtesy, removed = Courtesy(), 0
+    term: str | None = ""
+    while term is not None:
+        with store.writing() as tx:
+            term = tx.imports.delete_terms(import_id, chat, term, _TERMS_A_TRANSACTION)
+        courtesy.give_way()
+    while True:
+        with store.writing() as tx:
+            some = _delete_some(tx, import_id, chat)
+        if not some:
+            break
+        removed += some
+        courtesy.give_way()
+    ahead = recorder.read_ahead(message for message, _ in stored_messages(store, chat))
+    with store.writing() as tx:
+        _finish(tx, recorder, import_id, chat, ahead)
+    return removed
+
+
+def _delete_some(tx: Transaction, import_id: int, chat: str) -> int:
     if first := tx.imports.first_place(import_id, chat):
         tx.summaries.invalidate(chat, first)
-    removed = tx.imports.take_back(import_id, chat)
+    return tx.imports.delete_messages(import_id, chat, _MESSAGES_A_TRANSACTION)
+
+
+def _finish(
+    tx: Transaction, recorder: Recorder, import_id: int, chat: str, ahead: Findings | None = None
+) -> None:
+    tx.imports.delete_parts(import_id, chat)
     if next(tx.messages.newest_first(chat, page=1), None):
-        recorder.reread(tx, chat)
+        recorder.reread(tx, chat, ahead)
     else:
         tx.chats.drop(chat)
-    return removed
