@@ -5,8 +5,9 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -77,19 +78,22 @@ def _a_chat_each(chosen: Sequence[Conversation], chats: int | None) -> Iterator[
 
 
 def _import_seconds(chats: Iterable[Iterable[Conversation]]) -> float:
-    """The best of a few imports, each into a new database on disk."""
-    timings = []
-    with TemporaryDirectory() as folder:
+    """From the export on disk to a new database on disk."""
+    with TemporaryDirectory() as folder, Store.open(f"sqlite:///{folder}/desk.db") as store:
         path = Path(folder, "result.json")
         messages = write_account(path, chats)
-        for attempt in range(ROUNDS):
-            with Store.open(f"sqlite:///{folder}/{attempt}.db") as store:
-                started = perf_counter()
-                report = Importer(store, Settings.load()).run([path])
-                timings.append(perf_counter() - started)
-            if report.added != messages:
-                raise RuntimeError(f"Only {report.added} of {messages} messages were imported.")
-    return min(timings)
+        started = perf_counter()
+        report = Importer(store, Settings.load()).run([path])
+        seconds = perf_counter() - started
+    if report.added != messages:
+        raise RuntimeError(f"Only {report.added} of {messages} messages were imported.")
+    return seconds
+
+
+def _medians(*timers: Callable[[], float]) -> list[float]:
+    """They take turns, so that a busy machine slows all alike."""
+    rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
+    return [median(timings) for timings in zip(*rounds, strict=True)]
 
 
 def _seeding_seconds(model: ModelDouble, chosen: Sequence[Conversation], *, entities: bool) -> float:
@@ -107,22 +111,27 @@ def _seeding_seconds(model: ModelDouble, chosen: Sequence[Conversation], *, enti
 
 def speed(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
     messages = len(chosen) * MESSAGES_A_CHAT
-    ours = _import_seconds(_a_chat_each(chosen, len(chosen)))
+    ours, both, alone = _medians(
+        lambda: _import_seconds(_a_chat_each(chosen, len(chosen))),
+        lambda: _seeding_seconds(model, chosen, entities=True),
+        lambda: _seeding_seconds(model, chosen, entities=False),
+    )
     print(f"| {messages:,} messages | Messages a second | deskwren's lead |\n| --- | ---: | ---: |")
     print(f"| deskwren | {messages / ours:,.0f} | |")
-    for title, entities in (("filling both memories", True), ("`save_context` alone: no entities", False)):
-        theirs = min(_seeding_seconds(model, chosen, entities=entities) for _ in range(ROUNDS))
+    for title, theirs in (("filling both memories", both), ("`save_context` alone: no entities", alone)):
         print(f"| LangChain, {title} | {messages / theirs:,.0f} | {theirs / ours:.1f} |")
 
 
 def growth(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
-    sizes = (100, 1000)
+    sizes = (40, 400)
+    shapes = {
+        "Many chats": lambda size: _import_seconds(_a_chat_each(chosen, size)),
+        "One chat": lambda size: _import_seconds([islice(cycle(chosen), size)]),
+    }
     print(f"| Input | {' | '.join(f'{size * MESSAGES_A_CHAT:,} messages' for size in sizes)} | Ratio |")
     print("| --- | ---: | ---: | ---: |")
-    for title, small, large in (
-        ("Many chats", *(_import_seconds(_a_chat_each(chosen, size)) for size in sizes)),
-        ("One chat", *(_import_seconds([islice(cycle(chosen), size)]) for size in sizes)),
-    ):
+    for title, timer in shapes.items():
+        small, large = _medians(*(partial(timer, size) for size in sizes))
         print(f"| {title} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |")
 
 
@@ -152,10 +161,12 @@ def memory(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
                 if (stored := tx.imports.all()[0].messages) != messages:
                     raise RuntimeError(f"Only {stored} of {messages} messages were imported.")
         print(
-            f"{path.stat().st_size / 1e6:.0f} MB, {messages:,} messages: {seconds:.0f} s, {peak_bytes / 1e6:.0f} MB at most.\n"
+            f"{path.stat().st_size / 1e6:.0f} MB, {messages:,} messages: "
+            f"{seconds:.0f} s, {peak_bytes / 1e6:.0f} MB at most.\n"
         )
     print(
-        "| A worker's replies | Count | Median | 95th percentile | Longest |\n| --- | ---: | ---: | ---: | ---: |"
+        "| A worker's replies | Count | Median | 95th percentile | Longest |"
+        "\n| --- | ---: | ---: | ---: | ---: |"
     )
     for title, timings in (("No import", idle), ("While the import stores", busy)):
         figures = (median(timings), quantiles(timings, n=20, method="inclusive")[-1], max(timings))
