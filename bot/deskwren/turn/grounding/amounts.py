@@ -1,0 +1,106 @@
+"""Amounts of money, in hundredths and with no currency: an order file often names none."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from deskwren.turn.grounding import words
+from deskwren.turn.grounding.page import Page, Span
+
+_FIGURE = (
+    r"(?:[1-9][0-9]{0,2}(?P<mark>[,.' ])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3}(?![0-9])|[0-9]{1,12}+)"
+    r"(?:[.,][0-9]{1,4}+)?"
+)
+_NUMBER = re.compile(rf"(?<![0-9])(?<![0-9][.,:/])(?:{_FIGURE}|(?<=[$€£])\.[0-9]{{2}})(?![0-9])")
+_SIGN = "[$€£¥₽₹₴]"
+_BEFORE = re.compile(rf"(?:(?:(?<![a-z])(?:us|r|ca?|au?|hk|mx))?{_SIGN}|{words.CURRENCY_CODE}) ?\Z")
+_SCALE = rf"(?: ?(?:(?P<thousand>{words.THOUSAND})|(?P<myriad>万)|(?P<million>{words.MILLION})))?"
+_AFTER = re.compile(
+    rf"{_SCALE}(?P<currency>(?:,-)?[ -]?(?:{_SIGN}(?![0-9])|(?P<cents>¢|{words.CENTS})"
+    rf"|(?:{words.CURRENCY_CODE}|{words.CURRENCY_WORD})))?"
+)
+_RANGE = re.compile("-| - |~| to | a | à | bis | до |到|至")
+_MEASURE = re.compile(rf" ?%|[ -]?{words.UNIT}|[.:/-][0-9]|[a-z]")
+_PRICED = re.compile(rf"{words.PRICE}(?:[ :=\"]|{words.JOINING}|of|de|von|comes to|beträgt){{0,8}}\Z")
+_NEAR_MONEY = re.compile(rf"(?:{words.PRICE}|{words.PAYING})[^0-9.!?;,，。\n\0]{{0,25}}\Z")
+_IDENTIFIED = re.compile(
+    rf"(?:[#№]|(?:{words.ORDER}|{words.PHONE}|{words.NUMBER}|{words.OTHER_LABEL}|{words.ENDING})"
+    rf"(?:[ :.]|{words.JOINING}){{0,6}}|[a-z]-?|[0-9]-|[(+]|(?<![a-z])(?:in|since|on|from) )\Z"
+)
+_DECIMALS = re.compile(r"[.,][0-9]{2}\Z")
+_COUNTED = re.compile(rf" (?!{words.AND}|for|but|on|to|in|from|instead|por|pour|für|за)[{words.LETTER}]")
+
+
+def take_amounts(page: Page, *, in_source: bool = False) -> list[tuple[Span, int]]:
+    """A source is read more freely than a reply: customers and order files leave the currency out."""
+    found = list(_amounts(page, in_source))
+    if found:
+        page.take(span for span, _ in found)
+    return found
+
+
+def _amounts(page: Page, in_source: bool) -> Iterator[tuple[Span, int]]:
+    lower = page.lower
+    taken = 0
+    bare: re.Match[str] | None = None
+    opens_range = False
+    for number in _NUMBER.finditer(lower):
+        start, end = number.span()
+        sign = _BEFORE.search(lower, max(taken, start - 5), start)
+        after = _AFTER.match(lower, end)
+        assert after is not None
+        if sign or after["currency"]:
+            if bare and not sign and _RANGE.fullmatch(lower, bare.end(), start) and _is_lower(bare, number):
+                yield bare.span(), _hundredths(bare[0], after)
+            # In "$5 $6" the second sign is the next amount's.
+            own = not (sign and after["currency"] and re.search(_SIGN, after["currency"]))
+            taken = after.end() if own else end
+            yield (sign.start() if sign else start, taken), _hundredths(number[0], after)
+            bare, opens_range = None, not after["currency"]
+            continue
+        closes_range = opens_range and start == taken + 1 and lower[taken] in "-~"
+        if not _MEASURE.match(lower, end) and (closes_range or _is_money(page, number, in_source)):
+            taken = end
+            yield (start, end), _hundredths(number[0], after)
+        else:
+            bare = number
+        opens_range = False
+
+
+def _is_lower(first: re.Match[str], second: re.Match[str]) -> bool:
+    """Tells "10-20 €" from "order 1042 - 20 €"."""
+    start = first.start()
+    return _value(first[0]) < _value(second[0]) and not _IDENTIFIED.search(
+        first.string[max(0, start - 20) : start].replace("from ", "")
+    )
+
+
+def _is_money(page: Page, number: re.Match[str], in_source: bool) -> bool:
+    """Whether a number with no currency is an amount."""
+    figure, (start, end) = number[0], number.span()
+    has_cents = _DECIMALS.search(figure) is not None
+    if not has_cents and (figure[0] == "0" or (figure.isdigit() and len(figure) > 6)):
+        return False
+    if page.before(_PRICED, start):
+        return has_cents or not _COUNTED.match(page.lower, end)
+    if not (in_source or has_cents) or (not has_cents and page.before(_IDENTIFIED, start)):
+        return False
+    if page.before(_NEAR_MONEY, start):
+        return has_cents or (len(figure) <= 4 and not _COUNTED.match(page.lower, end))
+    # A short number that is a whole message answers "how much?" more often than "which order?".
+    alone = len(figure) <= 3 and len(page.lower) <= len(figure) + 1
+    return in_source and (has_cents or alone)
+
+
+def _value(figure: str) -> Decimal:
+    whole, fraction = figure, ""
+    if last := re.search(r"[.,]([0-9]+)\Z", figure):
+        head = figure[: last.start()]
+        if len(last[1]) != 3 or head == "0" or set(head) - set(f"0123456789{last[0][0]}"):
+            whole, fraction = head, last[1]
+    return Decimal(f"0{re.sub('[^0-9]', '', whole)}.{fraction}")
+
+
+def _hundredths(figure: str, after: re.Match[str]) -> int:
+    scale = 1000 if after["thousand"] else 10_000 if after["myriad"] else 10**6 if after["million"] else 1
+    return round(_value(figure) * scale * (1 if after["cents"] else 100))

@@ -1,0 +1,71 @@
+"""Ticks off a reply's details against one source after another."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from deskwren.turn.grounding import words
+from deskwren.turn.grounding.addresses import take_addresses
+from deskwren.turn.grounding.amounts import take_amounts
+from deskwren.turn.grounding.details import Detail, Key, may_hold_detail
+from deskwren.turn.grounding.numbers import offered_numbers
+from deskwren.turn.grounding.page import Page
+from deskwren.turn.grounding.sums import Sums
+
+_SEVERAL = re.compile(words.SEVERAL)
+# A tracking link sources the number in it, and a wa.me link its phone.
+_IN_LINK = re.compile(r"(?<=[/=])\+?([a-z0-9-]{4,40}+)(?![^/&?#])")
+
+
+class Evidence:
+    def __init__(self, details: list[Detail], reply: str, order_pattern: re.Pattern[str] | None) -> None:
+        self._order_pattern = order_pattern
+        self._missing = dict.fromkeys(details)
+        self._kinds = Counter(detail.kind for detail in self._missing)
+        self._waiting: defaultdict[Key, list[Detail]] = defaultdict(list)
+        for detail in self._missing:
+            for key in (*detail.keys, *detail.parts):
+                self._waiting[key].append(detail)
+        self._seen: set[Key] = set()
+        self._quoted = {key for key in self._waiting if isinstance(key, int)}
+        self._amounts = set(self._quoted)
+        self._sums = Sums()
+        self._counts_items = _SEVERAL.search(reply.lower()) is not None
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._missing
+
+    def missing(self) -> list[Detail]:
+        return list(self._missing)
+
+    def read(self, source: str) -> None:
+        if not may_hold_detail(source) and not (self._order_pattern and self._order_pattern.search(source)):
+            return
+        page = Page(source)
+        addresses = [address for _, address in take_addresses(page)]
+        self._tick(addresses)
+        if self._kinds["amount"]:
+            self._add_up(Counter(amount for _, amount in take_amounts(Page(page.text), in_source=True)))
+        if self._kinds["number"]:
+            self._tick(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
+            take_amounts(page)
+            self._tick(offered_numbers(page, self._order_pattern))
+
+    def _add_up(self, amounts: Counter[int]) -> None:
+        self._tick(amounts)
+        self._amounts -= amounts.keys()
+        for amount, times in amounts.items():
+            # Without a word such as "two" or "each", double a price is more likely made up than worked out.
+            uses = 3 if self._counts_items else times
+            reached = self._sums.add(amount, uses, self._amounts, quoted=amount in self._quoted)
+            self._tick(reached)
+            self._amounts -= reached
+
+    def _tick(self, keys: Iterable[Key]) -> None:
+        for key in keys:
+            for detail in self._waiting.pop(key, ()):
+                self._seen.add(key)
+                if detail in self._missing and (key in detail.keys or self._seen.issuperset(detail.parts)):
+                    del self._missing[detail]
+                    self._kinds[detail.kind] -= 1

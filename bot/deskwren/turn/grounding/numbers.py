@@ -1,0 +1,219 @@
+"""Order numbers, tracking numbers and phones: which ones a reply states, and which a source offers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from deskwren.memory.facts.rules.codes import by_shop_pattern
+from deskwren.turn.grounding import phones, words
+from deskwren.turn.grounding.page import Page, Span
+
+_MAX_CHARS = 40
+_YEAR = "(?:19|20)[0-9]{2}"
+_DAY = "(?:[0-2]?[0-9]|3[01])"
+_TIME = "[0-2]?[0-9][:h][0-5][0-9](?::[0-5][0-9])?"
+_NO_IDENTIFIER = re.compile(
+    r"(?<![0-9a-z#+])(?<![0-9a-z][.-])(?=[0-9])(?:"
+    rf"(?:{_YEAR}([./-]){_DAY}\1{_DAY}(?:t{_TIME}z?)?|{_DAY}([./-]){_DAY}\2(?:{_YEAR}|[0-9]{{2}})"
+    rf"|{_DAY}\.{_DAY}\.?-{_DAY}\.{_DAY}(?:\.{_YEAR})?|{_YEAR}[/-]{_YEAR}|{_TIME}(?:-{_TIME})?"
+    r"|[0-9]{1,5}(?: ?[x×*] ?[0-9]{1,5}){1,2}(?:[cm]m|px)?)(?![0-9a-z]|[.-][0-9])"
+    # The last group of a phone is no quantity, whatever word follows it.
+    r"|(?:(?<![0-9)] )|(?<=[0-9]{4} )(?![0-9]{3}))(?:[0-9]{1,5}[-/])?"
+    r"(?:[0-9]{1,3}(?:[ ,.][0-9]{3}){1,2}|[0-9]{1,6})(?:[.,][0-9]{1,2})?"
+    rf"(?: ?%|[ -]?{words.UNIT}(?:(?<![a-z])|(?![0-9]|-[0-9]| [0-9]{{3}})))"
+    r"|[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9]))"
+)
+# One unbroken piece of a number. A dot or a slash joins only digits that are grouped as a phone's are.
+_PIECE = (
+    r"(?:\(\+?[0-9]{1,5}\)[ -]?|\+)?(?:[0-9]{1,4}(?:\.[0-9]{2,4}){2,5}(?![0-9])|0[0-9]{2,4}/[0-9]{3,9}"
+    r"|[a-z0-9]++)(?:[_-][a-z0-9]++|\([0-9]{1,5}\)[ -]?[0-9]++)*+"
+)
+_PIECES = re.compile(rf"(?<![a-z0-9]){_PIECE}")
+_GLUED_LABEL = re.compile(r"(?:order|pedido|tracking|phone|tel|no|nr|id)-?(?=[0-9]{3})")
+_FILLER = rf"(?:[ :.#№=\"'«“(_\n-]|{words.JOINING}|{words.NUMBER})"
+_ORDER = re.compile(rf"(?:{words.ORDER}(?P<filler>{_FILLER}{{0,12}})|[#№] ?)\Z")
+_NAMED = re.compile(rf"[#№]|{words.NUMBER}")
+_NEW_SENTENCE = re.compile(r"(?<!no)(?<!nr)\.[ \n]|\n\n")
+_ORDERING = re.compile(rf"{words.ORDERING} \Z")
+_ORDER_NEARBY = re.compile(rf"{words.ORDER}[^.!?。\n]*\Z")
+_ORDER_AFTER = re.compile("号?的?订单")
+_PHONE = re.compile(rf"{words.PHONE}{_FILLER}{{0,12}}\Z")
+_OTHER = re.compile(rf"{words.OTHER_LABEL}{_FILLER}{{0,8}}\Z")
+_ENDING = re.compile(rf"(?:{words.ENDING}{_FILLER}{{0,6}}|[*•]{{3}}[ -]?|(?:#|[^0-9])(?:••|xxx[ -]))\Z")
+_MASKED = re.compile(r"(?:x{3,}+[-]?)++([0-9]{3,6})")
+_LISTED = re.compile(rf"(?:[ ,、/&#]|{words.AND}){{1,6}}")
+_ROUND = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){1,3}|[0-9]{1,3}(?:[ .][0-9]{3})?[ .]000")
+
+
+class Stated(NamedTuple):
+    span: Span
+    keys: set[str]
+    parts: tuple[str, ...] = ()
+    """The numbers that this may be a list of, written with only spaces between them."""
+
+
+def stated_numbers(page: Page, order_pattern: re.Pattern[str] | None) -> Iterator[Stated]:
+    _take_dates_and_measures(page)
+    if order_pattern:
+        spans = list(_by_pattern(page, order_pattern))
+        yield from (Stated(span, {_key(page.lower[slice(*span)])}) for span in spans)
+        page.take(spans)
+    last_order: Span | None = None
+    for pieces in _runs(page):
+        span = start, end = pieces[0][0], pieces[-1][1]
+        number = page.lower[start:end]
+        key = _key(number)
+        if masked := _MASKED.fullmatch(number):
+            yield Stated(span, {f"ending {masked[1]}"})
+        elif 3 <= len(key) <= 6 and page.before(_ENDING, start) and not re.fullmatch(_YEAR, key):
+            yield Stated(span, {f"ending {key}"})
+        elif _is_order(page, span, last_order):
+            last_order = span
+            yield Stated(span, _with_letters(page, span), _parts(number))
+        elif _is_identifier(page, span):
+            yield Stated(span, _with_letters(page, span) | phones.wanted_as(number), _parts(number))
+
+
+def offered_numbers(page: Page, order_pattern: re.Pattern[str] | None) -> Iterator[str]:
+    """The keys of every number in a source, however it may be grouped."""
+    if order_pattern:
+        yield from (_key(page.lower[slice(*span)]) for span in _by_pattern(page, order_pattern))
+    _take_dates_and_measures(page)
+    for pieces in _runs(page):
+        for span in _readings(pieces):
+            number = page.lower[slice(*span)]
+            key = _key(number)
+            yield from _with_letters(page, span)
+            yield from phones.offered_as(number)
+            yield from (f"ending {key[-size:]}" for size in range(3, 7))
+            if label := _GLUED_LABEL.match(number):
+                yield _key(number[label.end() :])
+
+
+def _key(number: str) -> str:
+    return re.sub(r"[\W_]", "", number)
+
+
+def _digit_count(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
+def _take_dates_and_measures(page: Page) -> None:
+    # In "order number 1042 items", the number is no quantity.
+    spans = [match.span() for match in _NO_IDENTIFIER.finditer(page.lower)]
+    page.take(
+        span for span in spans if not ((label := page.before(_ORDER, span[0])) and _NAMED.search(label[0], 1))
+    )
+
+
+def _by_pattern(page: Page, order_pattern: re.Pattern[str]) -> Iterator[Span]:
+    """A pattern such as four digits also fits a year, or one group of a phone."""
+    inner = {edge for pieces in _runs(page) if _is_grouped(pieces) for piece in pieces[1:] for edge in piece}
+    inner |= {pieces[0][1] for pieces in _runs(page) if _is_grouped(pieces)}
+    for start, end in by_shop_pattern(page.text, order_pattern):
+        number = page.lower[start:end]
+        joined = re.search(r"[0-9][-.]\Z", page.lower[max(0, start - 2) : start]) or re.match(
+            "[-.][0-9]", page.lower[end : end + 2]
+        )
+        plain = number.isdigit() and (
+            end in inner or re.fullmatch(_YEAR, number) or page.before(_OTHER, start)
+        )
+        if not joined and not plain and "\0" not in number:
+            yield start, end
+
+
+def _runs(page: Page) -> Iterator[list[Span]]:
+    """The pieces with a digit in them, together where only a space parts them."""
+    run: list[Span] = []
+    for piece in _PIECES.finditer(page.lower):
+        if not _digit_count(piece[0]):
+            continue
+        if run and not _continues(page, run, piece.span()):
+            yield run
+            run = []
+        run.append(piece.span())
+    if run:
+        yield run
+
+
+def _continues(page: Page, run: list[Span], piece: Span) -> bool:
+    if page.lower[run[-1][1] : piece[0]] != " " or piece[1] - run[0][0] > _MAX_CHARS:
+        return False
+    last, this = page.text[slice(*run[-1])], page.text[slice(*piece)]
+    if this != this.upper() or last != last.upper() or this[0] == "+":
+        return last[:2].lower() == "1z" or page.lower.startswith("1z", run[0][0])
+    if last[0] == "+" and len(last) <= 4:
+        return True
+    is_short = len(this) == 1 or (len(this) == 2 and len(run) == 1 and len(last) > 4)
+    return not is_short and _digit_count(last) <= 7 and (this[0] != "(" or len(last) <= 4)
+
+
+def _is_grouped(pieces: list[Span]) -> bool:
+    return len(pieces) >= 3 and all(end - start <= 4 for start, end in pieces)
+
+
+def _readings(pieces: list[Span]) -> Iterator[Span]:
+    """Three or more short groups are one number. Other neighbours may be one, or several."""
+    if _is_grouped(pieces):
+        yield pieces[0][0], pieces[-1][1]
+        return
+    for index, (start, _) in enumerate(pieces):
+        yield from ((start, end) for _, end in pieces[index:])
+
+
+def _parts(number: str) -> tuple[str, ...]:
+    parts = tuple(map(_key, number.split()))
+    return parts if len(parts) > 1 and min(map(len, parts)) >= 4 else ()
+
+
+def _with_letters(page: Page, span: Span) -> set[str]:
+    """Letters beside a number may be part of it, as in "RR 123456785 CN", or a word, as in "UPS 1234"."""
+    start, end = span
+    head = re.search(r"(?<![a-z0-9])([a-z]{1,4}) \Z", page.lower[max(0, start - 6) : start])
+    tail = re.match(r" ([a-z]{1,4})(?![a-z0-9])", page.lower[end : end + 6])
+    key = _key(page.lower[start:end])
+    return {
+        first + key + last
+        for first in ("", head[1] if head else "")
+        for last in ("", tail[1] if tail else "")
+    }
+
+
+def _is_order(page: Page, span: Span, last_order: Span | None) -> bool:
+    start, end = span
+    number = page.text[start:end]
+    digits = _digit_count(number)
+    shaped = digits >= 3 or (len(number) >= 6 and number.isupper())
+    if number[0] in "+(" or re.match("[.,][0-9]{1,2}(?![0-9])", page.lower[end : end + 4]):
+        return False
+    if last_order and _LISTED.fullmatch(page.lower, last_order[1], start):
+        return shaped and abs(len(number) - (last_order[1] - last_order[0])) <= 1
+    if _ORDER_AFTER.match(page.lower, end) or _GLUED_LABEL.match(page.lower, start):
+        return shaped
+    if capitals := re.search(r"(?<![A-Za-z])[A-Z]{1,4} \Z", page.text[max(0, start - 6) : start]):
+        start -= len(capitals[0]) if not page.before(_ORDER, start) else 0
+    label = page.before(_ORDER, start)
+    if label is None:
+        return False
+    if label["filler"] is None:
+        return digits >= 3 and not page.before(_OTHER, start)
+    if _NEW_SENTENCE.search(label["filler"]):
+        return False
+    if _NAMED.search(label["filler"]):
+        return shaped or digits >= 2
+    return shaped and not (label[0] == "order " and page.before(_ORDERING, label.start()))
+
+
+def _is_identifier(page: Page, span: Span) -> bool:
+    """Whether a number with no order's label is too long to be a model name or a count."""
+    number = page.lower[slice(*span)]
+    digits = _digit_count(number)
+    if digits < 5 or page.before(_OTHER, span[0]):
+        return False
+    if page.before(_PHONE, span[0]) and not re.search("[a-z]", number):
+        return True
+    if _ROUND.fullmatch(number) or re.fullmatch("[0-9]{2}(?:[ -][0-9]{2}){2,}(?<!.{12})", number):
+        return False
+    if digits >= 7 or re.search("[0-9]{6}", number):
+        return not re.fullmatch("[1-9][0-9]{0,2}0{1,3}-[1-9][0-9]{0,2}0{2,3}(?<!.{10})", number)
+    return bool(re.fullmatch("[a-z]{0,4}-?[0-9]{5}", number) and page.before(_ORDER_NEARBY, span[0]))
