@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
+    AnyHttpUrl,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -124,6 +125,9 @@ class Settings(BaseModel):
     prompt_tokens: int = Field(4000, ge=200)
     recall: bool = True
     order_pattern: Annotated[re.Pattern[str], _from_text(_order_pattern)] | None = None
+    order_url: AnyHttpUrl | None = Field(None, repr=False)
+    order_token: ApiKey | None = None
+    order_seconds: float = Field(3, gt=0, le=60)
 
     persona: Path | None = None
     summary_prompt: Path | None = None

@@ -2,7 +2,16 @@
 
 from deskwren_storage.repository import Repository
 
-_TABLES_OF_A_CHAT = ("facts", "retractions", "terms", "messages", "import_parts", "aliases", "chats")
+_TABLES_OF_A_CHAT = (
+    "facts",
+    "retractions",
+    "terms",
+    "messages",
+    "import_parts",
+    "aliases",
+    "verified_orders",
+    "chats",
+)
 
 
 class Chats(Repository):

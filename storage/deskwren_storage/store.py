@@ -18,6 +18,8 @@ from deskwren_storage.imports import Imports
 from deskwren_storage.messages import Messages
 from deskwren_storage.migrations import migrate
 from deskwren_storage.offers import Offers
+from deskwren_storage.order_checks import OrderChecks
+from deskwren_storage.orders import Orders
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.sqlite import SqliteDatabase
 from deskwren_storage.summaries import Summaries
@@ -43,6 +45,8 @@ class Transaction:
         self.articles = Articles(sql, now)
         self.imports = Imports(sql, now)
         self.offers = Offers(sql, now)
+        self.orders = Orders(sql, now)
+        self.order_checks = OrderChecks(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)

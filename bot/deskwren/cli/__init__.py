@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, chat, imports, records, run, upkeep
+from deskwren.cli import articles, chat, imports, orders, records, run, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError
@@ -27,6 +27,7 @@ app.command(context_settings=_TAKES_CHAT)(records.find)
 app.command(context_settings=_TAKES_CHAT)(upkeep.rebuild)
 app.command()(imports.import_transcript)
 app.add_typer(imports.app, name="imports")
+app.add_typer(orders.app, name="orders")
 app.add_typer(articles.app, name="articles")
 
 

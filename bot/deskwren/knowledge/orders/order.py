@@ -1,0 +1,41 @@
+"""What a chat may see of an order."""
+
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from deskwren.text import head, one_line, printable, storable
+from deskwren_storage.orders import Details
+
+_LONGEST = {"number": 64, "status": 120, "items": 300, "total": 40, "tracking": 200}
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """It has no field for a name, an address or a contact, so that none can reach a prompt."""
+
+    number: str
+    status: str
+    items: str
+    total: str
+    tracking: str
+    loaded_at: datetime
+
+    @property
+    def details(self) -> Details:
+        return bounded(Details(self.number, self.status, self.items, self.total, self.tracking))
+
+    def describe(self, zone: tzinfo) -> str:
+        number, status, items, total, tracking = self.details
+        parts = {"status": status, "items": items, "total": total, "tracking": tracking or "none on record"}
+        told = " | ".join(f"{name}: {value}" for name, value in parts.items() if value)
+        return f"Order {number} | {told} | as of {self.loaded_at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+
+
+def bounded(details: Details) -> Details:
+    """Each field as one short line."""
+    return Details(*(_short(text, _LONGEST[name]) for name, text in details._asdict().items()))
+
+
+def _short(text: str, limit: int) -> str:
+    line = printable(one_line(storable(text)))
+    return line if len(line) <= limit else head(line, limit - 1).rstrip() + "…"

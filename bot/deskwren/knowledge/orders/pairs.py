@@ -1,0 +1,50 @@
+"""A pair is an order's number with one email or phone. Only its hash is ever stored."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+
+import phonenumbers
+
+from deskwren.memory.facts.mention import key_of
+from deskwren_storage.records import Kind
+
+_LONGEST_CELL = 1000
+_FEWEST_PHONE_DIGITS = 6
+_EMAIL = re.compile(r"(?<![^\s<>,;:\"(/|])[^\s<>,;:\"()/|@]+@[\w.-]*\w")
+_BETWEEN_PHONES = re.compile(r"[,;|\n]|/(?=\s*[+(]?(?:\d[ ()-]*){9})")
+_EXTENSION = re.compile(r"(?<=\d)\s*(?:ext\.?|x|转)\s*\d+$", re.IGNORECASE)
+
+Contact = tuple[Kind, str]
+"""Its kind and its key."""
+
+
+def order_key(number: str) -> str:
+    return key_of(Kind.ORDER, number)
+
+
+def pair_of(key: str, contact: Contact) -> str:
+    return sha256("\0".join((key, *contact)).encode(errors="replace")).hexdigest()[:32]
+
+
+def contacts_in(cell: str) -> set[Contact]:
+    """The emails or phones in a shop's field. Placeholders and masked numbers are none."""
+    text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL])
+    if "@" in text:
+        return {(Kind.EMAIL, key_of(Kind.EMAIL, email)) for email in _EMAIL.findall(text) if "*" not in email}
+    return {(Kind.PHONE, key) for part in _BETWEEN_PHONES.split(text) for key in _phone_keys(part.strip())}
+
+
+def _phone_keys(written: str) -> Iterator[str]:
+    phone = _EXTENSION.sub("", written)
+    digits = re.sub(r"[^0-9]", "", phone)
+    if len(digits) < _FEWEST_PHONE_DIGITS or len(set(digits)) == 1 or re.search(r"\*|xx", phone.lower()):
+        return
+    yield key_of(Kind.PHONE, phone)
+    # A spreadsheet drops the plus of +33612345678, which then looks like a national number.
+    if phone == digits and len(digits) == 11 and digits[0] not in "01":
+        with suppress(phonenumbers.NumberParseException):
+            if phonenumbers.is_valid_number(phonenumbers.parse(f"+{digits}")):
+                yield key_of(Kind.PHONE, f"+{digits}")
