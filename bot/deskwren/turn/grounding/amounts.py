@@ -20,7 +20,7 @@ _AFTER = re.compile(
     rf"|(?:{words.CURRENCY_CODE}|{words.CURRENCY_WORD})))?"
 )
 _RANGE = re.compile("-| - |~| to | a | à | bis | до |到|至")
-_MEASURE = re.compile(rf" ?%|[ -]?{words.UNIT}|[.:/-][0-9]|[a-z]")
+_MEASURE = re.compile(rf" ?%|[ -]?{words.UNIT}(?!:)|[.:/-][0-9]|[a-z]")
 _PRICED = re.compile(rf"{words.PRICE}(?:[ :=\"]|{words.JOINING}|of|de|von|comes to|beträgt){{0,8}}\Z")
 _NEAR_MONEY = re.compile(rf"(?:{words.PRICE}|{words.PAYING})[^0-9.!?;,，。\n\0]{{0,25}}\Z")
 _IDENTIFIED = re.compile(
@@ -28,6 +28,7 @@ _IDENTIFIED = re.compile(
     rf"(?:[ :.]|{words.JOINING}){{0,6}}|[a-z]-?|[0-9]-|[(+]|(?<![a-z])(?:in|since|on|from) )\Z"
 )
 _DECIMALS = re.compile(r"[.,][0-9]{2}\Z")
+_DAY_AND_MONTH = re.compile(r"(?:[0-2]?[0-9]|3[01])\.(?:0[1-9]|1[0-2])")
 _COUNTED = re.compile(rf" (?!{words.AND}|for|but|on|to|in|from|instead|por|pour|für|за)[{words.LETTER}]")
 
 
@@ -82,8 +83,10 @@ def _is_money(page: Page, number: re.Match[str], in_source: bool) -> bool:
     if not has_cents and (figure[0] == "0" or (figure.isdigit() and len(figure) > 6)):
         return False
     if page.before(_PRICED, start):
-        return has_cents or not _COUNTED.match(page.lower, end)
+        return in_source or has_cents or not _COUNTED.match(page.lower, end)
     if not (in_source or has_cents) or (not has_cents and page.before(_IDENTIFIED, start)):
+        return False
+    if not in_source and _DAY_AND_MONTH.fullmatch(figure):
         return False
     if page.before(_NEAR_MONEY, start):
         return has_cents or (len(figure) <= 4 and not _COUNTED.match(page.lower, end))

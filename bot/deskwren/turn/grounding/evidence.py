@@ -17,6 +17,10 @@ _SEVERAL = re.compile(words.SEVERAL)
 _IN_LINK = re.compile(r"(?<=[/=])\+?([a-z0-9-]{4,40}+)(?![^/&?#])")
 
 
+def _digits(key: Key) -> str:
+    return re.sub("[^0-9]+", "", str(key))
+
+
 class Evidence:
     def __init__(self, details: list[Detail], reply: str, order_pattern: re.Pattern[str] | None) -> None:
         self._order_pattern = order_pattern
@@ -30,6 +34,14 @@ class Evidence:
         self._quoted = {key for key in self._waiting if isinstance(key, int)}
         self._amounts = set(self._quoted)
         self._sums = Sums()
+        # Digits that every spelling has. Most old messages lack them, and need no closer reading.
+        self._number_ends = {
+            _digits(key)[-3:]
+            for detail in details
+            if detail.kind == "number"
+            for key in (*detail.keys, *detail.parts)
+        }
+        self._amount_starts = {_digits(amount).rstrip("0")[:3] for amount in self._quoted}
         self._counts_items = _SEVERAL.search(reply.lower()) is not None
 
     @property
@@ -45,9 +57,12 @@ class Evidence:
         page = Page(source)
         addresses = [address for _, address in take_addresses(page)]
         self._tick(addresses)
-        if self._kinds["amount"]:
+        digits = _digits(page.text + "".join(addresses))
+        if self._kinds["amount"] and (
+            not self._sums.is_full or any(start in digits for start in self._amount_starts)
+        ):
             self._add_up(Counter(amount for _, amount in take_amounts(Page(page.text), in_source=True)))
-        if self._kinds["number"]:
+        if self._kinds["number"] and any(end in digits for end in self._number_ends):
             self._tick(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
             take_amounts(page)
             self._tick(offered_numbers(page, self._order_pattern))

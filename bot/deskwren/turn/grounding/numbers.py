@@ -25,17 +25,21 @@ _NO_IDENTIFIER = re.compile(
 )
 # One unbroken piece of a number. A dot or a slash joins only digits that are grouped as a phone's are.
 _PIECE = (
-    r"(?:\(\+?[0-9]{1,5}\)[ -]?|\+)?(?:[0-9]{1,4}(?:\.[0-9]{2,4}){2,5}(?![0-9])|0[0-9]{2,4}/[0-9]{3,9}"
+    r"(?:\(\+?[0-9]{1,5}\)[ -]?(?=[0-9])|\+)?"
+    r"(?:[0-9]{1,4}(?:\.[0-9]{2,4}){2,5}(?![0-9])|0[0-9]{2,4}/[0-9]{3,9}"
     r"|[a-z0-9]++)(?:[_-][a-z0-9]++|\([0-9]{1,5}\)[ -]?[0-9]++)*+"
 )
 _PIECES = re.compile(rf"(?<![a-z0-9]){_PIECE}")
 _GLUED_LABEL = re.compile(r"(?:order|pedido|tracking|phone|tel|no|nr|id)-?(?=[0-9]{3})")
-_FILLER = rf"(?:[ :.#№=\"'«“(_\n-]|{words.JOINING}|{words.NUMBER})"
+_FILLER = rf"(?:[ :.#№=\"'«“—(_\n-]|{words.JOINING}|{words.NUMBER})"
 _ORDER = re.compile(rf"(?:{words.ORDER}(?P<filler>{_FILLER}{{0,12}})|[#№] ?)\Z")
 _NAMED = re.compile(rf"[#№]|{words.NUMBER}")
 _NEW_SENTENCE = re.compile(r"(?<!no)(?<!nr)\.[ \n]|\n\n")
 _ORDERING = re.compile(rf"{words.ORDERING} \Z")
 _ORDER_NEARBY = re.compile(rf"{words.ORDER}[^.!?。\n]*\Z")
+_NAMED_EARLIER = re.compile(rf"{words.ORDER} ?{words.NUMBER}[^.!?。\n]*(?:{words.JOINING}|:) ?\Z")
+# Shapes that makers do not give their models.
+_ORDER_SHAPE = re.compile("(?:ORD|TRK|INV|REF)-?[0-9]{3,}[A-Z0-9-]*|[0-9]{4,}[A-Z]{4,}")
 _ORDER_AFTER = re.compile("号?的?订单")
 _PHONE = re.compile(rf"{words.PHONE}{_FILLER}{{0,12}}\Z")
 _OTHER = re.compile(rf"{words.OTHER_LABEL}{_FILLER}{{0,8}}\Z")
@@ -99,11 +103,14 @@ def _digit_count(text: str) -> int:
 
 
 def _take_dates_and_measures(page: Page) -> None:
-    # In "order number 1042 items", the number is no quantity.
     spans = [match.span() for match in _NO_IDENTIFIER.finditer(page.lower)]
-    page.take(
-        span for span in spans if not ((label := page.before(_ORDER, span[0])) and _NAMED.search(label[0], 1))
-    )
+    page.take(span for span in spans if not _is_named(page, span[0]))
+
+
+def _is_named(page: Page, start: int) -> bool:
+    """In "order number 1042 items" and "order 123456 items", the number is no quantity."""
+    label = page.before(_ORDER, start)
+    return bool(label and (_NAMED.search(label[0], 1) or re.match("[0-9]{6}", page.lower[start : start + 6])))
 
 
 def _by_pattern(page: Page, order_pattern: re.Pattern[str]) -> Iterator[Span]:
@@ -144,7 +151,9 @@ def _continues(page: Page, run: list[Span], piece: Span) -> bool:
         return last[:2].lower() == "1z" or page.lower.startswith("1z", run[0][0])
     if last[0] == "+" and len(last) <= 4:
         return True
-    is_short = len(this) == 1 or (len(this) == 2 and len(run) == 1 and len(last) > 4)
+    # Two digits carry on from an area code, but not from a whole number: "order 1042 12 March".
+    is_whole = len(run) == 1 and len(last) >= 4 and last[0] not in "0(" and last[:2] != "1Z"
+    is_short = len(this) == 1 or (len(this) == 2 and is_whole)
     return not is_short and _digit_count(last) <= 7 and (this[0] != "(" or len(last) <= 4)
 
 
@@ -194,7 +203,8 @@ def _is_order(page: Page, span: Span, last_order: Span | None) -> bool:
         start -= len(capitals[0]) if not page.before(_ORDER, start) else 0
     label = page.before(_ORDER, start)
     if label is None:
-        return False
+        is_code = shaped and len(number) >= 6 and page.before(_NAMED_EARLIER, start)
+        return bool(is_code or _ORDER_SHAPE.fullmatch(number))
     if label["filler"] is None:
         return digits >= 3 and not page.before(_OTHER, start)
     if _NEW_SENTENCE.search(label["filler"]):

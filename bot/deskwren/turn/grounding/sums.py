@@ -11,6 +11,10 @@ class Sums:
         self._terms: Counter[int] = Counter()
         self._pairs: set[int] = set()
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._terms) >= MAX_TERMS
+
     def add(self, amount: int, times: int, wanted: set[int], *, quoted: bool) -> set[int]:
         """Lets `amount` be used so many times in a sum, and gives the wanted amounts that this reaches.
 
