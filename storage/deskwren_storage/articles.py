@@ -7,6 +7,8 @@ from typing import NamedTuple
 from deskwren_storage.database import marks
 from deskwren_storage.repository import Repository
 
+_LONGEST_LOAD_SECONDS = 24 * 3600
+
 
 class Weights(NamedTuple):
     passage: int
@@ -36,60 +38,71 @@ class Hit(NamedTuple):
 class Listed(NamedTuple):
     source: str
     title: str
-    passages: int
 
 
 class Articles(Repository):
-    def add(self, source: str, articles: Sequence[IndexedArticle]) -> None:
-        vocabulary: Counter[str] = Counter()
-        for title, passages in articles:
-            article = self._sql.value(
-                "INSERT INTO articles (source, title, added_at) VALUES (?, ?, ?) RETURNING id",
-                *(source, title, self._now),
-            )
-            self._sql.run_many(
-                "INSERT INTO article_passages (article, number, title, text) VALUES (?, ?, ?, ?)",
-                ((article, number, one.title, one.text) for number, one in enumerate(passages)),
-            )
-            self._sql.run_many(
-                "INSERT INTO article_terms (article, passage, term, weight, article_weight, titled) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    (article, number, term, weights.passage, weights.article, int(weights.titled))
-                    for number, one in enumerate(passages)
-                    for term, weights in one.terms.items()
-                ),
-            )
-            vocabulary.update(term for one in passages for term in one.terms)
+    def stage(self, source: str, article: IndexedArticle) -> int:
+        """Store an article where no search sees it yet, and return its id."""
+        staged: int = self._sql.value(
+            "INSERT INTO articles (source, title, state, added_at) VALUES (?, ?, 'staged', ?) RETURNING id",
+            *(source, article.title, self._now),
+        )
+        self._sql.run_many(
+            "INSERT INTO article_passages (article, number, title, text) VALUES (?, ?, ?, ?)",
+            ((staged, number, one.title, one.text) for number, one in enumerate(article.passages)),
+        )
+        self._sql.run_many(
+            "INSERT INTO article_terms (article, passage, term, weight, article_weight, titled) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (staged, number, term, weights.passage, weights.article, int(weights.titled))
+                for number, one in enumerate(article.passages)
+                for term, weights in one.terms.items()
+            ),
+        )
         self._sql.run_many(
             "INSERT INTO article_vocabulary (term, passages) VALUES (?, ?) "
             "ON CONFLICT (term) DO UPDATE SET passages = article_vocabulary.passages + excluded.passages",
-            vocabulary.items(),
+            Counter(term for one in article.passages for term in one.terms).items(),
+        )
+        return staged
+
+    def publish(self, staged: Sequence[int]) -> None:
+        self._sql.run_many("UPDATE articles SET state = 'live' WHERE id = ?", ([one] for one in staged))
+
+    def retire(self, source: str) -> int:
+        """Hide a source's articles, and return how many it had."""
+        return self._sql.run(
+            "UPDATE articles SET state = 'retired' WHERE source = ? AND state = 'live'", source
         )
 
-    def remove(self, source: str) -> int:
-        """Return how many articles the source had."""
-        of_source = "article IN (SELECT id FROM articles WHERE source = ?)"
+    def unused(self) -> list[int]:
+        """The retired articles, and those of a load that was killed."""
+        rows = self._sql.rows(
+            "SELECT id FROM articles WHERE state = 'retired' OR (state = 'staged' AND added_at < ?)",
+            self._in(-_LONGEST_LOAD_SECONDS),
+        )
+        return [article for (article,) in rows]
+
+    def erase(self, article: int) -> None:
+        if not self._sql.run("DELETE FROM articles WHERE id = ?", article):
+            return
         used = self._sql.rows(
-            f"SELECT count(*), term FROM article_terms WHERE {of_source} GROUP BY term", source
+            "SELECT count(*), term FROM article_terms WHERE article = ? GROUP BY term", article
         )
         self._sql.run_many("DELETE FROM article_vocabulary WHERE passages <= ? AND term = ?", used)
         self._sql.run_many("UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?", used)
-        self._sql.run(f"DELETE FROM article_terms WHERE {of_source}", source)
-        self._sql.run(f"DELETE FROM article_passages WHERE {of_source}", source)
-        return self._sql.run("DELETE FROM articles WHERE source = ?", source)
+        self._sql.run("DELETE FROM article_terms WHERE article = ?", article)
+        self._sql.run("DELETE FROM article_passages WHERE article = ?", article)
 
     def exist(self) -> bool:
-        return self._sql.row("SELECT 1 FROM articles LIMIT 1") is not None
+        return self._sql.row("SELECT 1 FROM articles WHERE state = 'live' LIMIT 1") is not None
 
     def count_passages(self) -> int:
         return int(self._sql.value("SELECT count(*) FROM article_passages"))
 
     def listed(self) -> list[Listed]:
-        rows = self._sql.rows(
-            "SELECT source, title, (SELECT count(*) FROM article_passages WHERE article = articles.id) "
-            "FROM articles ORDER BY id"
-        )
+        rows = self._sql.rows("SELECT source, title FROM articles WHERE state = 'live' ORDER BY id")
         # Sorted here, because the two databases collate differently.
         return sorted((Listed(*row) for row in rows), key=lambda one: one.source)
 
@@ -104,6 +117,7 @@ class Articles(Repository):
         """The passages in which the term weighs most."""
         rows = self._sql.rows(
             "SELECT article, passage, weight, article_weight, titled FROM article_terms WHERE term = ? "
+            "AND (SELECT state FROM articles WHERE id = article) = 'live' "
             "ORDER BY weight DESC, article DESC, passage DESC LIMIT ?",
             *(term, most),
         )

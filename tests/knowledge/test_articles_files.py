@@ -4,7 +4,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from deskwren.knowledge.articles import ArticleError, Passage, add_articles, loading, remove_articles, search
+from deskwren.knowledge.articles import (
+    ArticleError,
+    Passage,
+    add_articles,
+    loading,
+    remove_articles,
+    search,
+    storing,
+)
 from deskwren.knowledge.articles.passages import passages_of
 from deskwren.llm.tokens import estimate
 from tests.harness import deskwren
@@ -117,6 +125,8 @@ def test_a_folder_and_its_zip_give_the_same_sources(store):
         ("b.txt", "{\\rtf1 Hello}", "not a text file"),
         ("b.csv", "order,total\n1,2\n", "no question and answer columns .it has: order, total"),
         ("b.csv", 'question,answer\nWhy?,"Because\nHow?,So\n', "row 2: a quote"),
+        ("b.csv", "question,answer\n", "no row with both"),
+        pytest.param("b.md", "word " * 100_001, "split it", id="too long"),
         ("b.zip", b"PK\3\4cut", "damaged"),
         ("other/a.md", "Different.", "Two different files"),
         pytest.param("b.md", "word " * 300, "over 1,000 bytes", id="too much"),
@@ -129,6 +139,27 @@ def test_a_failed_load_names_the_cause_and_changes_nothing(store, monkeypatch, n
         add_articles(store, [saved("a.md", "New text."), saved(name, content)])
     assert [one.title for one in found(store, "café")] == ["Returns"]
     assert sources(store) == ["a.md"]
+
+
+def test_a_load_that_is_stopped_halfway_shows_nothing_and_is_swept_up(store, clock, monkeypatch):
+    add_articles(store, [saved("a.md", RETURNS)])
+    index = storing.indexed
+
+    def stopping(article):
+        if article.title == "b":
+            raise KeyboardInterrupt
+        return index(article)
+
+    monkeypatch.setattr(storing, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(storing, "indexed", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        add_articles(store, [saved("a.md", "By courier."), saved("b.md", "By post.")])
+    assert [one.title for one in found(store, "café courier")] == ["Returns"]
+    assert sources(store) == ["a.md"]
+    clock.advance(days=2)
+    add_articles(store, [saved("c.md", "By hand.")])
+    with store.reading() as tx:
+        assert tx.articles.frequencies(["courier"]) == {}
 
 
 def test_the_commands_add_list_search_and_remove(database_url):

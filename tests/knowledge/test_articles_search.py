@@ -15,6 +15,7 @@ ASKED = [
     ("hi, my name is Ana and I want a refund", "returns.md"),
     ("when will my parcel arrive", "delivery.md"),
     ("Do you take PayPal?", "paying.md"),
+    ("how long does a refund take", "returns.md"),
     ("invoice", "paying.md"),
     ("我想退货", "退货.md"),
     ("退款多久到账？", "退货.md"),

@@ -3,6 +3,8 @@ CREATE TABLE articles (
     id SERIAL_KEY,
     source TEXT NOT NULL,
     title TEXT NOT NULL,
+    -- 'staged' until its whole load is stored, then 'live', then 'retired' until it is erased.
+    state TEXT NOT NULL,
     added_at BIGINT NOT NULL
 );
 CREATE INDEX articles_by_source ON articles (source);

@@ -12,10 +12,12 @@ from deskwren.knowledge.articles.markdown import read_markdown
 from deskwren.knowledge.articles.pages import read_page
 from deskwren.knowledge.articles.questions import read_questions
 from deskwren.knowledge.articles.records import Article, ArticleError, NoArticle
+from deskwren.knowledge.articles.storing import erase_unused, replace_sources
 from deskwren_storage.store import Store, Transaction
 
-MAX_LOAD_BYTES = 5_000_000
-"""Of articles' text. It bounds the time for which a load keeps the worker from writing."""
+MAX_LOAD_BYTES = 20_000_000
+MAX_ARTICLE_BYTES = 500_000
+"""An article is stored in one transaction, which the worker waits for."""
 _MOST_SKIPS_SHOWN = 10
 _TEXTS = ("", ".md", ".markdown", ".mdx", ".txt", ".text")
 _PAGES = (".html", ".htm", ".xhtml")
@@ -65,19 +67,17 @@ def add_articles(store: Store, paths: Iterable[Path | str]) -> Report:
         if not usable:
             cause = report.skipped[-1] if report.skipped else "add Markdown, text, HTML or CSV files to it."
             raise ArticleError(f"{path.name or path} holds no article: {cause}")
-    ready = {source: [indexed(article) for article in articles] for source, articles in found.items()}
-    with store.writing() as tx:
-        for source, each in ready.items():
-            report.replaced += tx.articles.remove(source)
-            tx.articles.add(source, each)
-    report.files, report.articles = len(ready), sum(map(len, ready.values()))
+    report.replaced = replace_sources(store, found)
+    report.files, report.articles = len(found), sum(map(len, found.values()))
     return report
 
 
 def add_text(tx: Transaction, source: str, markdown: str) -> None:
     article = indexed(read_markdown(clean(markdown), source))
-    tx.articles.remove(source)
-    tx.articles.add(source, [article])
+    tx.articles.retire(source)
+    tx.articles.publish([tx.articles.stage(source, article)])
+    for unused in tx.articles.unused():
+        tx.articles.erase(unused)
 
 
 def remove_articles(store: Store, sources: Sequence[str]) -> str:
@@ -85,11 +85,12 @@ def remove_articles(store: Store, sources: Sequence[str]) -> str:
     removed = 0
     with store.writing() as tx:
         for source in dict.fromkeys(map(source_name, sources)):
-            if not (count := tx.articles.remove(source)):
+            if not (count := tx.articles.retire(source)):
                 raise ArticleError(
                     f"No article is from {source}: `deskwren articles list` shows the sources."
                 )
             removed += count
+    erase_unused(store)
     return f"Removed {_counted(removed, 'article')}."
 
 
@@ -106,11 +107,14 @@ def _read(file: File, report: Report) -> list[Article]:
             f"{source}, row {row} lacks a question or an answer." for row in rows if isinstance(row, int)
         )
         distinct = {(row.title, *row.sections): row for row in rows if isinstance(row, Article)}
-        articles = list(distinct.values())
+        if not (articles := list(distinct.values())):
+            raise NoArticle(f"{source} has no row with both a question and an answer: fill in both columns.")
     else:
         articles = [(read_page if kind in _PAGES or _PAGE_START.match(text) else read_markdown)(text, source)]
     if not any(article.sections for article in articles):
         raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
+    if max(map(_bytes, articles)) > MAX_ARTICLE_BYTES:
+        raise ArticleError(f"{source} has an article of over {MAX_ARTICLE_BYTES:,} bytes of text: split it.")
     return articles
 
 
