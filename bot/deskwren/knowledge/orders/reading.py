@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 
 from deskwren.knowledge.orders.columns import CONTACTS, number_column
 from deskwren.knowledge.orders.order import bounded
@@ -17,7 +18,10 @@ _SPREADSHEET_DIGITS = 15
 _ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+e\+?|e\+)\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""", re.DOTALL)
 _WHOLE = re.compile(r"(\d+)[.,]0")
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. \xa0\u202f])\d{3}(?:\1\d{3})*")
+_ERROR = re.compile(r"#(?:ref!|value!|div/0!|name\?|num!|null!|#+)|-?inf(?:inity)?", re.IGNORECASE)
+_SCIENTIFIC_AMOUNT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?", re.IGNORECASE)
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _NOTHING = frozenset(["", "-", "--", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat", "\\n", "无"])
 _EXPORT_AGAIN = "export the orders again, and load that file without saving it in a spreadsheet."
 
@@ -48,6 +52,8 @@ def read_orders(table: Table, at: datetime) -> Export:
     draft = None
     for row in table.rows:
         number = _identifier(row, column)
+        if _ERROR.fullmatch(number):
+            raise TableError(f"its order number is the spreadsheet's {number}: {_EXPORT_AGAIN}", row.number)
         contacts = {one for name in CONTACTS for one in contacts_in(_identifier(row, name))}
         status, key = _status(row), order_key(number)
         if key and (contacts or status or key in drafts or _cell(row, "items") or _is_number(key)):
@@ -93,7 +99,7 @@ def _identifier(row: Row, column: str) -> str:
         text = wrapped[wrapped.lastindex or 1].strip()
     if _ROUNDED.fullmatch(text):
         raise TableError(f"a spreadsheet has rounded a long number to {text}: {_EXPORT_AGAIN}", row.number)
-    return text
+    return text.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(text)) else text
 
 
 def _status(row: Row) -> str:
@@ -108,6 +114,8 @@ def _status(row: Row) -> str:
 
 def _add(draft: _Draft, row: Row, contacts: set[Contact], status: str) -> None:
     total = _cell(row, "total")
+    if _SCIENTIFIC_AMOUNT.fullmatch(total):
+        total = f"{Decimal(total):f}"
     if total and (currency := _cell(row, "currency")) not in total:
         total = f"{total} {currency}"
     if total and draft.total and total.split()[0] != draft.total.split()[0]:
@@ -118,7 +126,7 @@ def _add(draft: _Draft, row: Row, contacts: set[Contact], status: str) -> None:
     draft.contacts = tuple(contacts.union(draft.contacts))
     if status and status not in draft.statuses:
         draft.statuses += (status,)
-    if tracking := _identifier(row, "tracking"):
+    if (tracking := _identifier(row, "tracking")) and not _ERROR.fullmatch(tracking):
         tracking += f" ({carrier})" if (carrier := _cell(row, "carrier")) else ""
         draft.tracking += () if tracking in draft.tracking else (tracking,)
     if item := _cell(row, "items"):
