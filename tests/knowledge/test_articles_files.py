@@ -41,6 +41,7 @@ def sources(store):
     ("name", "content"),
     [
         ("a.md", RETURNS),
+        ("a.md", RETURNS.replace("back", "\x1b[32mback\x1b[0m")),
         ("a.MD", RETURNS.replace("\n", "\r\n").encode("utf-16")),
         ("a.md", RETURNS.replace("é", "e\u0301")),
         ("a.md", "Returns\n=======\nSend it **back** to the [café](/cafe) within 30 days.<!-- staff: 40 -->"),

@@ -1,6 +1,7 @@
 """The files that some paths name: themselves, or those in a folder or a zip, which is read where it lies."""
 
 import os
+import re
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from deskwren.text import one_line, printable, storable
 MAX_FILE_BYTES = 10_000_000
 MAX_FILES = 20_000
 _ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 
 
@@ -47,7 +49,13 @@ class File:
 
 
 def clean(text: str) -> str:
-    text = storable(text).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = (
+        storable(_COLOUR.sub("", text))
+        .replace("\ufeff", "")
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+        .rstrip("\x1a")
+    )
     return unicodedata.normalize("NFC", printable(text.replace("\f", "\n").replace("\v", "\n")))
 
 
