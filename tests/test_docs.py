@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 from deskwren import Memory
-from deskwren.channels.telegram.commands import MENU
+from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
 from deskwren.cli import app
 from deskwren.settings import Settings, variable
 from tests.harness import deskwren
@@ -78,7 +78,7 @@ def test_every_command_has_a_row_with_its_options(name):
     assert {option for option in options if option.startswith("--")} <= set(re.findall(r"--[\w-]+", row))
 
 
-@pytest.mark.parametrize("name", MENU)
+@pytest.mark.parametrize("name", CUSTOMER_COMMANDS | ADMIN_COMMANDS | STAFF_COMMANDS)
 def test_every_telegram_command_has_a_row(name):
     assert table_row("docs/commands.md", f"/{name}")
 

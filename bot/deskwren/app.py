@@ -7,14 +7,20 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from deskwren.channels.telegram.calls import Calls
 from deskwren.channels.telegram.connection import open_bot, sign_in
 from deskwren.channels.telegram.handler import handle
 from deskwren.channels.telegram.intake import Intake
+from deskwren.channels.telegram.line import TelegramLine
 from deskwren.channels.telegram.menu import publish_menus
 from deskwren.channels.telegram.poll import poll
-from deskwren.channels.telegram.send import send
+from deskwren.channels.telegram.send import Sender
 from deskwren.channels.telegram.visit import Shop
 from deskwren.channels.terminal import Terminal
+from deskwren.desk.followups import follow_up
+from deskwren.desk.handoff import Desk
+from deskwren.desk.line import Line
+from deskwren.knowledge.orders import open_order_book
 from deskwren.llm.client import open_models
 from deskwren.llm.model import Model
 from deskwren.llm.tokens import load_counter
@@ -23,7 +29,10 @@ from deskwren.memory.summary import Summariser
 from deskwren.settings import Settings
 from deskwren.templates import persona
 from deskwren.turn.answering import Answerer
+from deskwren.turn.brief import Briefing
+from deskwren.turn.drafting import Drafter
 from deskwren.turn.prompt import PromptBuilder
+from deskwren.worker.jobs import Chore
 from deskwren.worker.steps import send_next, take_turn
 from deskwren.worker.worker import Worker
 from deskwren_storage.claims import Claim
@@ -51,16 +60,21 @@ class Parts:
 
 
 @asynccontextmanager
-async def open_parts(settings: Settings, store: Store) -> AsyncIterator[Parts]:
+async def open_parts(settings: Settings, store: Store, line: Line | None = None) -> AsyncIterator[Parts]:
     counter = load_counter(settings)
     bank = MemoryBank(settings, counter)
-    prompts = PromptBuilder(persona(settings), counter, settings.prompt_tokens, settings.timezone)
+    prompts = PromptBuilder(
+        persona(settings), counter, settings.prompt_tokens, settings.timezone, staffed=bool(line)
+    )
+    desk = Desk(settings, bank.recorder, line)
     summariser = Summariser(store, bank, settings, counter)
     async with AsyncExitStack() as stack:
         models = (
             await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
         )
-        answerer = Answerer(store, bank, prompts, models.reply if models else None)
+        orders = await stack.enter_async_context(open_order_book(store, settings))
+        drafter = Drafter(store, settings, prompts, models.reply if models else None)
+        answerer = Answerer(store, bank, desk, Briefing(store, bank, orders), drafter)
         yield Parts(bank, answerer, summariser, models.memory if models else None)
 
 
@@ -72,23 +86,26 @@ def describe_mode(settings: Settings) -> str:
 
 async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> None:
     """Serve Telegram until `stop` is set."""
-    async with open_parts(settings, store) as parts, open_bot(settings) as bot:
+    line = TelegramLine(settings.staff_language) if settings.admins or settings.staff_group else None
+    async with open_parts(settings, store, line) as parts, open_bot(settings) as bot:
         await _until(stop, sign_in(bot))
         if stop.is_set():
             return
-        shop = Shop(bot, store, settings, parts.bank, parts.answerer)
+        desk = parts.answerer.desk
+        shop = Shop(bot, store, settings, parts.bank, desk, parts.answerer)
         worker = Worker(
             store,
             turn=partial(take_turn, store, partial(handle, shop)),
-            send=partial(send_next, store, partial(send, bot)),
+            send=partial(send_next, store, Sender(Calls(bot), store, desk).send),
             summarise=parts.fold if settings.has_model else None,
+            chores=[Chore(partial(follow_up, desk), 2)],
         )
         log.info("Serving @%s. %s", bot.username, describe_mode(settings))
         working = asyncio.create_task(worker.run(stop))
         working.add_done_callback(lambda _: stop.set())
         menu = asyncio.create_task(publish_menus(bot, settings))
         try:
-            await _until(stop, poll(bot, store, Intake(bot.id), worker.wake))
+            await _until(stop, poll(bot, store, Intake(bot.id, settings.staff_group), worker.wake))
         finally:
             stop.set()
             menu.cancel()

@@ -22,6 +22,8 @@ from pydantic import (
 
 from deskwren.env_file import read_env_file
 from deskwren.errors import SettingsError
+from deskwren.hours import Hours
+from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES
 
 ENV_FILE = Path(".env")
 _UNPREFIXED = ("telegram_", "openai_", "database_")
@@ -88,6 +90,12 @@ def _user_ids(listed: str) -> list[str]:
     return ids
 
 
+def _language(code: str) -> str:
+    if code.lower() not in LANGUAGES:
+        raise ValueError(f"it should be one of {', '.join(LANGUAGES)}")
+    return code.lower()
+
+
 _ANY_CASE = _from_text(str.lower)
 WebAddress = Annotated[str, _url("http", "https")]
 BotToken = Annotated[SecretStr, _secret(r"\d+:[!-~]+", "the token from @BotFather, like 123456:ABC-DEF")]
@@ -135,6 +143,14 @@ class Settings(BaseModel):
     timezone: Annotated[ZoneInfo, _from_text(_zone)] = ZoneInfo("UTC")
 
     admins: Annotated[frozenset[int], _from_text(_user_ids)] = frozenset()
+    staff_group: int | None = Field(None, lt=0)
+    staff_language: Annotated[str, _from_text(_language)] = DEFAULT_LANGUAGE
+    hours: Annotated[Hours, _from_text(Hours.parse)] = Hours()
+    raise_minutes: float = Field(15, gt=0, le=10_000)
+    idle_hours: float = Field(24, gt=0, le=10_000)
+    digest_hour: Annotated[int | None, _from_text(lambda text: None if text.lower() == "off" else text)] = (
+        Field(8, ge=0, le=23)
+    )
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
 

@@ -33,6 +33,16 @@ def catalogue(language: str) -> dict[str, Any]:
     return tomllib.loads((_FILES / "messages" / f"{language}.toml").read_text(encoding="utf-8"))
 
 
+@cache
+def _notices() -> dict[str, str]:
+    return tomllib.loads((_FILES / "notices.toml").read_text(encoding="utf-8"))
+
+
+def notice(key: str, /, **values: object) -> str:
+    """A sentence for the model about this shop or this turn."""
+    return fill(_notices()[key], **values)
+
+
 def say(language: str, key: str, /, **values: object) -> str:
     """A message that a language lacks is said in English."""
     return fill(

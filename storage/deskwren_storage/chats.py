@@ -2,16 +2,11 @@
 
 from deskwren_storage.repository import Repository
 
-_TABLES_OF_A_CHAT = (
-    "facts",
-    "retractions",
-    "terms",
-    "messages",
-    "import_parts",
-    "aliases",
-    "verified_orders",
-    "chats",
-)
+STAFF_SIDE = "@staff/"
+"""Before a chat's id, it names the queue of what staff write and are shown about that chat."""
+
+_MEMORY = ("facts", "retractions", "terms", "messages", "import_parts", "aliases", "verified_orders", "chats")
+_DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "misses", "offers")
 
 
 class Chats(Repository):
@@ -25,15 +20,20 @@ class Chats(Repository):
         return sorted(chat for (chat,) in self._sql.rows("SELECT chat FROM chats"))
 
     def drop(self, chat: str) -> None:
-        """Delete what is remembered of a chat. Messages that wait for a turn, or to be sent, stay."""
-        for table in _TABLES_OF_A_CHAT:
-            self._sql.run(f"DELETE FROM {table} WHERE chat = ?", chat)
+        """Delete what is remembered of a chat. Its cases and its queues stay."""
+        self._delete(chat, _MEMORY)
 
     def erase(self, chat: str) -> None:
-        self.drop(chat)
-        self._sql.run("DELETE FROM offers WHERE chat = ?", chat)
+        self._delete(chat, _MEMORY + _DESK)
+        sides = (chat, STAFF_SIDE + chat)
         # The rows stay, blank, so that an update which Telegram repeats is still known as seen.
         for queue in ("inbox", "outbox"):
-            self._sql.run(f"UPDATE {queue} SET state = 'done', chat = '', payload = '' WHERE chat = ?", chat)
-        # Without its claim, a turn that is under way cannot commit.
-        self._sql.run("DELETE FROM claims WHERE chat = ?", chat)
+            self._sql.run(
+                f"UPDATE {queue} SET state = 'done', chat = '', payload = '' WHERE chat IN (?, ?)", *sides
+            )
+        # Without its claim, work that is under way cannot commit.
+        self._sql.run("DELETE FROM claims WHERE chat IN (?, ?)", *sides)
+
+    def _delete(self, chat: str, tables: tuple[str, ...]) -> None:
+        for table in tables:
+            self._sql.run(f"DELETE FROM {table} WHERE chat = ?", chat)

@@ -9,21 +9,27 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from deskwren_storage.articles import Articles
+from deskwren_storage.cases import Cases
 from deskwren_storage.chats import Chats
 from deskwren_storage.claims import Claims
+from deskwren_storage.contacts import Contacts
 from deskwren_storage.database import Database, Sql
 from deskwren_storage.errors import StorageError
 from deskwren_storage.facts import Facts
 from deskwren_storage.imports import Imports
 from deskwren_storage.messages import Messages
 from deskwren_storage.migrations import migrate
+from deskwren_storage.misses import Misses
 from deskwren_storage.offers import Offers
 from deskwren_storage.order_checks import OrderChecks
 from deskwren_storage.orders import Orders
+from deskwren_storage.promises import Promises
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.sqlite import SqliteDatabase
+from deskwren_storage.state import State
 from deskwren_storage.summaries import Summaries
 from deskwren_storage.terms import Terms
+from deskwren_storage.topics import Topics
 from deskwren_storage.usage import UsageLog
 
 T = TypeVar("T")
@@ -47,6 +53,12 @@ class Transaction:
         self.offers = Offers(sql, now)
         self.orders = Orders(sql, now)
         self.order_checks = OrderChecks(sql, now)
+        self.cases = Cases(sql, now)
+        self.promises = Promises(sql, now)
+        self.contacts = Contacts(sql, now)
+        self.state = State(sql, now)
+        self.topics = Topics(sql, now)
+        self.misses = Misses(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)

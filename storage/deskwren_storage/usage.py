@@ -1,8 +1,10 @@
 """What each model call cost. Rows name no chat, so they outlive an erasure."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from deskwren_storage.repository import Repository
+from deskwren_storage.times import stamp
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +23,11 @@ class UsageLog(Repository):
             *(self._now, purpose, usage.model),
             *(usage.prompt_tokens, usage.completion_tokens, int(usage.estimated)),
         )
+
+    def totals(self, since: datetime) -> tuple[int, int, int]:
+        """Calls, prompt tokens and completion tokens."""
+        [(calls, prompt, completion)] = self._sql.rows(
+            "SELECT count(*), sum(prompt_tokens), sum(completion_tokens) FROM usage WHERE at >= ?",
+            stamp(since),
+        )
+        return calls, int(prompt or 0), int(completion or 0)

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
+from textwrap import indent
 
 from deskwren.language import choose_language
 from deskwren.text import printable
@@ -42,6 +43,10 @@ class Terminal:
                     return
                 case "/help" | "/start":
                     _show(HINT)
+                case "/human":
+                    with self.answerer.store.writing() as tx:
+                        reply = self.answerer.desk.ask_for_person(tx, self.chat)
+                    _show(reply)
                 case "/memory":
                     _show(self._known())
                 case _:
@@ -59,7 +64,9 @@ class Terminal:
     def _known(self) -> str:
         with self.answerer.store.reading() as tx:
             context = self.answerer.bank.context(tx, self.chat)
-        return what_is_known(context, choose_language(context.customer_words))
+        return what_is_known(
+            context, choose_language(context.customer_words), self.answerer.desk.settings.timezone
+        )
 
     def _on_prompt(self, prompt: Prompt) -> None:
         if self.show_prompt:
@@ -71,7 +78,7 @@ class Terminal:
 
 
 def _show(reply: str) -> None:
-    print("bot> " + printable(reply).replace("\n", "\n     "), flush=True)
+    print("bot> " + indent(printable(reply), "     ").lstrip(), flush=True)
 
 
 def _lines() -> Iterator[str]:

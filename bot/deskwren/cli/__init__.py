@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, chat, imports, orders, records, run, upkeep
+from deskwren.cli import articles, chat, imports, orders, records, run, stats, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError
@@ -21,6 +21,7 @@ _TAKES_CHAT = {"ignore_unknown_options": True}
 
 app.command()(run.run)
 app.command()(chat.chat)
+app.command()(stats.stats)
 app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.export)
 app.command(context_settings=_TAKES_CHAT)(records.find)

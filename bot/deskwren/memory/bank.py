@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from deskwren.language import choose_language
 from deskwren.llm.tokens import TokenCounter
@@ -74,5 +73,7 @@ def facts_of(tx: Transaction, chat: str) -> list[Fact]:
 
 def language_of(tx: Transaction, chat: str, hint: str | None = None) -> str:
     """The language for fixed messages: what the customer has lately written in, else the hint's."""
-    lately = islice(tx.messages.newest_first(chat, page=_LANGUAGE_MESSAGES), _LANGUAGE_MESSAGES)
-    return choose_language((message.text for message in lately if message.by_customer), hint)
+    lately = reversed(tx.messages.last(chat, _LANGUAGE_MESSAGES))
+    return choose_language(
+        (one.text for one in lately if one.by_customer), hint or tx.contacts.get(chat).language
+    )

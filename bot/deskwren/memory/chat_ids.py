@@ -1,5 +1,6 @@
 from deskwren.errors import DeskwrenError
 from deskwren.text import storable
+from deskwren_storage.chats import STAFF_SIDE
 
 _LONGEST = 200
 
@@ -13,4 +14,6 @@ def checked_chat(chat: object) -> str:
     text = str(chat) if isinstance(chat, str | int) else ""
     if not text.strip() or len(text) > _LONGEST or storable(text) != text:
         raise BadChatId(f"A chat id must be a number or text of 1 to {_LONGEST} characters.")
+    if text.startswith(STAFF_SIDE):
+        raise BadChatId(f"A chat id cannot start with {STAFF_SIDE}, which deskwren keeps for itself.")
     return text

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from deskwren.memory import recall
 from deskwren.memory.facts.mention import Mention
@@ -93,4 +92,4 @@ def _store(tx: Transaction, chat: str, message: Message, earlier: list[Message])
 
 
 def _earlier(tx: Transaction, chat: str, before: Place) -> list[Message]:
-    return list(islice(tx.messages.newest_first(chat, before=before, page=LOOKBACK), LOOKBACK))[::-1]
+    return tx.messages.last(chat, LOOKBACK, before)

@@ -6,6 +6,8 @@ from datetime import UTC, tzinfo
 from itertools import groupby
 
 from deskwren.errors import SettingsError
+from deskwren.knowledge.articles import Passage
+from deskwren.knowledge.orders import Order
 from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.bank import Context
@@ -13,10 +15,12 @@ from deskwren.memory.facts.ledger import SINGULAR
 from deskwren.memory.recalled import dated_line
 from deskwren.memory.turns import turns_newest_first
 from deskwren.text import one_line
-from deskwren_prompts import prompt
+from deskwren_prompts import notice, prompt
 from deskwren_storage.records import Fact, Message, Role
 
 FACTS_TOKENS = 400
+ORDERS_TOKENS = 500
+ARTICLES_TOKENS = 800
 RECALL_TOKENS = 700
 _RECALLED_MESSAGE_TOKENS = 400
 _LEAST_ROOM_TOKENS = 50
@@ -41,11 +45,11 @@ class _Budget:
         self.left -= tokens
         self.spent[section] = self.spent.get(section, 0) + tokens
 
-    def records(self, section: str, title: str, lines: Iterable[str], most: int | None = None) -> list[str]:
+    def records(self, section: str, lines: Iterable[str], most: int | None = None) -> list[str]:
         """The leading lines that fit under a title."""
         room = self.left if most is None else min(most, self.left)
         kept: list[str] = []
-        used = self._counter.count(f"\n\n{title}")
+        used = self._counter.count(f"\n\n{_TITLES[section]}")
         for line in lines:
             cost = self._counter.count(f"\n> {line}")
             if used + cost > room:
@@ -54,6 +58,13 @@ class _Budget:
             used += cost
         self.spend(section, used if kept else 0)
         return kept
+
+    def plain(self, section: str, paragraphs: Sequence[str]) -> Sequence[str]:
+        """All of them, unless that would leave too little for the customer's message."""
+        cost = sum(self._counter.count(f"\n\n{paragraph}") for paragraph in paragraphs)
+        fits = cost <= self.left - _LEAST_ROOM_TOKENS
+        self.spend(section, cost if fits else 0)
+        return paragraphs if fits else ()
 
     def turns(self, section: str, messages: Sequence[Message]) -> list[Message]:
         """The newest whole turns that fit."""
@@ -70,15 +81,28 @@ class _Budget:
 
 _TITLES = {
     "facts": "Facts that the customer gave, latest first:",
+    "orders": "The customer's orders, from the shop's records:",
+    "articles": "From the shop's help articles:",
     "summary": "Summary of the earlier chat:",
     "recall": "Earlier messages that the new one may be about, word for word:",
 }
 
 
 class PromptBuilder:
-    def __init__(self, persona: str, counter: TokenCounter, prompt_tokens: int, zone: tzinfo = UTC) -> None:
+    def __init__(
+        self,
+        persona: str,
+        counter: TokenCounter,
+        prompt_tokens: int,
+        zone: tzinfo = UTC,
+        *,
+        staffed: bool = False,
+    ) -> None:
+        self.persona = persona
         self._zone = zone
-        self._preamble = f"{persona}\n\n{prompt('memory_rules')}"
+        self._preamble = (
+            f"{persona}\n\n{prompt('memory_rules')} {notice('staffed' if staffed else 'unstaffed')}"
+        )
         self._counter = counter
         self._prompt_tokens = prompt_tokens
         needed = counter.count_message(self._preamble) + _LEAST_ROOM_TOKENS
@@ -88,9 +112,17 @@ class PromptBuilder:
                 f"shorten DESKWREN_PERSONA, or raise DESKWREN_PROMPT_TOKENS well above {needed}."
             )
 
-    def build(self, context: Context, burst: Sequence[Message]) -> Prompt:
+    def build(
+        self,
+        context: Context,
+        burst: Sequence[Message],
+        passages: Sequence[Passage] = (),
+        orders: Sequence[Order] = (),
+        notices: Sequence[str] = (),
+    ) -> Prompt:
         budget = _Budget(self._counter, self._prompt_tokens)
         budget.spend("persona", self._counter.count_message(self._preamble))
+        notices = budget.plain("notices", notices)
         newest = "\n".join(message.text for message in burst)
         # A message that must be shortened anyway leaves room for the facts.
         if self._counter.count_message(newest) > budget.left:
@@ -98,36 +130,48 @@ class PromptBuilder:
         budget.spend("message", self._counter.count_message(newest))
         records = {
             "facts": self._facts(budget, context.facts),
+            "orders": budget.records(
+                "orders", (order.describe(self._zone) for order in orders), ORDERS_TOKENS
+            ),
             "summary": self._summary(budget, context.summary),
         }
         recent = budget.turns("recent", context.recent)
+        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in passages)
+        records["articles"] = budget.records("articles", quoted, ARTICLES_TOKENS)
         records["recall"] = self._recall(budget, context.recalled)
 
         # One system message, as many servers take no second; its stable part leads, for prefix caches.
         blocks = ["\n> ".join([_TITLES[section], *lines]) for section, lines in records.items() if lines]
-        system = PromptMessage("system", "\n\n".join([self._preamble, *blocks]))
+        system = PromptMessage("system", "\n\n".join([self._preamble, *blocks, *notices]))
         dialogue = _alternating([*recent, Message(Role.CUSTOMER, newest)])
-        sections = {name: budget.spent[name] for name in ("persona", *records, "recent", "message")}
+        sections = {
+            name: budget.spent[name] for name in ("persona", *records, "notices", "recent", "message")
+        }
         return Prompt([system, *dialogue], sections)
 
     def _facts(self, budget: _Budget, facts: list[Fact]) -> list[str]:
         # Who the customer is outlasts any number of orders.
         by_worth = sorted(facts, key=lambda fact: fact.kind not in SINGULAR)
-        kept = set(budget.records("facts", _TITLES["facts"], map(_fact_line, by_worth), FACTS_TOKENS))
+        kept = set(budget.records("facts", map(_fact_line, by_worth), FACTS_TOKENS))
         return [line for line in map(_fact_line, facts) if line in kept]
 
     def _summary(self, budget: _Budget, summary: str) -> list[str]:
         room = budget.left - self._counter.count(_TITLES["summary"]) - 2 * MESSAGE_TOKENS
         lines = [self._counter.shorten(one_line(summary), room)] if summary and room > 0 else []
-        return budget.records("summary", _TITLES["summary"], lines)
+        return budget.records("summary", lines)
 
     def _recall(self, budget: _Budget, best_first: list[Message]) -> list[str]:
         shown = [
             replace(one, text=self._counter.shorten(one.text, _RECALLED_MESSAGE_TOKENS)) for one in best_first
         ]
-        lines = [dated_line(message, self._zone).replace("\n", "\n> ") for message in shown]
-        kept = budget.records("recall", _TITLES["recall"], lines, RECALL_TOKENS)
+        lines = [_quoted(dated_line(message, self._zone)) for message in shown]
+        kept = budget.records("recall", lines, RECALL_TOKENS)
         return [line for _, line in sorted(zip((message.place for message in shown), kept, strict=False))]
+
+
+def _quoted(text: str) -> str:
+    """Every line of a record is marked, so that none can pass for a section of the prompt."""
+    return "\n> ".join(text.splitlines())
 
 
 def _fact_line(fact: Fact) -> str:

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -19,7 +21,14 @@ _complaints = Complaints(logging.getLogger(__name__))
 SETTLED_SECONDS = 2 * 24 * 3600
 
 
-def schedule(store: Store, lanes: Sequence[Lane]) -> AsyncIOScheduler:
+class Chore(NamedTuple):
+    """Work for one transaction. Every worker runs it, so it must find what is due in the database."""
+
+    work: Callable[[Transaction], None]
+    every_seconds: float
+
+
+def schedule(store: Store, lanes: Sequence[Lane], chores: Sequence[Chore]) -> AsyncIOScheduler:
     async def wake() -> None:
         """Pick up summaries and retries that have come due, and chats whose worker has died."""
         for lane in lanes:
@@ -29,17 +38,16 @@ def schedule(store: Store, lanes: Sequence[Lane]) -> AsyncIOScheduler:
         if claims := [claim for lane in lanes for claim in lane.claims]:
             await store.write(lambda tx: tx.claims.renew(claims))
 
-    async def tidy() -> None:
-        await store.write(_tidy)
-
+    jobs: list[tuple[Callable[[], Awaitable[object]], float]] = [(wake, 1), (renew, LEASE_SECONDS / 4)]
+    jobs += [(partial(store.write, work), seconds) for work, seconds in [Chore(_tidy, 3600), *chores]]
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    for job, seconds in ((wake, 1), (renew, LEASE_SECONDS / 4), (tidy, 3600)):
+    for job, seconds in jobs:
         # Each runs at the start too, or frequent restarts would keep a slow job from ever running.
         scheduler.add_job(_patiently, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
     return scheduler
 
 
-async def _patiently(job: Callable[[], Awaitable[None]]) -> None:
+async def _patiently(job: Callable[[], Awaitable[object]]) -> None:
     try:
         await job()
     except StorageError as error:
@@ -53,4 +61,5 @@ def _tidy(tx: Transaction) -> None:
     tx.inbox.drop_settled(SETTLED_SECONDS)
     tx.outbox.drop_settled(SETTLED_SECONDS)
     tx.offers.drop_expired()
+    tx.order_checks.drop_old()
     tx.claims.drop_expired(SETTLED_SECONDS)

@@ -18,7 +18,7 @@ _LONGEST_RETRY_SECONDS = 60
 
 Handle = Callable[[Claim, Entry], Awaitable[None]]
 """Acts on an inbox entry, and settles it in the transaction that queues its reply."""
-Send = Callable[[str, Entry], Awaitable[None]]
+Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
 
 
@@ -49,13 +49,13 @@ async def send_next(store: Store, send: Send, claim: Claim) -> None:
         return
     entry = entries[0]
     try:
-        await send(claim.chat, entry)
+        await send(claim, entry)
     except TryLater as error:
         _complaints.say(str(error))
         seconds = error.seconds or _backoff_seconds(entry)
         await store.write(lambda tx: tx.outbox.postpone(entry, seconds))
     except Undeliverable as error:
-        log.warning("A reply to chat %s is set aside: %s", claim.chat, error)
+        log.warning("A message for chat %s is set aside: %s.", claim.chat, error)
         await store.write(lambda tx: tx.outbox.set_aside(entry))
     else:
         await store.write(lambda tx: tx.outbox.settle([entry]))

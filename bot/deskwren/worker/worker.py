@@ -1,9 +1,10 @@
 """The worker's life: its lanes, its jobs and an orderly end."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 
-from deskwren.worker.jobs import schedule
+from deskwren.worker.jobs import Chore, schedule
 from deskwren.worker.lane import Lane, Step
 from deskwren_storage.claims import Work
 from deskwren_storage.store import Store
@@ -18,7 +19,10 @@ SEND_GRACE_SECONDS = 2
 
 
 class Worker:
-    def __init__(self, store: Store, turn: Step, send: Step, summarise: Step | None) -> None:
+    def __init__(
+        self, store: Store, turn: Step, send: Step, summarise: Step | None, chores: Sequence[Chore]
+    ) -> None:
+        self._chores = chores
         self._store = store
         self._sends = Lane(store, Work.SEND, send, SEND_SLOTS)
         self._summaries = [Lane(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
@@ -31,7 +35,7 @@ class Worker:
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set, then finish what is in flight or release it."""
-        scheduler = schedule(self._store, self._lanes)
+        scheduler = schedule(self._store, self._lanes, self._chores)
         scheduler.start()
         try:
             async with asyncio.TaskGroup() as tasks:

@@ -19,16 +19,16 @@ def buttons(offer: Offer, labels: Mapping[str, str], *, stacked: bool = False) -
     return [[button] for button in row] if stacked else [row]
 
 
-def queue_text(tx: Transaction, chat: str, text: str, keyboard: Keyboard = ()) -> None:
-    """Each piece gets its own entry, so that a retry repeats none that has arrived."""
+def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> list[Payload]:
     parts: list[Payload] = [
-        {"op": "text", "text": piece} for piece in pieces(text, MESSAGE_LIMIT, utf16_length) if piece.strip()
+        {"op": "text", "text": piece} for piece in pieces(text, limit, utf16_length) if piece.strip()
     ]
     if parts and keyboard:
         parts[-1]["keyboard"] = keyboard
+    return parts
+
+
+def queue(tx: Transaction, chat: str, parts: Sequence[Payload], **shared: object) -> None:
+    """Each part gets its own entry, so that a retry repeats none that has arrived."""
     for part in parts:
-        tx.outbox.add(chat, part)
-
-
-def queue_button_removal(tx: Transaction, chat: str, message_id: int) -> None:
-    tx.outbox.add(chat, {"op": "remove_buttons", "message_id": message_id})
+        tx.outbox.add(chat, part | {name: value for name, value in shared.items() if value})

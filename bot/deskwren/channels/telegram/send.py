@@ -1,40 +1,44 @@
 """Sending what is in the outbox."""
 
+import re
 from contextlib import suppress
-from datetime import timedelta
+from dataclasses import dataclass
 
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
-
-from deskwren.channels.telegram.connection import UNREACHABLE
-from deskwren.channels.telegram.outgoing import Keyboard
-from deskwren.errors import TryLater, Undeliverable
+from deskwren.channels.telegram.calls import Calls
+from deskwren.channels.telegram.staff_sender import StaffSender
+from deskwren.desk.handoff import Desk
+from deskwren.errors import Undeliverable
+from deskwren_storage.chats import STAFF_SIDE
+from deskwren_storage.claims import Claim
 from deskwren_storage.queues import Entry, Payload
+from deskwren_storage.store import Store
+
+_TELEGRAM_CHAT = re.compile(r"-?[0-9]{1,19}")
 
 
-async def send(bot: Bot, chat: str, entry: Entry) -> None:
-    try:
-        await _call(bot, int(chat), entry.payload)
-    except RetryAfter as error:
-        wait = error.retry_after
-        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
-        raise TryLater("Telegram asked deskwren to slow down, so some replies wait.", seconds) from None
-    except (BadRequest, Forbidden) as error:
-        raise Undeliverable(error.message) from None
-    except (TelegramError, KeyError, TypeError):
-        raise TryLater(UNREACHABLE) from None
+@dataclass(frozen=True, slots=True)
+class Sender:
+    calls: Calls
+    store: Store
+    desk: Desk
 
+    async def send(self, claim: Claim, entry: Entry) -> None:
+        if claim.chat.startswith(STAFF_SIDE):
+            await StaffSender(self.calls, self.store, self.desk, claim, entry).send()
+            return
+        try:
+            await self._to_chat(claim.chat, entry.payload)
+        except Undeliverable as error:
+            if entry.payload.get("from_staff"):
+                text = self.desk.staff_words("staff_not_delivered", cause=error)
+                await self.store.write(lambda tx: self.desk.line.tell_staff(tx, claim.chat, text))
+            raise
 
-async def _call(bot: Bot, chat_id: int, payload: Payload) -> None:
-    if payload["op"] == "remove_buttons":
-        with suppress(BadRequest):
-            await bot.edit_message_reply_markup(chat_id, payload["message_id"])
-    else:
-        await bot.send_message(chat_id, payload["text"], reply_markup=_markup(payload.get("keyboard")))
-
-
-def _markup(keyboard: Keyboard | None) -> InlineKeyboardMarkup | None:
-    rows = [
-        [InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard or ()
-    ]
-    return InlineKeyboardMarkup(rows) if rows else None
+    async def _to_chat(self, chat: str, payload: Payload) -> None:
+        if not _TELEGRAM_CHAT.fullmatch(chat):
+            raise Undeliverable("this is not a Telegram chat")
+        if payload["op"] == "remove_buttons":
+            with suppress(Undeliverable):
+                await self.calls.remove_buttons(int(chat), payload)
+        else:
+            await self.calls.post(int(chat), payload)

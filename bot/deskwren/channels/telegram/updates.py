@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from deskwren.text import storable
+from deskwren_storage.contacts import Contact
 from deskwren_storage.queues import Payload
 
 # Telegram's own command entity stops at a hyphen, so the raw text is matched.
@@ -49,8 +50,16 @@ class Incoming:
         return self.sender.get("id")
 
     @property
-    def language_hint(self) -> str | None:
-        return self.sender.get("language_code")
+    def by_bot(self) -> bool:
+        """An anonymous administrator is labelled a bot too, but writes in the group's own name."""
+        return (
+            bool(self.sender.get("is_bot")) and self.message.get("sender_chat", {}).get("id") != self.chat_id
+        )
+
+    @property
+    def contact(self) -> Contact:
+        name = f"{self.sender.get('first_name', '')} {self.sender.get('last_name', '')}"
+        return Contact(storable(name).strip(), self.sender.get("language_code"))
 
     @property
     def text(self) -> str:

@@ -1,18 +1,21 @@
 """One inbox entry while it is being acted on, with all that acting on it may need."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from telegram import Bot
 
-from deskwren.channels.telegram.outgoing import Keyboard, queue_button_removal, queue_text
+from deskwren.channels.telegram.line import post_for_staff
+from deskwren.channels.telegram.outgoing import Keyboard, as_text, queue
 from deskwren.channels.telegram.updates import Incoming
+from deskwren.desk.handoff import Desk
 from deskwren.memory.bank import MemoryBank
 from deskwren.settings import Settings
 from deskwren.turn.answering import Answerer
-from deskwren_prompts import say
+from deskwren_prompts import DEFAULT_LANGUAGE, say
+from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.offers import Offer
 from deskwren_storage.queues import Entry
@@ -27,6 +30,7 @@ class Shop:
     store: Store
     settings: Settings
     bank: MemoryBank
+    desk: Desk
     answerer: Answerer
 
 
@@ -34,9 +38,15 @@ class Shop:
 class Visit:
     shop: Shop
     claim: Claim
-    entry: Entry
+    entries: Sequence[Entry]
     incoming: Incoming
-    language: str
+    language: str = DEFAULT_LANGUAGE
+    about: str = ""
+    """The customer's chat, when this is staff acting on it."""
+
+    @property
+    def in_topic(self) -> bool:
+        return self.chat.startswith(STAFF_SIDE)
 
     @property
     def chat(self) -> str:
@@ -55,7 +65,11 @@ class Visit:
         return say(self.language, key, **values)
 
     def answer(self, tx: Transaction, text: str, keyboard: Keyboard = ()) -> None:
-        queue_text(tx, self.chat, text, keyboard)
+        """Answer where the update came from."""
+        if self.in_topic:
+            post_for_staff(tx, self.about, text, keyboard)
+        else:
+            queue(tx, self.chat, as_text(text, keyboard))
 
     def tell(self, tx: Transaction, key: str, /, **values: object) -> None:
         self.answer(tx, self.words(key, **values))
@@ -63,14 +77,25 @@ class Visit:
     def use_up(self, tx: Transaction, offer: Offer) -> None:
         """End the offer whose button was pressed."""
         tx.offers.withdraw(offer)
-        queue_button_removal(tx, self.chat, self.incoming.message_id)
+        queue(
+            tx, str(self.incoming.chat_id), [{"op": "remove_buttons", "message_id": self.incoming.message_id}]
+        )
+
+    # These two make a visit the `Delivery` of a turn.
+
+    def check(self, tx: Transaction) -> None:
+        tx.claims.require(self.claim)
+
+    def finish(self, tx: Transaction, reply: str) -> None:
+        tx.inbox.settle(self.entries)
+        self.answer(tx, reply)
 
     async def commit(self, work: Callable[[Transaction], object] = lambda tx: None) -> None:
         """Do the work and settle the entry: both happen or neither does."""
 
         def settling(tx: Transaction) -> None:
-            tx.claims.require(self.claim)
-            tx.inbox.settle([self.entry])
+            self.check(tx)
+            tx.inbox.settle(self.entries)
             work(tx)
 
         await self.shop.store.write(settling)

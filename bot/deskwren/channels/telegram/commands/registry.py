@@ -1,8 +1,9 @@
-"""Every command and button, and who may use it."""
+"""Every command and button, by who may use it."""
 
 from collections.abc import Awaitable, Callable
 
-from deskwren.channels.telegram.commands import customer, importing, links
+from deskwren.channels.telegram.commands import customer, importing, links, loading, owner, staff
+from deskwren.channels.telegram.line import RATING
 from deskwren.channels.telegram.visit import Visit
 from deskwren_storage.offers import Offer
 
@@ -13,14 +14,29 @@ CUSTOMER_COMMANDS: dict[str, Action] = {
     "start": customer.start,
     "help": customer.show_help,
     "memory": customer.memory,
+    "human": customer.human,
 }
 ADMIN_COMMANDS: dict[str, Action] = {
+    "chats": owner.chats,
+    "find": owner.find,
+    "memory": owner.memory,
+    "take": owner.take,
+    "stats": owner.stats,
+    "pause": owner.pause,
+    "resume": owner.resume,
+    "orders": loading.orders,
+    "articles": loading.articles,
     "import_transcript": importing.import_transcript,
     "link": links.link,
 }
-
-# By the purpose of the offer that they belong to.
-ADMIN_BUTTONS: dict[str, Choose] = {
-    importing.CONFIRM: importing.confirm,
-    importing.SETTLE: importing.settle,
+STAFF_COMMANDS: dict[str, Action] = {
+    "note": staff.note,
+    "draft": staff.draft,
+    "remind": staff.remind,
+    "resolve": staff.resolve,
 }
+
+# Buttons go by the purpose of the offer that they belong to.
+CUSTOMER_BUTTONS: dict[str, Choose] = {RATING: customer.rate}
+ADMIN_BUTTONS: dict[str, Choose] = {importing.CONFIRM: importing.confirm, importing.SETTLE: importing.settle}
+STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}

@@ -1,0 +1,78 @@
+"""Making one Bot API call for an outbox entry, and saying what its failure means."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from deskwren.channels.telegram.connection import UNREACHABLE
+from deskwren.channels.telegram.outgoing import Keyboard
+from deskwren.errors import TryLater, Undeliverable
+from deskwren_storage.queues import Payload
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except RetryAfter as error:
+        wait = error.retry_after
+        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
+        raise TryLater("Telegram asked deskwren to slow down, so some replies wait.", seconds) from None
+    except ChatMigrated as error:
+        raise Undeliverable(f"the group has a new id: set DESKWREN_STAFF_GROUP={error.new_chat_id}") from None
+    except (BadRequest, Forbidden) as error:
+        raise Undeliverable(error.message) from None
+    except (TelegramError, KeyError, TypeError):
+        raise TryLater(UNREACHABLE) from None
+
+
+def says(error: Undeliverable, *phrases: str) -> bool:
+    return any(phrase in str(error).lower() for phrase in phrases)
+
+
+class Calls:
+    """Each raises `TryLater` or `Undeliverable`, and nothing of the library's."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+
+    async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
+        """Send text or a file, and return the new message's id."""
+        where = {"message_thread_id": thread_id, "business_connection_id": payload.get("route")}
+        with explained():
+            if payload["op"] == "media":
+                caption = {"caption": payload["text"]} if payload.get("text") else {}
+                send = getattr(self.bot, f"send_{payload['kind']}")
+                return int((await send(chat_id, payload["file_id"], **caption, **where)).message_id)
+            sent = await self.bot.send_message(
+                chat_id,
+                payload["text"],
+                entities=MessageEntity.de_list(payload.get("entities", [])) or None,
+                reply_markup=_markup(payload.get("keyboard")),
+                link_preview_options=_NO_PREVIEW if payload.get("plain") else None,
+                message_thread_id=thread_id,
+                business_connection_id=payload.get("route"),
+            )
+            return sent.message_id
+
+    async def edit(self, chat_id: int, message_id: int, text: str) -> None:
+        with explained():
+            await self.bot.edit_message_text(text, chat_id, message_id, link_preview_options=_NO_PREVIEW)
+
+    async def remove_buttons(self, chat_id: int, payload: Payload) -> None:
+        with explained():
+            await self.bot.edit_message_reply_markup(
+                chat_id, payload["message_id"], business_connection_id=payload.get("route")
+            )
+
+
+def _markup(keyboard: Keyboard | None) -> InlineKeyboardMarkup | None:
+    rows = [
+        [InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard or ()
+    ]
+    return InlineKeyboardMarkup(rows) if rows else None

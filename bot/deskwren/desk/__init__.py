@@ -1,0 +1,1 @@
+"""The staff's side: cases, promises and figures, with no Telegram types. Start at `handoff.Desk`."""

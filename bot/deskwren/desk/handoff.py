@@ -1,0 +1,169 @@
+"""Who answers a chat, the bot or staff, and how it passes from one to the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from deskwren.desk.line import Line, NoLine
+from deskwren.desk.wording import when
+from deskwren.memory.bank import language_of
+from deskwren.memory.recorder import Recorder
+from deskwren.settings import Settings
+from deskwren_prompts import say
+from deskwren_storage.cases import Case, Reason
+from deskwren_storage.records import Mark, Message, Role
+from deskwren_storage.state import SHOP
+from deskwren_storage.store import Transaction
+
+_BOT_PROMISE = timedelta(hours=4)
+_AFTERGLOW = timedelta(days=1)
+
+
+class Desk:
+    """Every method joins the caller's transaction. Those for customers return what to tell them."""
+
+    def __init__(self, settings: Settings, recorder: Recorder, line: Line | None = None) -> None:
+        self.settings = settings
+        self.staffed = line is not None
+        self.line: Line = line or NoLine()
+        self._recorder = recorder
+
+    def next_open(self, now: datetime) -> datetime:
+        return self.settings.hours.next_open(now, self.settings.timezone)
+
+    # The customer's side
+
+    def hold(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> str | None:
+        """None if the bot may answer. Otherwise the burst goes to staff, and this is all to say."""
+        if not self.staffed:
+            return None
+        case, pause = tx.cases.current(chat), tx.state.get(SHOP, "paused")
+        if not pause and not (case and case.silent):
+            return None
+        if case:
+            self.follow(tx, chat, burst)
+        else:
+            self.open(tx, chat, Reason.PAUSED)
+        if pause and not (case and case.silent) and tx.state.set(chat, "told_of_pause", pause):
+            return self._with_hours(tx, chat, "paused")
+        return ""
+
+    def follow(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> None:
+        """Keep staff abreast of a chat that has a case."""
+        case = tx.cases.current(chat) if self.staffed else None
+        if case is None:
+            return
+        if case.silent and case.raise_at is None:
+            tx.cases.save(replace(case, raise_at=self._raise_at(tx.now), raises=0))
+        self.line.show_case(tx, chat)
+        self.line.relay(tx, chat, burst)
+
+    def ask_for_person(self, tx: Transaction, chat: str) -> str:
+        is_open = self.next_open(tx.now) == tx.now
+        earlier = tx.cases.current(chat)
+        case = earlier or self.open(tx, chat, Reason.ASKED)
+        if not self.staffed:
+            return say(language_of(tx, chat), "no_staff")
+        raise_at = self._raise_at(self.next_open(tx.now))
+        silent = case.silent or is_open
+        tx.cases.save(replace(case, reason=Reason.ASKED, silent=silent, raise_at=raise_at, raises=0))
+        if earlier:
+            self.line.show_case(tx, chat)
+            self.line.tell_staff(tx, chat, self.staff_words("staff_asked_again"))
+        return self._with_hours(tx, chat, "handing_over" if is_open else "flagged")
+
+    def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "") -> str:
+        """Ask staff to look, while the bot goes on helping. A promise has told the customer already."""
+        if promise and all(owed.by_staff for owed in tx.promises.owed(chat)):
+            tx.promises.add(chat, promise, self.next_open(tx.now) + _BOT_PROMISE, by_staff=False)
+        is_new = tx.cases.current(chat) is None
+        if is_new:
+            self.open(tx, chat, reason)
+        if not self.staffed:
+            return say(language_of(tx, chat), "no_staff") if promise or is_new else ""
+        return self._with_hours(tx, chat, "" if promise else "flagged") if is_new else ""
+
+    def lately_resolved(self, tx: Transaction, chat: str) -> bool:
+        case = tx.cases.latest(chat)
+        return bool(case and case.resolved and case.closed_at and tx.now - case.closed_at < _AFTERGLOW)
+
+    # The staff's side
+
+    def take(self, tx: Transaction, chat: str) -> None:
+        case = tx.cases.current(chat) or tx.cases.open(chat, Reason.TAKEN)
+        picked_up_at, idle_at = case.picked_up_at or tx.now, self._idle_at(tx.now)
+        tx.cases.save(replace(case, silent=True, picked_up_at=picked_up_at, raise_at=None, idle_at=idle_at))
+        self.line.show_case(tx, chat)
+
+    def staff_wrote(self, tx: Transaction, chat: str, text: str) -> None:
+        self._recorder.append(tx, chat, Message(Role.AGENT, text))
+        tx.promises.keep_the_bots(chat)
+        self.take(tx, chat)
+
+    def remind(self, tx: Transaction, chat: str, text: str, due_at: datetime) -> None:
+        tx.promises.add(chat, text, due_at, by_staff=True)
+        self.line.show_case(tx, chat)
+
+    def resolve(self, tx: Transaction, chat: str) -> bool:
+        """Give the chat back to the bot. Reminders that are not yet due stay."""
+        case = tx.cases.current(chat)
+        if case is None:
+            return False
+        tx.promises.keep_the_bots(chat)
+        tx.promises.keep_those_raised(chat)
+        self.close(tx, replace(case, resolved=True))
+        # A customer who neither asked for staff nor heard from them has nothing to rate.
+        if case.picked_up_at or case.reason is Reason.ASKED:
+            self.line.ask_rating(tx, case, say(language_of(tx, chat), "resolved"))
+        return True
+
+    def pause(self, tx: Transaction) -> None:
+        if tx.state.get(SHOP, "paused") is None:
+            tx.state.set(SHOP, "paused", tx.now.isoformat())
+
+    def resume(self, tx: Transaction) -> None:
+        tx.state.unset(SHOP, "paused")
+
+    # Cases
+
+    def open(self, tx: Transaction, chat: str, reason: Reason) -> Case:
+        # A case that is opened on Friday night must still be there on Monday.
+        start = self.next_open(tx.now)
+        raise_at = self._raise_at(start) if self.staffed else None
+        case = replace(tx.cases.open(chat, reason), raise_at=raise_at, idle_at=self._idle_at(start))
+        tx.cases.save(case)
+        self.line.show_case(tx, chat)
+        return case
+
+    def close(self, tx: Transaction, case: Case) -> None:
+        tx.cases.save(replace(case, closed_at=tx.now, silent=False, raise_at=None))
+        self.line.show_case(tx, case.chat)
+
+    def nobody_told(self, tx: Transaction, chat: str) -> None:
+        """No member of staff could be notified, so the customer must not be left waiting for one."""
+        case = tx.cases.current(chat)
+        if case and not case.picked_up_at:
+            tx.cases.save(replace(case, silent=False))
+            if tx.state.set(chat, "told_of_no_staff", str(case.id)) or case.silent:
+                self.tell_customer(tx, chat, "no_staff")
+
+    def tell_customer(self, tx: Transaction, chat: str, key: str) -> None:
+        text = say(language_of(tx, chat), key)
+        self._recorder.append(tx, chat, Message(Role.AGENT, text, marks=frozenset({Mark.AUTOMATIC})))
+        self.line.tell_customer(tx, chat, text)
+
+    def staff_words(self, key: str, /, **values: object) -> str:
+        return say(self.settings.staff_language, key, **values)
+
+    def _with_hours(self, tx: Transaction, chat: str, key: str) -> str:
+        language, back = language_of(tx, chat), self.next_open(tx.now)
+        parts = [say(language, key)] if key else []
+        if back > tx.now:
+            parts.append(say(language, "staff_back", when=when(back, self.settings.timezone, language)))
+        return " ".join(parts)
+
+    def _raise_at(self, start: datetime) -> datetime:
+        return start + timedelta(minutes=self.settings.raise_minutes)
+
+    def _idle_at(self, start: datetime) -> datetime:
+        return start + timedelta(hours=self.settings.idle_hours)

@@ -1,0 +1,79 @@
+"""The shop's figures."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import mean, median
+
+from deskwren.desk.wording import how_long
+from deskwren_prompts import say
+from deskwren_storage.cases import Reason
+from deskwren_storage.store import Transaction
+
+_MISSES_SHOWN = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    days: int
+    chats: int
+    settled_without_staff: int
+    cases: int
+    waiting_now: int
+    median_wait_seconds: float | None
+    longest_wait_seconds: float | None
+    ratings: int
+    mean_rating: float | None
+    model_calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    questions_without_article: list[tuple[str, int]]
+
+
+def figures(tx: Transaction, period: timedelta) -> Figures:
+    since = tx.now - period
+    chats, cases = tx.contacts.heard_since(since), tx.cases.open_since(since)
+    waits = [
+        (case.picked_up_at - case.opened_at).total_seconds()
+        for case in cases
+        if case.picked_up_at and case.reason is not Reason.TAKEN
+    ]
+    ratings = [case.rating for case in cases if case.rating]
+    calls, prompt_tokens, completion_tokens = tx.usage.totals(since)
+    return Figures(
+        days=period.days,
+        chats=len(chats),
+        settled_without_staff=len(chats - {case.chat for case in cases}),
+        cases=len(cases),
+        waiting_now=sum(case.waiting for case in cases),
+        median_wait_seconds=median(waits) if waits else None,
+        longest_wait_seconds=max(waits, default=None),
+        ratings=len(ratings),
+        mean_rating=mean(ratings) if ratings else None,
+        model_calls=calls,
+        prompt_tokens=prompt_tokens,
+        completion_tokens=completion_tokens,
+        questions_without_article=tx.misses.commonest(since, _MISSES_SHOWN),
+    )
+
+
+def report(found: Figures, language: str) -> str:
+    def wait(seconds: float | None) -> str:
+        return "–" if seconds is None else how_long(timedelta(seconds=seconds))
+
+    text = say(
+        language,
+        "stats",
+        days=found.days,
+        chats=f"{found.chats:,}",
+        settled=f"{found.settled_without_staff / found.chats:.0%}" if found.chats else "–",
+        cases=f"{found.cases:,}",
+        waiting=found.waiting_now,
+        median=wait(found.median_wait_seconds),
+        longest=wait(found.longest_wait_seconds),
+        rating=f"{found.mean_rating:.1f}" if found.mean_rating else "–",
+        ratings=found.ratings,
+        tokens=f"{found.prompt_tokens + found.completion_tokens:,}",
+        calls=f"{found.model_calls:,}",
+    )
+    misses = [f"{times}× {question}" for question, times in found.questions_without_article]
+    return "\n".join([text, "", say(language, "stats_misses"), *misses]) if misses else text

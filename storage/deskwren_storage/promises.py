@@ -1,0 +1,48 @@
+"""What the shop owes its customers. A promise that is kept is deleted."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from deskwren_storage.repository import Repository
+from deskwren_storage.times import moment, stamp
+
+
+@dataclass(frozen=True, slots=True)
+class Promise:
+    id: int
+    chat: str
+    text: str
+    by_staff: bool
+    due_at: datetime
+
+
+class Promises(Repository):
+    def add(self, chat: str, text: str, due_at: datetime, *, by_staff: bool) -> None:
+        self._sql.run(
+            "INSERT INTO promises (chat, text, by_staff, due_at) VALUES (?, ?, ?, ?)",
+            *(chat, text, int(by_staff), stamp(due_at)),
+        )
+
+    def owed(self, chat: str) -> list[Promise]:
+        return self._where("chat = ? ORDER BY due_at, id", chat)
+
+    def newly_due(self, most: int) -> list[Promise]:
+        return self._where("raised = 0 AND due_at <= ? ORDER BY due_at LIMIT ?", self._now, most)
+
+    def mark_raised(self, promise: Promise) -> None:
+        self._sql.run("UPDATE promises SET raised = 1 WHERE id = ?", promise.id)
+
+    def keep_the_bots(self, chat: str) -> None:
+        self._sql.run("DELETE FROM promises WHERE chat = ? AND by_staff = 0", chat)
+
+    def keep_those_raised(self, chat: str) -> None:
+        self._sql.run("DELETE FROM promises WHERE chat = ? AND raised = 1", chat)
+
+    def _where(self, condition: str, *values: object) -> list[Promise]:
+        rows = self._sql.rows(
+            f"SELECT id, chat, text, by_staff, due_at FROM promises WHERE {condition}", *values
+        )
+        return [
+            Promise(number, chat, text, bool(by_staff), moment(due))
+            for number, chat, text, by_staff, due in rows
+        ]

@@ -1,0 +1,24 @@
+"""Small switches and markers, of the whole shop or of one chat."""
+
+from deskwren_storage.repository import Repository
+
+SHOP = ""
+
+
+class State(Repository):
+    def get(self, chat: str, name: str) -> str | None:
+        found: str | None = self._sql.value("SELECT value FROM state WHERE chat = ? AND name = ?", chat, name)
+        return found
+
+    def set(self, chat: str, name: str, value: str) -> bool:
+        """Return whether that changed anything, so that what follows from a change happens once."""
+        return bool(
+            self._sql.run(
+                "INSERT INTO state (chat, name, value) VALUES (?, ?, ?) ON CONFLICT (chat, name)"
+                " DO UPDATE SET value = excluded.value WHERE state.value <> excluded.value",
+                *(chat, name, value),
+            )
+        )
+
+    def unset(self, chat: str, name: str) -> bool:
+        return bool(self._sql.run("DELETE FROM state WHERE chat = ? AND name = ?", chat, name))
