@@ -16,6 +16,9 @@ def isolated(monkeypatch, tmp_path):
         if name.startswith(_OURS) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DESKWREN_TOKENIZER", "estimate")
+    # These make a real customer's chat pleasant and a test slow. Their own tests turn them on.
+    monkeypatch.setenv("DESKWREN_BURST_SECONDS", "0")
+    monkeypatch.setenv("DESKWREN_PACING", "false")
     monkeypatch.chdir(tmp_path)
 
 

@@ -124,6 +124,10 @@ class Settings(BaseModel):
     temperature: float | None = Field(None, ge=0, le=2)
     reply_tokens: int | None = Field(None, ge=1)
     model_seconds: float = Field(30, gt=0, le=3600)
+    transcription_model: str = "gpt-transcribe"
+    fallback_model: str | None = None
+    fallback_base_url: WebAddress | None = Field(None, repr=False)
+    fallback_api_key: ApiKey | None = None
     tokenizer: str | None = None
 
     strategy: Annotated[Strategy, _ANY_CASE] = Strategy.SUMMARY_BUFFER
@@ -151,6 +155,13 @@ class Settings(BaseModel):
     digest_hour: Annotated[int | None, _from_text(lambda text: None if text.lower() == "off" else text)] = (
         Field(8, ge=0, le=23)
     )
+
+    burst_seconds: float = Field(1, ge=0, le=60)
+    step_back_minutes: float = Field(30, ge=0, le=10_000)
+    pacing: bool = True
+    chat_messages_per_hour: int = Field(120, ge=0)
+    daily_tokens: int = Field(0, ge=0)
+    retention_days: int = Field(0, ge=0, le=36_500)
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
 

@@ -101,9 +101,6 @@ class Articles(Repository):
     def count_passages(self) -> int:
         return int(self._sql.value("SELECT count(*) FROM article_passages"))
 
-    def texts(self) -> list[str]:
-        return [text for (text,) in self._sql.rows("SELECT text FROM article_passages")]
-
     def listed(self) -> list[Listed]:
         rows = self._sql.rows("SELECT source, title FROM articles WHERE state = 'live' ORDER BY id")
         # Sorted here, because the two databases collate differently.

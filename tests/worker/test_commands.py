@@ -48,5 +48,5 @@ def test_nothing_is_kept_of_a_group(shop, kind):
 
 def test_a_message_with_no_text_gets_a_polite_answer(shop, model):
     ana = shop.open().customer()
-    assert "text" in ana.says(None, dice={"emoji": "🎲", "value": 3})
+    assert "in words" in ana.says(None, dice={"emoji": "🎲", "value": 3})
     assert model.calls == []

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from deskwren.cues import sentence_with
+from deskwren.knowledge.articles import relevant_passages
 from deskwren.knowledge.orders import Problem
 from deskwren.llm.model import Model, ModelError
 from deskwren.logs import Complaints
@@ -27,6 +28,7 @@ _complaints = Complaints(logging.getLogger(__name__))
 # The prompt asks the model to end with this when a person is needed.
 _STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
 _LONGEST_PROMISE = 200
+_REPLIES_TRACED = 3
 
 OnPrompt = Callable[[Prompt], None]
 
@@ -75,7 +77,7 @@ class Drafter:
     async def _invented(self, brief: Brief, reply: str) -> list[str]:
         near = [
             brief.burst.text,
-            *(fact.value for fact in brief.context.facts),
+            *(f"{fact.kind}: {fact.value}" for fact in brief.context.facts),
             *(order.describe(self.settings.timezone) for order in brief.lookup.orders),
             *(passage.text for passage in brief.passages),
             self.prompts.persona,
@@ -90,10 +92,15 @@ class Drafter:
 
 def _far_sources(tx: Transaction, brief: Brief) -> Iterator[str]:
     """The summary and the bot's own replies are left out: they would launder an invention."""
+    earlier_passages = _REPLIES_TRACED
     for message in tx.messages.newest_first(brief.burst.chat):
         if Mark.AUTOMATIC not in message.marks:
             yield message.text
-    yield from tx.articles.texts()
+        elif earlier_passages:
+            # An article that an earlier reply drew on is still a source. All of a shop's articles are
+            # not: among so many prices, every round amount would be one of them or their sum.
+            earlier_passages -= 1
+            yield from (passage.text for passage in relevant_passages(tx, message.text))
 
 
 def _read_reply(brief: Brief, reply: str) -> Draft:

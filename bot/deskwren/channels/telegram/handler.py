@@ -36,7 +36,7 @@ async def handle(shop: Shop, claim: Claim, entry: Entry) -> None:
         )
         await shop.answerer.answer(Burst(claim.chat, [message], incoming.contact), visit)
     else:
-        await visit.reply(visit.words("text_only") if incoming.has_content else "")
+        await visit.reply(visit.words("cannot_open") if incoming.has_content else "")
 
 
 def _placed(visit: Visit, tx: Transaction) -> Visit:

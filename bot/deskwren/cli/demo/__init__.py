@@ -22,6 +22,7 @@ _ORDERS = (
 )
 _SUGGESTIONS = (
     "What was my order number?",
+    "Whose order is that?",
     "Where is my parcel?",
     "How much does shipping cost?",
     "Where is order 2024WXYZ?     (someone else's, so it stays hidden)",
