@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from deskwren_storage.database import Row
 from deskwren_storage.records import Kind, Place
@@ -16,9 +17,8 @@ class Origin(StrEnum):
     MODEL = "model"
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
-    """The latest time that a customer gave a value."""
+class Statement(NamedTuple):
+    """The latest time that a customer gave a value. A tuple, as a long chat reads hundreds at once."""
 
     kind: Kind
     key: str
@@ -52,6 +52,9 @@ _SELECT = (
 )
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
 _AFTER_EVERY_MESSAGE = 2**62
+# Calling an enum costs more than the rest of reading a row.
+_KINDS = {kind.value: kind for kind in Kind}
+_ORIGINS = {origin.value: origin for origin in Origin}
 
 
 class Facts(Repository):
@@ -144,10 +147,28 @@ class Facts(Repository):
         )
         return [chat for (chat,) in rows]
 
+    def keys_everywhere(self, kind: Kind) -> list[tuple[str, str]]:
+        """Each chat with each of its keys of this kind, latest first, for matches that SQL cannot make."""
+        rows = self._sql.rows(
+            f"SELECT chat, key FROM facts WHERE kind = ?"
+            f" AND NOT {_RETRACTED.format('removed')} {_LATEST_FIRST}",
+            kind.value,
+        )
+        return [(chat, key) for chat, key in rows]
+
 
 def _statement(row: Row) -> Statement:
     kind, key, value, quote, at, message, position, origin, remark, disowned, removed = row
     place = Place(at, message)
     return Statement(
-        Kind(kind), key, value, quote, place, position, Origin(origin), remark, bool(disowned), bool(removed)
+        _KINDS[kind],
+        key,
+        value,
+        quote,
+        place,
+        position,
+        _ORIGINS[origin],
+        remark,
+        bool(disowned),
+        bool(removed),
     )

@@ -3,6 +3,7 @@
 import pytest
 
 from deskwren import Kind, Memory
+from deskwren.memory.finding import find_chats
 from deskwren_storage.facts import Removal
 from tests.harness import deskwren
 
@@ -88,3 +89,16 @@ def test_find_lists_chats_by_order_email_or_part_of_a_name(memory):
     for text in ("#ab1042", "MARIA@example.org", "chen"):
         assert deskwren("find", text).stdout == "42\tMaria Chen, AB1042, maria@example.org\n"
     assert deskwren("find", "%").stdout == ""
+
+
+def test_a_former_phone_is_on_record_but_not_current(memory):
+    say(memory, "My old number is 415-555-0132 and the new one is 415-555-0199")
+    assert standing(memory) == {"415-555-0132": False, "415-555-0199": True}
+
+
+@pytest.mark.parametrize("typed", ["jose muller", "Müller, José", "ab1042", "AB 1042"])
+def test_find_takes_a_value_as_staff_type_it(memory, store, typed):
+    say(memory, "I'm José Müller, order AB-1042")
+    with store.reading() as tx:
+        assert find_chats(tx, typed) == ["42"]
+        assert find_chats(tx, f"{typed}3") == []

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from deskwren import Memory
+from deskwren import Kind, Memory
+from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.recorder import Recorder
 
 
@@ -90,3 +91,11 @@ def test_a_rebuild_keeps_the_models_facts_and_notes(memory, model, store):
         Recorder().rebuild(tx, "42")
     assert memory.facts() == before
     assert "12 Elm Road" in [fact.value for fact in before]
+
+
+def test_a_placeholder_is_no_evidence(store, database_url):
+    with Memory.open(database_url, chat="7") as memory:
+        memory.add_message("customer", "[card ending 4242] was charged for 5150")
+        with store.writing() as tx:
+            accept(tx, "7", [Proposal(Kind.ORDER, "4242"), Proposal(Kind.ORDER, "5150")])
+        assert [fact.value for fact in memory.facts()] == ["5150"]

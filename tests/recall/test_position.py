@@ -15,6 +15,7 @@ def talk(chat):
 
 MEANT = {
     FIRST: [
+        "go back to my first question",
         *("what did I ask first?", "What was my very first question", "whats the first thing i asked you?"),
         *("Sorry, I lost the thread. What did I first ask?", "Can you remind me what my first question was?"),
         *("what did I ask at the beginning of this chat?", "Do you remember what I asked you first?"),

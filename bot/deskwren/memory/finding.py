@@ -1,12 +1,16 @@
 """Finding chats by what their customers have said of themselves. For staff only."""
 
+import re
+
 from deskwren.memory.bank import facts_of
 from deskwren.memory.facts.mention import key_of
+from deskwren.terms import fold
 from deskwren.text import one_line, storable
 from deskwren_storage.records import Kind
 from deskwren_storage.store import Transaction
 
 _SHORTEST_PHONE = 6
+_WORD = re.compile(r"[^\W_]+")
 
 
 def find_chats(tx: Transaction, text: str) -> list[str]:
@@ -21,6 +25,20 @@ def find_chats(tx: Transaction, text: str) -> list[str]:
         if (key := key_of(kind, text))
         for chat in tx.facts.chats_with(kind, key, partly=kind in (Kind.NAME, Kind.PHONE))
     )
+    return list(dict.fromkeys(found)) or _found_loosely(tx, text)
+
+
+def _found_loosely(tx: Transaction, text: str) -> list[str]:
+    """As staff type: "muller jose" finds José Müller, and "ab1042" finds AB-1042."""
+    words = _WORD.findall(fold(text))
+    if not words:
+        return []
+    if any(map(str.isdigit, text)):
+        orders = tx.facts.keys_everywhere(Kind.ORDER)
+        found = (chat for chat, key in orders if "".join(_WORD.findall(key)) == "".join(words))
+    else:
+        names = tx.facts.keys_everywhere(Kind.NAME)
+        found = (chat for chat, key in names if set(words) <= set(_WORD.findall(fold(key))))
     return list(dict.fromkeys(found))
 
 

@@ -13,29 +13,37 @@ SINGULAR = (Kind.NAME, Kind.EMAIL, Kind.PHONE)
 
 def resolve(latest_first: Sequence[Statement]) -> list[Fact]:
     """Say which facts are current, and give those their notes. Removed ones are left out."""
+    current = _current_notes(latest_first)
+    notes = (current.get(one, "") for one in latest_first)
+    return [
+        Fact(one.kind, one.value, one.quote, moment_if_dated(one.place.at), bool(note), note)
+        for one, note in zip(latest_first, notes, strict=True)
+        if not one.removed
+    ]
+
+
+def _current_notes(latest_first: Sequence[Statement]) -> dict[Statement, str]:
+    """The current statements, in order, each with its note.
+
+    Notes are made when read, so that none can name a value that has since been superseded.
+    """
     standing = [statement for statement in latest_first if not statement.disowned]
     holders = {kind: _holder([one for one in standing if one.kind is kind]) for kind in SINGULAR}
     # A removed value still holds its place: removing a new email does not bring back the old one.
     current = [one for one in standing if holders.get(one.kind, one) is one and not one.removed]
     latest = {one.kind: one.value for one in reversed(current)}
-    is_current = {(one.kind, one.key) for one in current}
-    outdated = [
-        one.value
-        for one in latest_first
-        if (one.kind, one.key) not in is_current and not locate(one.value, latest.get(one.kind, ""))
-    ]
-    return [
-        Fact(
-            one.kind,
-            one.value,
-            one.quote,
-            moment_if_dated(one.place.at),
-            current=(one.kind, one.key) in is_current,
-            note=_note(one, latest, outdated) if (one.kind, one.key) in is_current else "",
-        )
-        for one in latest_first
-        if not one.removed
-    ]
+    of_kind = {kind: _note(kind, latest) for kind in latest}
+    notes = {one: of_kind[one.kind] for one in current}
+    if remarked := [one for one in current if one.remark]:
+        outdated = [
+            one.value
+            for one in latest_first
+            if one not in notes and not locate(one.value, latest.get(one.kind, ""))
+        ]
+        for one in remarked:
+            if not any(locate(value, one.remark) for value in outdated):
+                notes[one] += f"; {one.remark}"
+    return notes
 
 
 def _holder(latest_first: Sequence[Statement]) -> Statement | None:
@@ -49,14 +57,11 @@ def _holder(latest_first: Sequence[Statement]) -> Statement | None:
     return holder
 
 
-def _note(statement: Statement, latest: dict[Kind, str], outdated: Sequence[str]) -> str:
-    # Notes are made when read, so that none can name a value that has since been superseded.
-    kind, owner = statement.kind, latest.get(Kind.NAME, "the customer")
+def _note(kind: Kind, latest: dict[Kind, str]) -> str:
+    owner = latest.get(Kind.NAME, "the customer")
     parts = ["The customer's name" if kind is Kind.NAME else f"{kind.capitalize()} of {owner}"]
     if kind in (Kind.NAME, Kind.ORDER) and Kind.EMAIL in latest:
         parts.append(f"email {latest[Kind.EMAIL]}")
     if kind in SINGULAR and Kind.ORDER in latest:
         parts.append(f"order {latest[Kind.ORDER]}")
-    if statement.remark and not any(locate(value, statement.remark) for value in outdated):
-        return f"{', '.join(parts)}; {statement.remark}"
     return ", ".join(parts)

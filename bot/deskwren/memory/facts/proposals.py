@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from deskwren.memory.facts.evidence import locate, quote_around
 from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.placeholders import blanked
 from deskwren.text import one_line
 from deskwren_storage.facts import Origin, Statement
 from deskwren_storage.records import Kind, Message
@@ -66,7 +67,8 @@ def _first_written(tx: Transaction, chat: str, values: set[str]) -> dict[str, tu
         if len(evidence) == len(values):
             break
         if message.by_customer:
+            typed = blanked(message.text)
             for value in values - evidence.keys():
-                if found := locate(value, message.text):
+                if found := locate(value, typed):
                     evidence[value] = message, found
     return evidence

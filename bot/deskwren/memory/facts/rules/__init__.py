@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from deskwren.memory.facts.mention import Mention, Stance, key_of
 from deskwren.memory.facts.rules import stances
-from deskwren.memory.facts.rules.codes import by_shop_pattern
+from deskwren.memory.facts.rules.codes import SPELLED_OUT, by_shop_pattern, completes
 from deskwren.memory.facts.rules.dialogue import LOOKBACK, Dialogue
 from deskwren.memory.facts.rules.emails import find_emails, is_shops_mailbox
 from deskwren.memory.facts.rules.names import find_names
@@ -22,7 +24,7 @@ _HAS_DIGIT = re.compile("[0-9]").search
 def find_mentions(
     text: str, earlier: Sequence[Message] = (), order_pattern: re.Pattern[str] | None = None
 ) -> list[Mention]:
-    """The values in a customer's message, in text order and once each.
+    """The values in a customer's message, in text order. A former one is stated, then disowned.
 
     `earlier` is the chat's last `LOOKBACK` messages, oldest first: they tell what a bare answer is.
     With `order_pattern`, whatever matches it is an order, and nothing else is.
@@ -33,28 +35,33 @@ def find_mentions(
 
 def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) -> list[Mention]:
     passage = Passage.of(text)
-    mentions: dict[tuple[Kind, str], Mention] = {}
+    mentions: dict[tuple[Kind, str], list[Mention]] = {}
     for span, kind in sorted(_values(passage, dialogue, order_pattern)):
-        value = passage.text[slice(*span)]
-        if kind is Kind.EMAIL:
-            value = value.replace(" ", "")
+        value = _closed_up(kind, passage.text[slice(*span)])
         key = (kind, key_of(kind, value))
-        stance = _stance(passage, span, kind, dialogue)
-        if stance and (key not in mentions or stance is Stance.DISOWNS):
-            mentions[key] = Mention(kind, value, passage.quote(span), stance)
+        taken = _stances(passage, span, kind, dialogue)
+        if taken and (key not in mentions or Stance.DISOWNS in taken):
+            mentions[key] = [Mention(kind, value, passage.quote(span), stance) for stance in taken]
 
-    found = list(mentions.values())
-    orders = [mention for mention in found if mention.kind is Kind.ORDER]
-    if not orders and (retraction := stances.retraction(passage.lower)):
+    found = list(chain.from_iterable(mentions.values()))
+    names_order = any(mention.kind is Kind.ORDER for mention in found)
+    if not names_order and (retraction := stances.retraction(passage.lower)):
         return [*found, Mention(Kind.ORDER, "", passage.quote(retraction), Stance.DISOWNS)]
     # Where the wrong value is named, its replacement has nothing left to correct.
     named = {mention.kind for mention in found if mention.stance is Stance.DISOWNS}
     return [
-        Mention(mention.kind, mention.value, mention.quote)
+        replace(mention, stance=Stance.STATES)
         if mention.stance is Stance.CORRECTS and mention.kind in named
         else mention
         for mention in found
     ]
+
+
+def _closed_up(kind: Kind, typed: str) -> str:
+    """Without the gaps that a keyboard puts in an email, or a voice transcript in an order."""
+    if kind is Kind.ORDER and SPELLED_OUT.fullmatch(typed):
+        return re.sub("[ ,-]", "", typed)
+    return typed.replace(" ", "") if kind is Kind.EMAIL else typed
 
 
 def _values(
@@ -75,19 +82,29 @@ def _values(
     yield from ((span, Kind.NAME) for span in find_names(rest, dialogue))
 
 
-def _stance(passage: Passage, span: Span, kind: Kind, dialogue: Dialogue) -> Stance | None:
-    """None for a value that is plainly someone else's."""
-    lower = passage.lower
+def _stances(passage: Passage, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:
+    """There are none for a value that is someone else's, or that the customer only asks about."""
+    lower, contact = passage.lower, kind is not Kind.ORDER
+    if stances.is_asked_about(lower, span, contact=contact) and not dialogue.was_just_asked(kind):
+        return []
     if kind is Kind.NAME:
-        return Stance.STATES
+        return [Stance.STATES]
+    if contact and stances.is_former(lower, span):
+        # It was the customer's, so it goes on record, where staff can find it.
+        return [Stance.STATES, Stance.DISOWNS]
     if stances.is_disowned(lower, span):
-        return Stance.DISOWNS
-    if stances.is_anothers(lower, span, contact=kind is not Kind.ORDER):
-        return None
+        return [Stance.DISOWNS]
+    if stances.is_anothers(lower, span, contact=contact):
+        return []
     if kind is Kind.EMAIL and is_shops_mailbox(lower, span) and "email" not in dialogue.asked:
-        return None
-    if kind is Kind.ORDER and (
-        stances.is_corrected(lower, span) or (stances.may_be_corrected(lower, span) and dialogue.said(kind))
-    ):
-        return Stance.CORRECTS
-    return Stance.STATES
+        return []
+    return [Stance.CORRECTS if kind is Kind.ORDER and _corrects(lower, span, dialogue) else Stance.STATES]
+
+
+def _corrects(lower: str, span: Span, dialogue: Dialogue) -> bool:
+    if stances.is_corrected(lower, span):
+        return True
+    if stances.may_be_corrected(lower, span, rejected=dialogue.order_was_rejected):
+        return bool(dialogue.said(Kind.ORDER))
+    code = lower[slice(*span)]
+    return code[0].isalpha() and any(completes(code, last) for last in dialogue.said(Kind.ORDER)[-1:])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_letters
 
 from deskwren.memory.facts.rules.cues import LETTER, pattern, shapes, words
 from deskwren.memory.facts.rules.passage import HIDDEN, Passage, Span
@@ -20,9 +21,12 @@ _DATE = re.compile(
 _AMOUNT = r"[0-9]{1,3},[0-9]{2,3}(?![0-9])|[0-9]{1,5}(?:[.:/][0-9]|[ -]?(?:[%$€£¥₽]|<other.units>))"
 # A year and a running number: "2026/00123".
 _SERIAL = re.compile(r"[A-Za-z]{0,4}[0-9]{4}/[0-9]{3,10}(?![0-9/])")
+# How a voice transcript writes a number that was read out: "1, 0, 4, 2".
+SPELLED_OUT = re.compile(r"(?:[A-Z],? )?[0-9](?:(?:, ?|[ -])[0-9A-Z](?![A-Za-z0-9])){3,19}")
+_SPELLED_LETTER = re.compile(r"\b[A-Z],? \Z")
 _CURRENCY = re.compile(r"[$€£¥₽] ?\Z|[0-9][.:/]\Z")
 _GROUP = re.compile(r" ([0-9]{2,6}|[A-Z0-9]{3,6})(?![A-Za-z0-9-])")
-_PREFIX = re.compile(r"(?<![\w'])[A-Z]{1,4} \Z")
+_PREFIX = re.compile(r"(?<![\w'])(?:[A-Z]{1,4} |[А-Я]{1,4}-?)\Z")
 _PHONE_PART = re.compile(r"(?: ?[./–-] ?| |(?<=\))|(?=\())(?:\([0-9]{1,5}\)|[0-9]{1,12}(?![0-9A-Za-z]))")
 _PHONE_HEAD = re.compile(
     r"\(?\+?[0-9]{1,5}\)(?= ?[0-9]{3})|\(\+?[0-9]{1,5}\)|(?:\+ ?)?[0-9]{1,15}(?![0-9A-Za-z])"
@@ -37,6 +41,11 @@ _NUMERO = re.compile("[Nn]o(?=[0-9])")
 
 def digits_of(text: str) -> str:
     return re.sub(r"[^0-9]", "", text)
+
+
+def completes(code: str, earlier: str) -> bool:
+    """Whether the code supplies letters that were left out: "W9502127" after "9502127"."""
+    return code != earlier and code.lstrip(ascii_letters + "-") == earlier
 
 
 def find_codes(passage: Passage) -> Iterator[Span]:
@@ -63,6 +72,9 @@ def whole_order(passage: Passage, span: Span) -> Span:
     text = passage.text
     if serial := _SERIAL.match(text, start):
         return serial.span()
+    if spelled := SPELLED_OUT.match(text, start):
+        letter = _SPELLED_LETTER.search(text, max(0, start - 3), start)
+        return letter.start() if letter else start, spelled.end()
     if end - start <= 6:
         while (group := _GROUP.match(text, end)) and group.end() - start <= _MAX_CHARS:
             if is_amount_or_date(passage.lower, group.start(1)) or not _is_part(passage, group.span(1)):
@@ -75,7 +87,11 @@ def whole_order(passage: Passage, span: Span) -> Span:
                 break
             end = group.end()
     prefix = _PREFIX.search(text, max(0, start - 5), start)
-    if prefix and text[start].isdigit() and _is_part(passage, (prefix.start(), start - 1)):
+    if (
+        prefix
+        and text[start].isdigit()
+        and _is_part(passage, (prefix.start(), prefix.start() + len(prefix[0].rstrip(" -"))))
+    ):
         start = prefix.start()
     return start, end
 

@@ -70,6 +70,12 @@ class Dialogue:
                 return True
         return False
 
+    @property
+    def order_was_rejected(self) -> bool:
+        """Whether the agent's last message says that an order could not be found."""
+        last = self.texts(Role.AGENT)[-1:]
+        return any(pattern("<order.rejections>").search(Passage.of(text).lower) for text in last)
+
     def texts(self, role: Role) -> list[str]:
         return [message.text[-_TAIL_CHARS:] for message in self.earlier if message.role is role]
 

@@ -13,7 +13,7 @@ _LOCAL_CHARS = 64
 _DOMAIN = (
     rf"@(?:{_ALNUM}(?:{_ALNUM}|-){{0,62}}+\.){{1,6}}"
     # "ana@example.org.Thanks" has lost a space: an ending that is capitalised alone starts a sentence.
-    rf"(?:[a-z]{{2,24}}+|[A-Z]{{2,24}}+|(?:Com|Net|Org|Edu|[A-Z][a-z])(?![a-z]))(?![0-9@])"
+    rf"(?:[a-z]{{2,24}}+|рф|[A-Z]{{2,24}}+|(?:Com|Net|Org|Edu|[A-Z][a-z])(?![a-z]))(?![0-9@])"
 )
 _SPACED_DOMAIN = (
     r" ?@ ?[A-Za-z0-9-]{1,63}+ ?\. ?(?:com|net|org|edu|co\.uk|ru|cn)(?![A-Za-z0-9])(?:\.[a-z]{2}\b)?"

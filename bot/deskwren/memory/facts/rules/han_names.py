@@ -1,6 +1,7 @@
 """Where a Chinese name ends: a surname, then one or two characters, with no space to mark it."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from deskwren.memory.facts.rules.cues import HAN, pattern, words
 from deskwren.memory.facts.rules.passage import HIDDEN, Span
@@ -10,7 +11,9 @@ _MAX_GIVEN_CHARS = 2
 _BREAK = rf"(?![{HAN}])|<name.followed_by|name.provinces>"
 _GIVEN = rf"(?:(?!<name.never_given>)[{HAN}])+"
 _ADDRESS = r"<name.provinces>.{0,24}?<name.address_parts>"
-_BESIDE = rf"(?:^|[{HIDDEN}\s,;:。]|[0-9]<name.house_words>)(?=[{HAN}])"
+_BESIDE = rf"(?:^|[{HIDDEN}\s,;:。]|[0-9]<name.house_words>{{1,2}})(?=[{HAN}])"
+_ALONE = rf"(?:(?!<name.never_given>)[{HAN}]){{2,3}}?(?=[{HIDDEN}\s,;。]|\Z|<name.provinces>)"
+_TAIL = rf"[{HAN}]{{4}}(?={HIDDEN}|\Z)"
 
 
 def han_name_end(text: str, start: int, *, sure: bool) -> int | None:
@@ -38,11 +41,27 @@ def han_name_end(text: str, start: int, *, sure: bool) -> int | None:
 def addressees(text: str) -> Iterator[Span]:
     """The name in a line of name, phone and address, in any order. The phone is already hidden."""
     if HIDDEN in text and pattern(_ADDRESS).search(text):
-        for edge in pattern(_BESIDE).finditer(text):
-            end = han_name_end(text, edge.end(), sure=True)
-            if end and not pattern("<name.address_parts>").match(text, end - 1):
-                yield edge.end(), end
-                return
+        yield from islice(chain(_set_apart(text), _ending_address(text)), 1)
+
+
+def _set_apart(text: str) -> Iterator[Span]:
+    for edge in pattern(_BESIDE).finditer(text):
+        start = edge.end()
+        end = han_name_end(text, start, sure=True)
+        # So few characters between an address's parts are a name even with a rare surname.
+        if not end and (alone := pattern(_ALONE).match(text, start)) and _is_usual(alone[0][1:]):
+            end = None if alone[0] in words("name.non_names|name.provinces|name.roles") else alone.end()
+        if end and not pattern("<name.address_parts>").match(text, end - 1):
+            yield start, end
+
+
+def _ending_address(text: str) -> Iterator[Span]:
+    """With nothing to mark where it starts, as in 王庄村李丽颖, the longest usual name is taken."""
+    for tail in pattern(_TAIL).finditer(text):
+        for start in range(tail.start(), tail.end() - 1):
+            fits = han_name_end(text, start, sure=False) == tail.end()
+            if fits and not pattern("<name.address_parts>").match(text, tail.end() - 1):
+                yield start, tail.end()
 
 
 def _is_usual(given: str) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
+from deskwren.memory.facts.placeholders import CONTACT_NAME
 from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.cues import ENGLISH, HAN, LETTER, Languages, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
@@ -15,6 +17,8 @@ from deskwren_storage.records import Kind, Role
 # A name with no cue stands near the start of a message, or at its very end.
 _HEAD_CHARS = 400
 _TAIL_CHARS = 80
+# How alike a word must be to one of the old name's, for "sorry, John" to correct "Jon".
+_RESPELLING = 0.75
 
 _IS_HAN = re.compile(f"[{HAN}]").match
 _CUES = "name.cues|name.labels|name.weak_cues|name.openers|name.doubtful_cues|name.nouns|name.greeted_cues"
@@ -40,7 +44,8 @@ _IDENTITY = {"order", "account", "email", "phone", "postcode"}
 def find_names(passage: Passage, dialogue: Dialogue) -> list[Span]:
     """The names that the surest kind of evidence gives."""
     return (
-        list(_introduced(passage, dialogue))
+        [contact.span(1) for contact in CONTACT_NAME.finditer(passage.text)]
+        or list(_introduced(passage, dialogue))
         or list(_corrected(passage, dialogue))
         or list(_standing_alone(passage, dialogue))
         or list(_signed(passage, dialogue))
@@ -110,7 +115,8 @@ def _is_addressed(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
 def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
     """The right name in "it's Anna, not Ana", "my name isn't Ana, it's Anna" or "sorry, I meant Anna"."""
     lower = passage.lower
-    if len(lower) > _HEAD_CHARS or not pattern("<fix.nots|fix.denials|fix.cues|name.denials>").search(lower):
+    signs = r"<fix.nots|fix.denials|fix.cues|fix.hints|name.denials>|\*"
+    if len(lower) > _HEAD_CHARS or not pattern(signs).search(lower):
         return
     denied = pattern("<name.denials>").search(lower) is not None
     if not denied and not dialogue.said(Kind.NAME):
@@ -120,13 +126,16 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
         denied = denied or negation[1] in old
     just_named = any(mention.kind is Kind.NAME for mention in dialogue.found[-1]) if dialogue.found else False
     for cue in pattern(
-        r"(?:^|[,;.!] *+|<fix.cues|fix.buts> *+)(?:<talk.lead_ins|fix.cues|fix.buts>[\W_]{0,6}+){0,5}"
+        r"(?:^\*?|[,;.!] *+|<fix.cues|fix.buts> *+)(?:<talk.lead_ins|fix.cues|fix.buts>[\W_]{0,6}+){0,5}"
     ).finditer(lower):
         start = cue.end()
         end = _name_end(passage, start, Place.SURE if denied else Place.LIKELY, ENGLISH)
         if end is None or not pattern(f"{CLAUSE_END}| <fix.nots>").match(lower, end):
             continue
-        if denied or (just_named and stances.is_corrected(lower, (start, end))):
+        respelled = stances.may_be_corrected(lower, (start, end)) and any(
+            get_close_matches(part, old, cutoff=_RESPELLING) for part in lower[start:end].split()
+        )
+        if denied or respelled or (just_named and stances.is_corrected(lower, (start, end))):
             yield start, end
             return
 
@@ -164,9 +173,9 @@ def _is_announced(passage: Passage, span: Span) -> bool:
     named = is_given_name(parts[0]) or (len(parts) > 1 and all(part.istitle() for part in parts))
     return (
         named
-        and pattern(f" <name.cues_after>(?:{CLAUSE_END}| <talk.joins|name.followed_by>)").match(
-            passage.lower, span[1]
-        )
+        and pattern(
+            f" <name.cues_after>(?:{CLAUSE_END}| <talk.joins|talk.mine|order.cues|name.followed_by>)"
+        ).match(passage.lower, span[1])
         is not None
     )
 

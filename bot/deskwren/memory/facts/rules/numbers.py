@@ -11,6 +11,7 @@ from typing import NamedTuple
 from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.codes import (
     CODE,
+    completes,
     digits_of,
     find_codes,
     has_order_shape,
@@ -116,7 +117,8 @@ class _Reader:
         if pattern(rf" ?(?:\(|<talk.is> ?<talk.mine|talk.articles> ?)<{_OTHER}>").match(lower, end):
             return "other"
         # "The order number for the lamp that I bought is 77301188."
-        if end - start >= 6 and before(r"<order.asked_as> [^\d,.;?!]{1,60}<talk.is> #?", lower, start):
+        described = r"<order.asked_as|order.described> [^\d,.;?!]{1,60}<talk.is> (?:<talk.articles> )?#?"
+        if end - start >= 5 and before(described, lower, start):
             others = "<other.accounts|other.postcodes|other.asked_as|phone.cues>"
             return None if pattern(others).search(clause_before(lower, start)) else "order"
         return self._named_number(span)
@@ -140,28 +142,30 @@ class _Reader:
         named = before(f"<talk.number_words>{LINKS}", self._lower, span[0])
         if named is None:
             return None
-        *_, last = (
-            None,
-            *pattern(_ANY_LABEL).finditer(self._lower, max(0, span[0] - 2 * REACH_CHARS), span[0]),
-        )
+        labels = list(pattern(_ANY_LABEL).finditer(self._lower, max(0, span[0] - 2 * REACH_CHARS), span[0]))
         phone = whole_phone(self._passage, span[0])
-        if before("<talk.mine> *+(?:<phone.new> *+)?", self._lower, named.start()):
+        if before("<talk.mine> *+(?:<phone.new> *+)?|<fix.formers> *+", self._lower, named.start()):
             if phone and not named[0].startswith("id") and "order" not in self._dialogue.asked:
                 return "phone"
         elif (
-            last
-            and not last["other"]
+            labels
+            and not labels[-1]["other"]
             and not self._is_shaped(phone)
-            and starts_clause(self._lower, named.start())
+            and (
+                starts_clause(self._lower, named.start())
+                or before("<order.numbered> ", self._lower, named.start())
+            )
         ):
             return "order"
         return None
 
     def _listed(self, widest: Span, span: Span, previous: Number | None) -> str | None:
         """A number that follows a like one, after "and" or a comma, is of its kind."""
-        if previous is None or widest[0] - previous.span[1] > 24:
+        if previous is None or widest[0] - previous.span[1] > 32:
             return None
         between = self._lower[previous.span[1] : widest[0]]
+        if previous.kind is Kind.PHONE and stances.is_former(self._lower, previous.span):
+            return "phone" if pattern("<phone.new|fix.changed_to>").search(between) else None
         if not pattern(_JOIN).fullmatch(between):
             return None
         last, this = self._text[slice(*previous.span)], self._text[slice(*span)]
@@ -188,7 +192,9 @@ class _Reader:
             return kind
         if phone and "phone" in asked and "order" not in asked and self._is_answer(phone):
             return Kind.PHONE
-        if order and (self._answers_order(order) or self._is_like_known_order(order)):
+        if order and (
+            self._answers_order(order) or self._is_like_known_order(order) or self._follows_order(order)
+        ):
             return Kind.ORDER
         return None
 
@@ -251,6 +257,19 @@ class _Reader:
             for cue in known.finditer(lower)
         )
 
+    def _follows_order(self, span: Span) -> bool:
+        """As in "and 55121 too", or a second try at an order that the agent could not find."""
+        dialogue, code = self._dialogue, self._text[slice(*span)]
+        if code[0].isalpha() and any(completes(code, order) for order in dialogue.said(Kind.ORDER)):
+            return True
+        if not (stances.adds(self._lower, span) or dialogue.order_was_rejected):
+            return False
+        if dialogue.asked - {"order", "else"} or not starts_clause(self._lower, span[0]):
+            return False
+        if not pattern(f"{CLAUSE_END}| ?<fix.additions>").match(self._lower, span[1]):
+            return False
+        return any(_outline(order) == _outline(code) for order in dialogue.said(Kind.ORDER))
+
     def _by_correction(self, order: Span | None, phone: Span | None) -> Kind | None:
         """The kind of the number that this one takes back or replaces."""
         span = order or phone
@@ -269,18 +288,13 @@ class _Reader:
                 return Kind.ORDER if label.start() < span[0] or span[1] - span[0] >= 4 else None
             return Kind.PHONE if pattern("<phone.cues>").match(label[0]) else None
         old = digits_of(lower[slice(*disowned[0])]) if disowned else ""
+        length = len(digits_of(lower[slice(*(phone or span))]))
         texts = self._dialogue.texts(Role.CUSTOMER)
         for text, found in zip(reversed(texts), reversed(self._dialogue.found), strict=True):
             if old in digits_of(text) and len(digits_of(text)) >= 3:
                 for mention in reversed(found):
                     if mention.kind in (Kind.ORDER, Kind.PHONE) and old in digits_of(mention.value):
-                        alike = (
-                            abs(
-                                len(digits_of(mention.value)) - len(digits_of(lower[slice(*(phone or span))]))
-                            )
-                            <= 3
-                        )
-                        return mention.kind if alike else None
+                        return mention.kind if abs(len(digits_of(mention.value)) - length) <= 3 else None
                 if not old or not any(mention.kind is Kind.EMAIL for mention in found):
                     return None
         # What it corrects is out of sight. A number this long is seldom a price or a count.

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from deskwren.memory.facts.placeholders import blanked
+
 Span = tuple[int, int]
 
 QUOTE_CHARS = 200
@@ -22,7 +24,7 @@ _PIECE = re.compile(r".{1,32}[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f
 class Passage(NamedTuple):
     original: str
     text: str
-    """The NFKC form. Spans are positions in it."""
+    """The NFKC form, with placeholders blanked. Spans are positions in it."""
     lower: str
     """`text` in lower case with plain apostrophes, position for position."""
     original_cuts: Sequence[int]
@@ -32,11 +34,11 @@ class Passage(NamedTuple):
     @classmethod
     def of(cls, original: str) -> "Passage":
         if len(original) <= QUOTE_CHARS:
-            text = unicodedata.normalize("NFKC", original)
+            text = blanked(unicodedata.normalize("NFKC", original))
             return cls(original, text, _lower(text), (), ())
         pieces = _PIECE.findall(original)
         normal = [unicodedata.normalize("NFKC", piece) for piece in pieces]
-        text = "".join(normal)
+        text = blanked("".join(normal))
         return cls(original, text, _lower(text), _cuts(pieces), _cuts(normal))
 
     def without(self, spans: Sequence[Span]) -> "Passage":

@@ -128,7 +128,7 @@ def _continues(passage: Passage, word: re.Match[str], parts: list[str], language
     if lower in words("name.stop_words") or lower in words("name.also_words"):
         return False
     closes = pattern(_CLOSES).match(passage.lower, word.end()) is not None
-    if lower in words(_ORDINARY) or _has_ending(lower, languages):
+    if lower in words(_ORDINARY, languages if closes else None) or _has_ending(lower, languages):
         return closes and len(parts) == 1 and is_given_name(parts[0]) and lower in words("name.also_surnames")
     if parts[0][0].isupper():
         # A phone's keyboard capitalises the first word alone: "Maria chen".
