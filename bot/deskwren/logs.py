@@ -37,7 +37,16 @@ def configure_logging(settings: Settings, *, timestamps: bool) -> None:
 
 
 def _secrets(settings: Settings) -> list[str]:
-    keys = [key.get_secret_value() for key in (settings.telegram_bot_token, settings.openai_api_key, settings.fallback_api_key, settings.order_token) if key]
+    keys = [
+        key.get_secret_value()
+        for key in (
+            settings.telegram_bot_token,
+            settings.openai_api_key,
+            settings.fallback_api_key,
+            settings.order_token,
+        )
+        if key
+    ]
     passwords = [
         urlsplit(url).password or "" for url in (settings.telegram_proxy, settings.openai_base_url) if url
     ]
