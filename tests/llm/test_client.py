@@ -33,7 +33,7 @@ def test_reply_options_are_sent_when_set_and_do_not_cramp_summaries(model):
     ask("reply", temperature=0, reply_tokens=80)
     ask("memory", temperature=0, reply_tokens=80)
     assert options(model.replies[0]) == {"store": False, "temperature": 0, "max_tokens": 80}
-    assert options(model.summaries[0]) == {"store": False}
+    assert options(model.summaries[0]) == {"store": False, "max_tokens": 2000}
 
 
 @pytest.mark.parametrize(("setting", "sent"), [(None, "none"), ("LOW", "low")])

@@ -1,109 +1,112 @@
-"""Models behind any Chat Completions server."""
+"""The models that the settings name, ready to call."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from typing import Any, NamedTuple
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 
 import openai
+from pydantic import SecretStr
 
-from deskwren.llm.failures import explain
-from deskwren.llm.model import Completion, ModelError, PromptMessage
+from deskwren.llm.breaker import Breaker
+from deskwren.llm.chat import ChatModel
+from deskwren.llm.ears import Ears
+from deskwren.llm.failures import Target
+from deskwren.llm.lineup import Lineup
+from deskwren.llm.model import ModelError
 from deskwren.llm.tokens import TokenCounter
 from deskwren.settings import Settings
-from deskwren.text import storable
-from deskwren_storage.usage import Usage
 
 _OPENAI = "https://api.openai.com/v1"
-_OTHER_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+_PROBE_TOKENS = 16
+_PROBE_SECONDS = 15
 
 
-class ChatModel:
-    def __init__(
-        self,
-        client: openai.AsyncOpenAI,
-        name: str,
-        options: dict[str, Any],
-        deadline_seconds: float,
-        counter: TokenCounter,
-    ) -> None:
-        self._client = client
-        self._name = name
-        self._options = {option: value for option, value in options.items() if value is not None}
-        self._deadline_seconds = deadline_seconds
-        self._counter = counter
+@dataclass(frozen=True, slots=True)
+class Models:
+    reply: Lineup
+    memory: Lineup
+    ears: Ears
 
-    async def complete(self, messages: Sequence[PromptMessage]) -> Completion:
-        try:
-            # The SDK's timeout limits each read, not the call.
-            async with asyncio.timeout(self._deadline_seconds):
-                response = await self._request(messages)
-        except (openai.OpenAIError, TimeoutError, ValueError) as error:
-            raise explain(error, self._name) from error
-        return self._completion(messages, response)
+    @property
+    def outage(self) -> ModelError | None:
+        """Why the first model is no longer asked for replies, while that is so."""
+        return self.reply.first.cause
 
-    async def _request(self, messages: Sequence[PromptMessage]) -> Any:
-        """Servers differ in the options that they take, so one that is refused by name is not sent again."""
-        body: Any = [{"role": message.role, "content": message.content} for message in messages]
-        options, refused = self._options, set[str]()
-        while True:
-            try:
-                response = await self._client.chat.completions.create(
-                    model=self._name, messages=body, **options
-                )
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                named = {option for option in options if option in error.message}
-                if not named or "context" in error.message:
-                    raise
-                refused |= named
-                renamed = {_OTHER_NAME.get(option, option): options[option] for option in named}
-                options = {name: value for name, value in (options | renamed).items() if name not in refused}
-            else:
-                self._options = options
-                return response
-
-    def _completion(self, messages: Sequence[PromptMessage], response: Any) -> Completion:
-        # The SDK does not validate: it hands over whatever came with a 200, even a web page.
-        try:
-            choice = response.choices[0]
-            content = choice.message.content
-        except (AttributeError, LookupError, TypeError):
-            raise ModelError(
-                "The model's server did not answer with a chat completion: check OPENAI_BASE_URL."
-            ) from None
-        text = storable(content).strip() if isinstance(content, str) else ""
-        return Completion(text, self._usage(messages, text, response.usage), choice.finish_reason == "length")
-
-    def _usage(self, messages: Sequence[PromptMessage], text: str, reported: Any) -> Usage:
-        prompt, completion = (
-            getattr(reported, name, None) for name in ("prompt_tokens", "completion_tokens")
-        )
-        if isinstance(prompt, int) and isinstance(completion, int):
-            return Usage(self._name, prompt, completion)
-        prompt = sum(self._counter.count_message(message.content) for message in messages)
-        return Usage(self._name, prompt, self._counter.count(text), estimated=True)
-
-
-class Models(NamedTuple):
-    reply: ChatModel
-    memory: ChatModel
+    async def probe(self) -> bool:
+        """Try each model that is down, if its time has come. True when the first has just come back."""
+        seconds = min(self.reply.seconds, _PROBE_SECONDS)
+        others = (self.reply.second, self.memory.first, self.memory.second)
+        down = [breaker.probe(seconds) for breaker in others if breaker and breaker.cause]
+        came_back = await asyncio.gather(self.reply.first.probe(seconds), *down)
+        return came_back[0]
 
 
 @asynccontextmanager
-async def open_models(settings: Settings, counter: TokenCounter) -> AsyncIterator[Models]:
-    base_url = settings.openai_base_url or _OPENAI
-    # The SDK insists on a key, and local servers want none.
-    key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else "none"
-    async with openai.AsyncOpenAI(api_key=key, base_url=base_url, max_retries=1) as client:
-
-        def model(name: str, **options: Any) -> ChatModel:
-            effort = settings.reasoning_effort or ("none" if name.startswith("gpt-6") else None)
-            options |= {"reasoning_effort": effort, "store": False}
-            return ChatModel(client, name, options, settings.model_seconds, counter)
-
+async def open_models(
+    settings: Settings, counter: TokenCounter, now: Callable[[], float] = time.monotonic
+) -> AsyncIterator[Models]:
+    def guarded(
+        client: openai.AsyncOpenAI, target: Target, tokens: int | None, temperature: float | None = None
+    ) -> Breaker:
+        effort = settings.reasoning_effort or ("none" if target.name.startswith("gpt-6") else None)
+        options = {"temperature": temperature, "reasoning_effort": effort, "store": False}
         # Several local servers ignore the newer name without a word; those that refuse the older one say so.
-        cap = "max_completion_tokens" if base_url == _OPENAI else "max_tokens"
-        yield Models(
-            reply=model(settings.model, temperature=settings.temperature, **{cap: settings.reply_tokens}),
-            memory=model(settings.memory_model or settings.model),
+        cap = "max_completion_tokens" if str(client.base_url).startswith(_OPENAI) else "max_tokens"
+        model, brief = (
+            ChatModel(client, target, options | {cap: n}, counter) for n in (tokens, _PROBE_TOKENS)
         )
+        return Breaker(model, brief, now)
+
+    async with AsyncExitStack() as stack:
+        url = settings.openai_base_url or _OPENAI
+        client = await stack.enter_async_context(_client(url, settings.openai_api_key))
+        first = Target(settings.model, "DESKWREN_MODEL")
+        memory = Target(settings.memory_model, "DESKWREN_MEMORY_MODEL") if settings.memory_model else first
+        replies = [guarded(client, first, settings.reply_tokens, settings.temperature)]
+        summaries = [guarded(client, memory, _summary_cap(settings))]
+        if second := _second(settings):
+            other = await stack.enter_async_context(_second_client(settings, url))
+            replies.append(guarded(other, second, settings.reply_tokens, settings.temperature))
+            summaries.append(guarded(other, second, _summary_cap(settings)))
+        hearing = Target(settings.transcription_model, "DESKWREN_TRANSCRIPTION_MODEL", "transcription model")
+        seconds = settings.model_seconds
+        yield Models(Lineup(seconds, *replies), Lineup(seconds, *summaries), Ears(client, hearing, seconds))
+
+
+def _client(url: str, key: SecretStr | None) -> openai.AsyncOpenAI:
+    return openai.AsyncOpenAI(
+        # The SDK insists on a key, and local servers want none.
+        api_key=key.get_secret_value() if key else "none",
+        base_url=url,
+        max_retries=0,
+        timeout=openai.Timeout(None, connect=5),
+    )
+
+
+def _second(settings: Settings) -> Target | None:
+    if not (settings.fallback_model or settings.fallback_base_url or settings.fallback_api_key):
+        return None
+    return Target(
+        settings.fallback_model or settings.model,
+        "DESKWREN_FALLBACK_MODEL",
+        "second model",
+        "DESKWREN_FALLBACK_API_KEY",
+        "DESKWREN_FALLBACK_BASE_URL",
+    )
+
+
+def _second_client(settings: Settings, first_url: str) -> openai.AsyncOpenAI:
+    if settings.fallback_base_url in (None, first_url):
+        return _client(first_url, settings.fallback_api_key or settings.openai_api_key)
+    client = _client(settings.fallback_base_url or first_url, settings.fallback_api_key)
+    # The SDK takes these from the environment, where they describe the first model's account.
+    client.organization = client.project = None
+    return client
+
+
+def _summary_cap(settings: Settings) -> int:
+    """Room for a summary that overshoots, the facts beside it, and any reasoning, which counts too."""
+    reasons = settings.reasoning_effort not in (None, "none")
+    return 4 * settings.summary_tokens + (8800 if reasons else 800)

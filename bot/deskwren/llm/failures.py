@@ -1,44 +1,125 @@
-"""Saying why a model call failed, and what to do about it."""
+"""Saying why a model call failed, whose fault it is, and what to do about it."""
+
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 
 import openai
 
-from deskwren.llm.model import ModelError
+from deskwren.llm.model import CannotSee, ModelError, PromptTooLong
+
+# Few servers share OpenAI's codes, so their wording is read too.
+_NO_MONEY = re.compile(r"insufficient_quota|credit.balance|(?:spend|usage)_limit_exceeded")
+_TOO_LONG = re.compile(
+    r"context.(?:length|size|window)|(?:prompt|input) is too long|request too large"
+    r"|maximum (?:model length|number of tokens)"
+)
+_BLIND = re.compile(r"image|\bvision|multi-?modal")
+_BAD_KEY = re.compile(r"invalid.api.key|api.key.(?:not valid|invalid)")
+_NO_MODEL = re.compile(r"model_not_found|invalid.model|not a valid model|model not exist")
 
 
-def explain(error: Exception, model: str) -> ModelError:
-    return ModelError(_sentence(error, model))
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A model, and how a message to the owner names it and its settings."""
+
+    name: str
+    model_variable: str
+    title: str = "model"
+    key_variable: str = "OPENAI_API_KEY"
+    url_variable: str = "OPENAI_BASE_URL"
 
 
-def _sentence(error: Exception, model: str) -> str:
+def explain(error: Exception, target: Target, *, images: bool = False) -> ModelError:
     match error:
-        case openai.AuthenticationError():
-            return "The model's server refused the key: check OPENAI_API_KEY."
-        case openai.PermissionDeniedError():
-            return f"The key may not use the model {model}: check OPENAI_API_KEY and DESKWREN_MODEL."
-        case openai.NotFoundError() | openai.APIError(code="model_not_found"):
-            return (
-                f"The model's server knows no model {model}: "
-                "check DESKWREN_MODEL, DESKWREN_MEMORY_MODEL and OPENAI_BASE_URL."
-            )
-        case openai.RateLimitError(type="insufficient_quota"):
-            return "The model's account is out of credit: add credit or raise its spending limit."
-        case openai.RateLimitError():
-            return "The model's server is limiting our rate: if it goes on, raise the account's limits."
-        case (
-            openai.APIError(code="context_length_exceeded")
-            | openai.APIError(type="exceed_context_size_error")
-        ):
-            return f"The prompt is too long for the model {model}: lower DESKWREN_PROMPT_TOKENS."
-        case openai.InternalServerError():
-            return (
-                f"The model's server failed with HTTP {error.status_code}: if it goes on, check its status."
-            )
         case openai.APIStatusError():
-            return (
-                f"The model's server refused the request with HTTP {error.status_code}: check DESKWREN_MODEL."
+            return _of_request(error, target, images) or _of_status(error, target)
+        case TimeoutError():
+            return ModelError(
+                f"The {target.title} did not answer in time: "
+                "check its server, or raise DESKWREN_MODEL_SECONDS.",
+                outage=True,
             )
-        case TimeoutError() | openai.APITimeoutError():
-            return "The model did not answer in time: check its server, or raise DESKWREN_MODEL_SECONDS."
         case openai.APIConnectionError():
-            return "The model's server cannot be reached: check OPENAI_BASE_URL and the network."
-    return "The model's server did not answer with a chat completion: check OPENAI_BASE_URL."
+            return ModelError(
+                f"The {target.title}'s server cannot be reached: "
+                f"check {target.url_variable} and the network.",
+                outage=True,
+                retry_seconds=0,
+            )
+    return garbage(target)
+
+
+def garbage(target: Target) -> ModelError:
+    return ModelError(
+        f"The {target.title}'s server sent something that is not a model's answer: "
+        f"check {target.url_variable}.",
+        outage=True,
+    )
+
+
+def too_long(target: Target) -> PromptTooLong:
+    return PromptTooLong(
+        f"The prompt is too long for the {target.title} {target.name}: lower DESKWREN_PROMPT_TOKENS."
+    )
+
+
+def says_too_long(said: object) -> bool:
+    return bool(_TOO_LONG.search(str(said).lower()))
+
+
+def _of_request(error: openai.APIStatusError, target: Target, images: bool) -> ModelError | None:
+    """A fault that the caller can mend. Local servers report these under any status, 500 included."""
+    status = error.status_code
+    if says_too_long(error.body) or (status == 413 and not images):
+        return too_long(target)
+    blamed = status in (404, 500, 501) and _BLIND.search(_said(error).replace(target.name.lower(), ""))
+    if images and (blamed or status in (400, 413, 415, 422)):
+        return CannotSee(
+            f"The {target.title} {target.name} did not take an image: "
+            f"for it to see photos, set {target.model_variable} to a model that can."
+        )
+    return None
+
+
+def _of_status(error: openai.APIStatusError, target: Target) -> ModelError:
+    status, said, server = error.status_code, _said(error), f"The {target.title}'s server"
+    wait = None
+    if status == 402 or _NO_MONEY.search(said):
+        why = f"The {target.title}'s account is out of credit: add credit or raise its spending limit."
+    elif status == 401 or _BAD_KEY.search(said):
+        why = f"{server} refused the key: check {target.key_variable}."
+    elif status == 403 and "flagged" not in said:
+        why = (
+            f"The key may not use the model {target.name}: "
+            f"check {target.key_variable} and {target.model_variable}."
+        )
+    elif status in (404, 405, 410) or _NO_MODEL.search(said):
+        why = (
+            f"{server} knows no model {target.name}: check {target.model_variable} and {target.url_variable}."
+        )
+    elif status == 429:
+        why = f"{server} is limiting our rate: if it goes on, raise the account's limits."
+        wait = _retry_after(error.response.headers)
+    elif status in (408, 409) or status >= 500:
+        why = f"{server} failed with HTTP {status}: if it goes on, check its status."
+        wait = _retry_after(error.response.headers)
+    else:
+        return ModelError(f"{server} refused the request with HTTP {status}: check {target.model_variable}.")
+    return ModelError(why, outage=True, retry_seconds=wait)
+
+
+def _said(error: openai.APIStatusError) -> str:
+    return str(error.body).lower()
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            return max(0, float(headers[name]) / per_second)
+    with suppress(KeyError, ValueError, OverflowError):
+        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return 0

@@ -1,11 +1,12 @@
 """Folding older messages into a chat's summary."""
 
 import logging
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from deskwren.language import written_in
-from deskwren.llm.model import Completion, Model, ModelError, PromptMessage
+from deskwren.llm.model import Completion, Model, ModelError, PromptMessage, PromptTooLong
 from deskwren.llm.tokens import TokenCounter
 from deskwren.logs import Complaints
 from deskwren.memory.bank import MemoryBank
@@ -24,6 +25,9 @@ _LONGEST_RETRY_SECONDS = 6 * 3600
 _SMALLEST_PIECE_TOKENS = 100
 
 _complaints = Complaints(logging.getLogger(__name__))
+
+Allowed = Callable[[Transaction], bool]
+"""Whether a model call may be paid for now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,38 +52,54 @@ class Summariser:
         while await self.fold(chat, model):
             pass
 
-    async def fold(self, chat: str, model: Model) -> bool:
+    async def fold(self, chat: str, model: Model, allowed: Allowed | None = None) -> bool:
         """Fold one bounded piece, if one is due. A failure moves nothing, and is tried again later."""
-        piece = await self._store.write(partial(self._next_piece, chat))
+        piece = await self._store.write(partial(self._next_piece, chat, allowed))
         if piece is None:
             return False
         try:
-            completion = await model.complete(self._prompt(piece))
+            piece, completion = await self._ask(model, piece)
         except ModelError as error:
             _complaints.say(str(error))
             await self._store.write(partial(_postpone, chat))
             return False
+        if completion.first_failure:
+            _complaints.say(str(completion.first_failure))
         return await self._store.write(partial(self._keep, chat, piece, completion))
 
-    def _next_piece(self, chat: str, tx: Transaction) -> _Piece | None:
+    async def _ask(self, model: Model, piece: _Piece) -> tuple[_Piece, Completion]:
+        """The model's answer and the piece that it covers, which is halved until the model takes it."""
+        while True:
+            try:
+                return piece, await model.complete(self._prompt(piece))
+            except PromptTooLong:
+                room = self._counter.count(as_lines(piece.messages)) // 2
+                if room < _SMALLEST_PIECE_TOKENS // 2:
+                    raise
+                piece = replace(piece, messages=self._fitting(piece.messages, room))
+
+    def _next_piece(self, chat: str, allowed: Allowed | None, tx: Transaction) -> _Piece | None:
         before = self._bank.fold_before(tx, chat)
-        if before is None:
+        # A chat that may not be folded now falls due again with its next turn.
+        if before is None or (allowed and not allowed(tx)):
             tx.summaries.mark_done(chat)
             return None
         piece = _Piece(tx.summaries.get(chat), [])
         frame = sum(self._counter.count_message(message.content) for message in self._prompt(piece))
         room = max(self._prompt_tokens - frame, _SMALLEST_PIECE_TOKENS)
-        for message in tx.messages.oldest_first(chat, after=piece.summary.cursor, before=before):
+        waiting = tx.messages.oldest_first(chat, after=piece.summary.cursor, before=before)
+        return replace(piece, messages=self._fitting(waiting, room))
+
+    def _fitting(self, messages: Iterable[Message], room: int) -> list[Message]:
+        """The first messages that fit, or the start of the first if it alone is too long."""
+        taken: list[Message] = []
+        for message in messages:
             tokens = self._counter.count(as_lines([message])) + 1
             if tokens > room:
-                if not piece.messages:
-                    piece.messages.append(
-                        replace(message, text=self._counter.shorten(message.text, room - 8))
-                    )
-                break
-            piece.messages.append(message)
+                return taken or [replace(message, text=self._counter.shorten(message.text, room - 8))]
+            taken.append(message)
             room -= tokens
-        return piece
+        return taken
 
     def _prompt(self, piece: _Piece) -> list[PromptMessage]:
         # Two tokens a word leaves slack for languages that take more than English does.
