@@ -28,6 +28,7 @@ from tests.harness.command import COMMAND
 
 MESSAGES_A_CHAT = 2 * conversations.TURNS
 ROUNDS = 3
+_WARMING_CHATS = 2
 _FIRST_SECOND = 1_700_000_000
 # A child starts out with its parent's peak memory, so a small process starts the one that is measured.
 _PEAK = (
@@ -110,6 +111,9 @@ def _seeding_seconds(model: ModelDouble, chosen: Sequence[Conversation], *, enti
 
 
 def speed(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
+    # Both sides compile patterns and load modules on first use, which a real import pays only once.
+    _import_seconds(_a_chat_each(chosen, _WARMING_CHATS))
+    _seeding_seconds(model, chosen[:_WARMING_CHATS], entities=True)
     messages = len(chosen) * MESSAGES_A_CHAT
     ours, both, alone = _medians(
         lambda: _import_seconds(_a_chat_each(chosen, len(chosen))),
@@ -123,7 +127,8 @@ def speed(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
 
 
 def growth(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
-    sizes = (40, 400)
+    _import_seconds(_a_chat_each(chosen, len(chosen)))
+    sizes = (20, 200)
     shapes = {
         "Many chats": lambda size: _import_seconds(_a_chat_each(chosen, size)),
         "One chat": lambda size: _import_seconds([islice(cycle(chosen), size)]),
@@ -189,7 +194,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=conversations.DEFAULT_FOLDER)
     parser.add_argument("--only", choices=PARTS, help="one of the measurements")
     arguments = parser.parse_args()
-    chosen = conversations.load(arguments.folder, 10)
+    chosen = conversations.load(arguments.folder, 20)
     for name in [arguments.only] if arguments.only else PARTS:
         with scripted_model() as model:
             PARTS[name](model, chosen)
