@@ -111,6 +111,10 @@ class Imports(Repository):
         """The chat that this one was joined to, or itself."""
         return str(self._sql.value("SELECT chat FROM aliases WHERE alias = ?", chat) or chat)
 
+    def is_live(self, chat: str) -> bool:
+        """Whether its customer has written to the bot."""
+        return self._sql.row("SELECT 1 FROM contacts WHERE chat = ?", chat) is not None
+
     def join(self, alias: str, chat: str) -> None:
         for table in ("import_parts", "aliases"):
             self._sql.run(f"UPDATE {table} SET chat = ? WHERE chat = ?", chat, alias)

@@ -100,6 +100,18 @@ def test_options_can_follow_the_command(shop, admin):
     assert shop.customer(777).facts == {"55120"}
 
 
+def test_the_preview_asks_whose_chat_it_is_only_when_nothing_says(shop, admin):
+    file, caption = (
+        shop.telegram.file(WHATSAPP.encode()),
+        "/import-transcript --agent Lamp Shop --date-order dmy",
+    )
+    assert "Whose" not in admin.says(None, document=file, caption=f"{caption} --chat 777")
+    preview = admin.says(None, document=file, caption=caption)
+    assert re.search(r"Whose chat is this\? .*--chat ID.*/link whatsapp:Ana Ruiz ID", preview)
+    assert admin.buttons == ["Confirm", "Cancel"]
+    assert "/link whatsapp:Ana Ruiz ID" in admin.presses("Confirm")
+
+
 def test_a_file_over_twenty_megabytes_is_sent_to_the_command_line(shop, admin):
     file = shop.telegram.file(b"{}", "big.json") | {"file_size": 21 * 1024 * 1024}
     assert "deskwren import-transcript" in admin.says(None, document=file, caption="/import-transcript")
@@ -125,6 +137,14 @@ def test_an_admin_links_an_imported_chat_to_a_live_one(shop, admin, imported):
     assert "55120" not in ana.facts
     admin.says(f"/link {imported} {ana.id}")
     assert "55120" in ana.facts
+
+
+def test_a_live_chat_is_never_moved_into_another(shop, admin):
+    ana, ben = shop.customer(), shop.customer()
+    ana.says("My order is 55120")
+    assert "live Telegram chat" in admin.says(f"/link {ana.id} {ben.id}")
+    assert "live Telegram chat" in admin.says(f"/link {ana.id}")
+    assert (ana.facts, ben.facts) == ({"55120"}, set())
 
 
 def deep_link(admin, imported):

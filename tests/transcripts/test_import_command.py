@@ -23,6 +23,12 @@ def test_a_dry_run_creates_no_database_and_shows_the_real_table(database_url, tm
     assert deskwren(*command).stdout.splitlines()[:-1] == preview.splitlines()[:-1]
 
 
+def test_a_column_that_marks_notes_can_be_named(desk):
+    path = desk.file("role,text,Backstage\ncustomer,Hi,no\nagent,Secret,yes\n")
+    deskwren("import-transcript", path, "--chat", "42", "--columns", "text=text,private=Backstage")
+    assert desk.texts() == ["Hi"]
+
+
 def test_a_bad_file_does_not_stop_the_others_and_the_import_can_be_undone(desk):
     done = deskwren(
         "import-transcript", desk.file('{"chat": "1", "messages": ['), desk.file(own(*CHAT)), fails=True

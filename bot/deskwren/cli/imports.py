@@ -1,7 +1,6 @@
 """Commands that import transcripts, list imports and undo them."""
 
 import asyncio
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,12 +19,12 @@ from deskwren.memory.summary import Summariser
 from deskwren.settings import Settings
 from deskwren.text import one_line, printable
 from deskwren.transcripts.entries import DateOrder
+from deskwren.transcripts.flags import named_columns
 from deskwren.transcripts.importer import Importer, ImportOptions, OnProgress
 from deskwren.transcripts.report import Progress, Report
 from deskwren.transcripts.undo import undo_import
 from deskwren_storage.store import Store
 
-_COLUMNS = ("chat", "speaker", "role", "text", "time")
 _PROGRESS_SECONDS = 5
 
 app = typer.Typer(no_args_is_help=True, help="List imports, or undo one.")
@@ -49,7 +48,7 @@ def import_transcript(
     ] = False,
 ) -> None:
     """Seed memory from past transcripts. Importing again adds only what is new."""
-    options = ImportOptions(chat, agent or (), date_order, _named_columns(columns or ()))
+    options = ImportOptions(chat, agent or (), date_order, named_columns(columns or ()))
     settings = load_settings()
     if summarize and not settings.has_model:
         raise DeskwrenError(
@@ -72,20 +71,6 @@ def import_transcript(
         raise DeskwrenError(
             f"{failed:,} of {failed + report.files:,} files could not be imported: see above."
         )
-
-
-def _named_columns(given: Sequence[str]) -> dict[str, str]:
-    columns: dict[str, str] = {}
-    for option in given:
-        # A header may have a comma of its own, so only one before a known name parts two pairs.
-        for pair in re.split(rf",\s*(?=(?:{'|'.join(_COLUMNS)})\s*=)", option, flags=re.IGNORECASE):
-            name, _, header = (part.strip() for part in pair.partition("="))
-            if name.lower() not in _COLUMNS or not header:
-                raise DeskwrenError(
-                    f"--columns takes pairs such as text=Body,speaker=From, for any of {', '.join(_COLUMNS)}."
-                )
-            columns[name.lower()] = header
-    return columns
 
 
 def _url_to_read(url: str) -> str:

@@ -23,7 +23,7 @@ class ReadOptions:
     zone: tzinfo = UTC
     date_order: DateOrder | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
-    """A table's header for any of `chat`, `speaker`, `role`, `text` and `time`."""
+    """A table's header for any of `columns.NAMEABLE`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,20 +4,19 @@ import re
 from collections.abc import Sequence
 
 from deskwren.errors import DeskwrenError
+from deskwren.transcripts.columns import NAMEABLE
 from deskwren.transcripts.entries import DateOrder
-
-_COLUMNS = ("chat", "speaker", "role", "text", "time")
 
 
 def named_columns(given: Sequence[str]) -> dict[str, str]:
     columns: dict[str, str] = {}
     for option in given:
         # A header may have a comma of its own, so only one before a known name parts two pairs.
-        for pair in re.split(rf",\s*(?=(?:{'|'.join(_COLUMNS)})\s*=)", option, flags=re.IGNORECASE):
+        for pair in re.split(rf",\s*(?=(?:{'|'.join(NAMEABLE)})\s*=)", option, flags=re.IGNORECASE):
             name, _, header = (part.strip() for part in pair.partition("="))
-            if name.lower() not in _COLUMNS or not header:
+            if name.lower() not in NAMEABLE or not header:
                 raise DeskwrenError(
-                    f"--columns takes pairs such as text=Body,speaker=From, for any of {', '.join(_COLUMNS)}."
+                    f"--columns takes pairs such as text=Body,speaker=From, for any of {', '.join(NAMEABLE)}."
                 )
             columns[name.lower()] = header
     return columns

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +11,21 @@ from itertools import chain, groupby, islice
 
 from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.json_files import Node, records
-from deskwren.transcripts.labels import SYSTEM, TOOL, Label, label_of
+from deskwren.transcripts.labels import CUSTOMER, NOTE, SYSTEM, TOOL, Label, label_of
 from deskwren.transcripts.source import Source
 from deskwren.transcripts.times import JsonTimes
 
 TIME_KEYS = ("at", "timestamp", "created_at", "time", "date")
-_ID_KEYS = ("chat", "chat_id", "conversation_id", "session_id", "thread_id")
+_ID_KEYS = (
+    "chat",
+    *(
+        f"{name}{gap}id"
+        for name in ("chat", "conversation", "session", "thread", "customer", "user")
+        for gap in ("_", "")
+    ),
+)
+# Open models put these into the text itself.
+_BACKSTAGE = re.compile(r"<(think|thinking|tool_call|tool_response)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal", "")
 
 
@@ -36,15 +46,31 @@ def chats_in(
 ) -> Iterator[tuple[str, list[Turn]]]:
     """A chat is an object with `messages`, or a run of bare messages."""
     times = JsonTimes(source, options, *TIME_KEYS)
-    runs = groupby(records(source), lambda record: ("messages" in record, record.array, identity_of(record)))
+    last = (False, 0, "")
+
+    def run_of(record: Node) -> tuple[bool, int, str]:
+        nonlocal last
+        run = ("messages" in record, record.array, identity_of(record))
+        # A log may give the user's id only with the user's own messages.
+        if run != (False, last[1], "") or last[0] or label_of(record.word("role")) is CUSTOMER:
+            last = run
+        return last
+
+    runs = groupby(records(source), run_of)
     for (whole_chats, _, identity), run in runs:
         chats = (record.children("messages") for record in run) if whole_chats else iter([list(run)])
         for messages in chats:
             yield identity, [turn(message, times) for message in messages]
 
 
+def is_private(message: Node) -> bool:
+    fields = message.fields
+    flagged = True in (fields.get("private"), fields.get("internal")) or fields.get("public") is False
+    return flagged or fields.get("channel") == "analysis"
+
+
 def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> Turn:
-    label = label_of(role)
+    label = NOTE if is_private(message) else label_of(role)
     if label.left_out:
         return Turn(speaker, Label(left_out="system prompt") if label is SYSTEM else label, "")
     content = message.fields.get("content")
@@ -58,7 +84,8 @@ def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> Turn
         else:
             calls = calls or "tool" in kind or "function" in kind
     text = "\n".join(filter(None, texts)) or message.text("refusal")
-    return Turn(speaker, TOOL if calls and not text.strip() else label, text, at)
+    text, cuts = _BACKSTAGE.subn("", text)
+    return Turn(speaker, TOOL if (calls or cuts) and not text.strip() else label, text, at)
 
 
 def entries_of(system: str, chats: Iterable[tuple[str, Sequence[Turn]]]) -> Iterator[Entry]:

@@ -61,6 +61,23 @@ class Report:
             self.chats_line(),
             *self.warning_lines(),
             *_first_few([f"Not imported: {failure}" for failure in self.failures], "files not imported"),
+            *self._whose_lines(),
+        ]
+
+    def _whose_lines(self) -> list[str]:
+        if not self.unnamed:
+            return []
+        if len(self.chats) > 1:
+            return [
+                f"Whose chats are these? For {len(self.unnamed):,} of them the file does not say. "
+                "Once they are imported, join each to its customer with /link CHAT ID."
+            ]
+        link = f"/link {self.unnamed[0]} ID"
+        if not self.dry_run:
+            return [f"Join it to its customer's Telegram id with {link}."]
+        return [
+            "Whose chat is this? Reply to the file with /import-transcript --chat ID, giving the "
+            f"customer's Telegram id, or confirm now and send {link} afterwards."
         ]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from deskwren.text import one_line
+from deskwren.transcripts.labels import label_of
 from deskwren.transcripts.problems import Unclear
 from deskwren.transcripts.spool import Speaker, Spool
 from deskwren_storage.records import Role
@@ -30,6 +31,10 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(quoted[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def _shown(speaker: Speaker) -> str:
+    return speaker.id if speaker.id and label_of(speaker.name).role else plain_name(speaker.name)
+
+
 class Sides:
     """The file's own word counts first, then the operator's."""
 
@@ -50,7 +55,10 @@ class Sides:
                 self._others[conversation] = Role.CUSTOMER if Role.AGENT in known else Role.AGENT
             else:
                 undecided.update(plain_name(speaker.name) or speaker.id for speaker in unknown)
-        if undecided and not matched:
+        if self._agents and not matched and len(undecided) == len(spool.sizes) == 1:
+            # Among a shop's many exports, some customers never got an answer.
+            self.warnings.append(f"{file}: only {listed(undecided)} speaks, and is taken for the customer.")
+        elif undecided and not matched:
             # The shop is in more conversations than any customer.
             names = [name for name, _ in undecided.most_common()]
             cause = (
@@ -79,7 +87,7 @@ class Sides:
 
     def _check(self, file: str, conversation: int) -> None:
         customers = self.customers(conversation)
-        people = {speaker.id or _folded(speaker.name): plain_name(speaker.name) for speaker in customers}
+        people = {speaker.id or _folded(speaker.name): _shown(speaker) for speaker in customers}
         if len(people) > 1:
             remedy = "" if all(one.role for one in customers) else " Name any that are staff with --agent."
             self.warnings.append(

@@ -93,6 +93,11 @@ class Storing:
             if stored
             else b""
         )
+        if stored and staged.unnamed and 1 not in flags:
+            self._report.warnings.append(
+                f"{self._file} joins {chat} by name alone, and shares no message with it. "
+                "If this is another person, cancel or undo the import, and give the file its own --chat."
+            )
         batches = _batches(_new(staged, flags))
         batch = next(batches, [])
         self._advance(flags.count(1))
@@ -130,11 +135,10 @@ class Storing:
     def _flush(self) -> None:
         pending, self._pending, self._weight = self._pending, [], 0
         if pending:
-            with self._store.writing() as tx:
+            with self._courtesy.turn(), self._store.writing() as tx:
                 for write in pending:
                     self._write(tx, write)
             self._advance(sum(len(write.batch) for write in pending))
-            self._courtesy.give_way()
 
     def _write(self, tx: Transaction, write: _Write) -> None:
         job, chat = write.job, write.job.staged.chat

@@ -6,7 +6,8 @@ from dataclasses import replace
 from deskwren.memory.facts.proposals import Proposal
 from deskwren.transcripts.entries import Carried, Conversation, Entry, Opened, ReadOptions, Said
 from deskwren.transcripts.json_files import Node, outline, records
-from deskwren.transcripts.labels import UNKNOWN, label_of
+from deskwren.transcripts.labels import NOTE, UNKNOWN, label_of
+from deskwren.transcripts.model_chats import is_private
 from deskwren.transcripts.source import Source
 from deskwren.transcripts.times import JsonTimes
 from deskwren_storage.facts import Removal
@@ -52,7 +53,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
 
 
 def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> Entry:
-    label = label_of(message.word("role"))
+    label = NOTE if is_private(message) else label_of(message.word("role"))
     if label is UNKNOWN:
         raise message.error('"role" is neither "customer" nor "agent": correct it.')
     if "text" not in message and not label.left_out:

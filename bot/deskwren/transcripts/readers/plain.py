@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from deskwren.transcripts.chat_logs import (
 )
 from deskwren.transcripts.cues import cues
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.labels import UNKNOWN, Label, label_of
+from deskwren.transcripts.labels import CUSTOMER, NOTE, UNKNOWN, Label, label_of, opens_as_a_note
 from deskwren.transcripts.source import Source
 
 NAME = "plain text"
@@ -39,6 +40,12 @@ _LINE = re.compile(
 )
 _CLOCK_ALONE = re.compile(r"\D*\d\d?(?::\d\d[\d:.]*|[.h]\d\d)\D*")
 _SIDE = re.compile(r"[(（\[]([^()]+)[)）\]]$")
+_HEADING = re.compile(
+    r"[\W_]{0,80}(?:conversation|chat|ticket|session|dialog(?:ue)?|对话|会话|工单)(?:\s?id)?[\s#:：]{0,3}"
+    r"(?!\d+[-/]\d+[-/]\d)[a-z-]{0,10}\d[\w-]{0,40}[\W_]{0,80}",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"\s*[-=*_#]{3,}\s*")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -58,6 +65,9 @@ class _Line(NamedTuple):
         return "" if _CLOCK_ALONE.fullmatch(self.when) else self.when
 
 
+_NEXT_CONVERSATION = _Line("", "", "", False)
+
+
 class _Speakers:
     """Tells the lines that start a message from those that only have a colon, by looking at them all."""
 
@@ -66,7 +76,12 @@ class _Speakers:
         self.turns: Counter[str] = Counter()
         timed = 0
         announced = False
+        self._headed = False
+        """Whether the first message has a heading such as "Conversation 1", so that others may follow."""
         for text in lines:
+            if _HEADING.fullmatch(text) and (self._headed or not self.turns):
+                self._headed = True
+                continue
             line = _line(text)
             if line and (line.key in self.turns or _may_speak(line, announced)):
                 timed += bool(line.when)
@@ -78,6 +93,10 @@ class _Speakers:
         self._timed = timed * 2 > self.turns.total()
 
     def header(self, text: str) -> _Line | None:
+        if self._headed and _HEADING.fullmatch(text):
+            return _NEXT_CONVERSATION
+        if opens_as_a_note(text):
+            return _Line("Private note", "", text, False)
         line = _line(text)
         if line is None or line.when or _label(line.key) is not UNKNOWN:
             return line
@@ -89,7 +108,7 @@ def recognises(source: Source) -> bool:
     lines = opening_lines(source)
     speakers = _Speakers(lines)
     headers = [speakers.header(line) for line in lines]
-    found = [header for header in headers if header]
+    found = [header for header in headers if header and header is not _NEXT_CONVERSATION]
     if not any(headers[:OPENING_LINES]):
         return False
     # Settings and letterheads have colons too, but no name of theirs comes twice.
@@ -106,12 +125,20 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     headers = (speakers.header(text) for _, text in source.lines())
     stamps = Stamps(source, options, (header.stamp for header in headers if header and header.stamp))
     yield Opened(conversation)
+    spoken = False
     for number, header, more in blocks(source, speakers.header):
-        if header is None:
+        if header is None or header is _NEXT_CONVERSATION:
+            if spoken:
+                conversation, spoken = replace(conversation, key=str(number)), False
             yield LeftOut(conversation, "title")
         elif (label := _label(header.key)).left_out:
             yield LeftOut(conversation, label.left_out)
+        elif label is not CUSTOMER and opens_as_a_note(header.text):
+            yield LeftOut(conversation, NOTE.left_out)
         else:
+            spoken = True
+            while more and (not more[-1].strip() or _RULE.fullmatch(more[-1])):
+                more.pop()
             yield Said(
                 conversation,
                 speaker=speakers.spellings.get(header.key, header.name),
@@ -148,10 +175,12 @@ def _looks_like_a_name(line: _Line) -> bool:
 
 def _label(key: str) -> Label:
     """What a name says of its side: "Agent", "Agent 2", "Sam (agent)" and "客服小王" are all agents."""
+    label, side = label_of(key), _SIDE.search(key)
+    if label.left_out and key not in _details():
+        return label
     # "客服电话" is the desk's telephone, and "客服说的是这个" a sentence.
     if key.removeprefix("客服") in _details() or (key.startswith("客服") and len(key) > _LONGEST_HAN_NAME):
         return UNKNOWN
-    label, side = label_of(key), _SIDE.search(key)
     return label_of(side[1]) if side and label is UNKNOWN and side[1] not in _details() else label
 
 

@@ -14,11 +14,12 @@ from deskwren.tables import Row
 from deskwren.transcripts.columns import opened_table, plain_id, truth
 from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
 from deskwren.transcripts.json_files import outline
-from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
+from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of, opens_as_a_note
 from deskwren.transcripts.problems import TranscriptError, Unclear
 from deskwren.transcripts.source import Source
 from deskwren.transcripts.times import Times
 from deskwren.transcripts.tweets import Threads, tweet_text
+from deskwren_storage.records import Role
 
 NAME = "CSV or TSV"
 ORDER = 80
@@ -90,19 +91,43 @@ class _Reading:
             if stored and not speaker:
                 raise TranscriptError(self._source.name, "the message has no speaker: fill it in.", place)
             at = self._times.read(_time(row), place) if stored else None
-            yield label.entry(conversation, speaker, text, at, message_id=message_id)
+            yield label.entry(conversation, speaker, text, at, self._person(row, label), message_id)
 
     def _rows(self) -> Iterator[Row]:
         with opened_table(self._source, self._options.columns) as table:
             yield from table.rows
 
     def _conversation(self, row: Row, last: Conversation) -> Conversation:
-        if key := plain_id(row["chat"]):
+        if key := plain_id(row["chat"]) if "chat" in row.columns else self._customer(row):
             return last if key == last.key else Conversation(key, "csv", f"csv:{key}")
         if "chat" in row.columns and (row["text"] or row["input"] or row["output"]):
             cause = "the message names no conversation: fill that cell in."
             raise TranscriptError(self._source.name, cause, f"row {row.number}")
         return last
+
+    def _customer(self, row: Row) -> str:
+        """Whose conversation a row is in, where no column has the conversation's id."""
+        return _party(row, self._label(row)) if self._parted_by_customer else ""
+
+    def _person(self, row: Row, label: Label) -> str:
+        """Tells apart the customers of a table that cannot be parted, so that the operator is warned."""
+        return plain_id(row["person"]) if label is CUSTOMER and "chat" not in row.columns else ""
+
+    @cached_property
+    def _parted_by_customer(self) -> bool:
+        """Whether the table has several customers, and the shop's rows also say which one they are for."""
+        customers, answered = set[str](), set[str]()
+        for row in self._rows():
+            if not row.columns.keys() & {"person", "recipient"}:
+                return False
+            label = self._label(row)
+            if not label.left_out:
+                if not (party := _party(row, label)):
+                    return False
+                (answered if label.role is Role.AGENT else customers).add(party)
+                if label is UNKNOWN and "text" in row.columns:
+                    return False
+        return len(customers) > 1 and (not answered or not answered.isdisjoint(customers))
 
     def _label(self, row: Row) -> Label:
         words = [row[column] for column in _LABELLED if column in row.columns]
@@ -136,10 +161,18 @@ class _Reading:
         return True in words
 
 
+def _party(row: Row, label: Label) -> str:
+    if "recipient" in row.columns and "speaker" in row.columns:
+        return plain_id(row["recipient" if label.role is Role.AGENT else "speaker"])
+    return plain_id(row["person"])
+
+
 def _is_private(row: Row, label: Label) -> bool:
     """In doubt, it is: a message left out is counted, but a note let in could reach the customer."""
     private, public = row["private"], row["public"]
     if private and truth(private) is not False and private.lower() != "public":
+        return True
+    if label is not CUSTOMER and opens_as_a_note(row["text"]):
         return True
     if "public" not in row.columns or truth(public) or public.lower() == "public":
         return False

@@ -20,6 +20,12 @@ def link(visit: Visit, tx: Transaction) -> None:
         visit.tell(tx, "link_usage")
     elif not tx.chats.exists(imported):
         visit.tell(tx, "no_such_chat", chat=imported)
+    elif tx.imports.is_live(imported):
+        visit.answer(
+            tx,
+            f"Chat {imported} is a live Telegram chat, so it cannot be moved into another: "
+            "name the imported chat first, as in /link zendesk:42 ID.",
+        )
     elif live and tx.imports.home_of(live) == imported:
         visit.tell(tx, "link_usage")
     elif live:
@@ -42,6 +48,7 @@ def follow_link(visit: Visit, tx: Transaction) -> str:
         or offer.purpose != _PURPOSE
         or offer.chat == visit.chat
         or not tx.chats.exists(offer.chat)
+        or tx.imports.is_live(offer.chat)
     ):
         return visit.words("link_expired")
     _join(visit, tx, offer.chat, visit.chat)
