@@ -91,6 +91,11 @@ def test_a_card_is_masked_however_it_is_spaced(written):
         "commande payée par carte {}",
         "Bestellung mit Kreditkarte {}",
         "верните за заказ на карту {}",
+        "my order never came, I paid {}",
+        "cancel my order and refund {}",
+        "I want to order with {}",
+        "{} for the order",
+        "Visa + {}",
         "{} and {}",
         "{} {}",
     ],
@@ -115,6 +120,7 @@ def test_a_card_is_masked_and_its_neighbours_stay(sentence, written):
         *["commande n° {}", "numéro de suivi : {}", "Bestellnummer {}", "Sendungsnummer lautet {}"],
         *["заказ №{}", "трек-номер {}", "我的订单号是{}谢谢", "快递单号：{}", "电话{}", "{}这个订单"],
         "I paid by card for order {}",
+        "the order with number {}",
         "The order number for the lamp that I bought is {}",
         "The order number for my gift card is {}",
     ],
@@ -153,6 +159,10 @@ def test_lists_and_longer_numbers_stay(text):
 )
 def test_the_message_before_says_what_a_bare_number_is(question, expected):
     assert mask_cards(CARD, earlier=agent(question)) == expected
+
+
+def test_a_question_stays_open_while_the_agent_goes_on():
+    assert mask_cards(CARD, earlier=agent("Your order number?") + agent("It is in our email.")) == CARD
 
 
 def test_a_card_cue_wins_over_the_question():

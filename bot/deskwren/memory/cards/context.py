@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 
 from deskwren.memory.cards.candidates import Candidate, find_candidates
 from deskwren.memory.cards.words import cue
@@ -27,7 +28,7 @@ _LIST = r"(?<!\d)(?:\d{12,}+[\s,;、/&#*•-]*+(?:<talk.joins>[ #]*+)?)++\Z"
 _ASKS_OTHER = "<order.asked_as|phone.asked_as>|<other>"
 
 _EXPIRY = re.compile(r"[\s,;|]{1,3}(?:0?[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d(?![\d/])")
-_PLUS = re.compile(r"\+ ?(?:\(?\d[ ().-]{0,2}){0,6}\Z")
+_PLUS = re.compile(r"(?:\+|(?<![^\W\d] )\+ )(?:\(?\d[ ().-]{0,2}){0,6}\Z")
 _IBAN = re.compile(r"\b[a-z]{2}\d\d(?: [a-z]{4})?(?: \d{4}){0,4} \Z")
 _IN_CODE = re.compile(r"(?:[a-z][_-]?|#|\b0[.,]|(?:://|www\.)\S*)\Z")
 _CODE_GOES_ON = re.compile(r"[a-z]|@\w")
@@ -60,10 +61,12 @@ class Conversation:
 
     @cached_property
     def _question(self) -> str:
-        agent = next((one.text for one in reversed(self._earlier) if one.role is Role.AGENT), "")
-        sentences = _SENTENCE.findall(_plain(agent[-_LONGEST_READ:]))
+        """What the agent last said, in one message or in several."""
+        turns = groupby(reversed(self._earlier), lambda message: message.role)
+        last_turn = next((turn for role, turn in turns if role is Role.AGENT), ())
+        sentences = _SENTENCE.findall(_plain("\n".join(one.text[-_LONGEST_READ:] for one in last_turn)))
         # A sentence that holds a number gives it, and does not ask for one.
-        return " ".join(one for one in sentences if one.endswith("?") or not _NUMBER.search(one))
+        return "\n".join(one for one in sentences if one.endswith("?") or not _NUMBER.search(one))
 
     @cached_property
     def asks_card(self) -> bool:
@@ -110,7 +113,8 @@ def sign_around(text: str, number: Candidate, conversation: Conversation) -> Sig
     between = before[label.end() :] if label else ""
     if label and cue(LINKS).fullmatch(between):
         return Sign.CARD if _names_card(label, before) else Sign.OTHER
-    if _IN_CODE.search(before) or _CODE_GOES_ON.match(after) or cue(_OTHER_AFTER).match(after):
+    named_after = cue(_OTHER_AFTER).match(after) and not cue(" <talk.for>").match(after)
+    if named_after or _IN_CODE.search(before) or _CODE_GOES_ON.match(after):
         return Sign.OTHER
     if _EXPIRY.match(after) or _REFUND_TO.search(before):
         return Sign.CARD
@@ -150,5 +154,7 @@ def _sign_from_afar(label: re.Match[str], between: str, *, spaced: bool) -> Sign
     same_clause = not _CLAUSE_END.search(between)
     if label["card"]:
         return Sign.CARD if same_clause else Sign.NONE
+    if cue("<paying>(?!.*<talk.for|talk.number_words>)").search(between):
+        return Sign.NONE
     # People copy order numbers unbroken, and type cards in groups.
     return Sign.OTHER if len(between) <= REACH_CHARS and (same_clause or not spaced) else Sign.NONE

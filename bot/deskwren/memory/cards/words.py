@@ -7,7 +7,8 @@ from deskwren.memory.facts.rules.cues import LETTER, pattern
 
 _CARD = (
     r"cards?|cc|credit|debit|visa|master ?card|amex|american express|discover|jcb|union ?pay|diners"
-    r"|maestro|mir|(?:pay|paid|paying|payment)(?: for)?(?: \w+){0,2}? (?:with|by|using|via|from)|charged?|bill"
+    r"|maestro|mir|order(?:ed)? (?:with|using)(?! (?:the )?(?:n[uor]|id))"
+    r"|(?:pay|paid|paying|payment)(?: for)?(?: \w+){0,2}? (?:with|by|using|via|from)|charged?|bill"
     r"|tarjetas?|pag\w+ (?:con|com)|cart(?:ão|ao|ões|oes)|cr[eé]dito|d[eé]bito"
     r"|cartes?|cb|(?:pay|r[eé]gl)\w+ (?:avec|par)|\w{0,12}karten?(?:nummer|nr)?|(?:be)?zahl\w* (?:mit|per)"
     r"|карт(?:[аыеу]|ой|очк\w+)|виз[аы]|мастеркард|оплат\w+ с|оплачен\w* с"
@@ -25,6 +26,7 @@ _SECURITY = (
     r"cv[vcn]2?|exp|expir\w+|valid (?:thru|until)|security code|vence|vencimiento|caduc\w+|validade"
     r"|cryptogramme|gültig bis|prüfnummer|срок действия"
 )
+_PAYING = r"pay|paid|refund|pag[ouaá]\w*|reembols\w+|pay[eé]\w*|rembours\w+|(?:be)?zahl\w+|оплат\w+|верн\w+"
 
 
 def _whole(words: str, han: str) -> str:
@@ -34,11 +36,14 @@ def _whole(words: str, han: str) -> str:
 _TEMPLATES = {
     "card": _whole(_CARD, _CARD_HAN),
     "other": _whole(_OTHER, _OTHER_HAN),
+    "paying": _whole(_PAYING, "付款|支付|退款"),
     "security": _whole(_SECURITY, "有效期|安全[码碼]"),
 }
 
 
 @cache
 def cue(template: str) -> re.Pattern[str]:
-    """Like the facts' `pattern`, with `<card>`, `<other>` and `<security>` as well."""
-    return pattern(re.sub(r"(?<!\?P)<(card|other|security)>", lambda name: _TEMPLATES[name[1]], template))
+    """Like the facts' `pattern`, with `<card>`, `<other>`, `<paying>` and `<security>` as well."""
+    return pattern(
+        re.sub(r"(?<!\?P)<(card|other|paying|security)>", lambda name: _TEMPLATES[name[1]], template)
+    )
