@@ -29,6 +29,7 @@ from tests.harness.command import COMMAND
 MESSAGES_A_CHAT = 2 * conversations.TURNS
 ROUNDS = 3
 _WARMING_CHATS = 2
+_SPEED_CHATS = 40
 _FIRST_SECOND = 1_700_000_000
 # A child starts out with its parent's peak memory, so a small process starts the one that is measured.
 _PEAK = (
@@ -114,6 +115,7 @@ def speed(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
     # Both sides compile patterns and load modules on first use, which a real import pays only once.
     _import_seconds(_a_chat_each(chosen, _WARMING_CHATS))
     _seeding_seconds(model, chosen[:_WARMING_CHATS], entities=True)
+    chosen = list(islice(cycle(chosen), _SPEED_CHATS))
     messages = len(chosen) * MESSAGES_A_CHAT
     ours, both, alone = _medians(
         lambda: _import_seconds(_a_chat_each(chosen, len(chosen))),
@@ -194,7 +196,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=conversations.DEFAULT_FOLDER)
     parser.add_argument("--only", choices=PARTS, help="one of the measurements")
     arguments = parser.parse_args()
-    chosen = conversations.load(arguments.folder, 20)
+    chosen = conversations.load(arguments.folder, 10)
     for name in [arguments.only] if arguments.only else PARTS:
         with scripted_model() as model:
             PARTS[name](model, chosen)
