@@ -72,9 +72,11 @@ class ModelDouble(Double):
         self.reply = lambda call: f"Reply {call.number}."
         self.summary = "The customer and the agent talked about a purchase."
         self.transcript = "Where is my order?"
+        self.hangs_up = False
         self.can_see = True
         self.can_hear = True
         self.delay_seconds = 0
+        self.headers = []  # of every request
         self._transcriptions = []
         self._calls = []
         self._replies = []
@@ -111,6 +113,9 @@ class ModelDouble(Double):
         return self._add_gate(_matcher(model))
 
     def _respond(self, request):
+        self.headers.append(request.headers)
+        if self.hangs_up:
+            return None
         key = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if request.path == "/v1/chat/completions":
             return self._complete(key, self._record(json.loads(request.body)))

@@ -58,6 +58,9 @@ class Breaker:
             elif model is self._brief:
                 # A server that objects to the probe itself is at least there; real calls will tell the rest.
                 self._close()
+            else:
+                # The caller will mend its request, and the trial is still its own.
+                self._probe_at = self._now() - TRIAL_SECONDS
             raise
 
     async def _watch(self, model: ChatModel, messages: Sequence[PromptMessage], seconds: float) -> Completion:

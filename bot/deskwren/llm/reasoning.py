@@ -4,8 +4,7 @@ import re
 
 from deskwren.text import storable
 
-# A tag between backticks is being talked about, not used.
-_TAG = re.compile(r"(?!(?<=`)[^`]{7,12}`)(?:<(/?)(?:think|thinking|thought|reasoning)>|\[(/?)think\])", re.I)
+_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>|\[(/?)think\]", re.IGNORECASE)
 
 
 def answer_in(content: object) -> str:
@@ -25,6 +24,9 @@ def _outside_tags(text: str) -> str:
     kept: list[str] = []
     start, reasoning = 0, False
     for tag in _TAG.finditer(text):
+        # A tag between backticks is being talked about, not used.
+        if text.endswith("`", 0, tag.start()) and text.startswith("`", tag.end()):
+            continue
         closes = bool(tag[1] or tag[2])
         if not reasoning:
             # Some chat templates open the tag in the prompt, so all before a lone closing one is reasoning.

@@ -74,9 +74,13 @@ class Summariser:
                 return piece, await model.complete(self._prompt(piece))
             except PromptTooLong:
                 room = self._counter.count(as_lines(piece.messages)) // 2
-                if room < _SMALLEST_PIECE_TOKENS // 2:
+                if len(piece.messages) > 1:
+                    smaller = piece.messages[: len(piece.messages) // 2]
+                elif room >= _SMALLEST_PIECE_TOKENS:
+                    smaller = self._fitting(piece.messages, room)
+                else:
                     raise
-                piece = replace(piece, messages=self._fitting(piece.messages, room))
+                piece = replace(piece, messages=smaller)
 
     def _next_piece(self, chat: str, allowed: Allowed | None, tx: Transaction) -> _Piece | None:
         before = self._bank.fold_before(tx, chat)
