@@ -16,6 +16,8 @@ from deskwren import Memory
 from deskwren.llm.tokens import load_counter
 from deskwren.memory.bank import MemoryBank
 from deskwren.settings import Settings
+from deskwren.turn.brief import Brief
+from deskwren.turn.burst import Burst
 from deskwren.turn.prompt import PromptBuilder
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Store
@@ -43,7 +45,7 @@ def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[
         burst = [Message(Role.CUSTOMER, text)]
         with store.reading() as tx:
             context = bank.context(tx, "1", burst)
-        return str(builder.build(context, burst).messages)
+        return str(builder.build(Brief(Burst("", burst), context, [])).messages)
 
     return {"Worker": worker, "Library": lambda text: str(memory.load_memory_variables({"input": text}))}
 

@@ -21,8 +21,7 @@ from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
 from deskwren.desk.line import Line
 from deskwren.knowledge.orders import open_order_book
-from deskwren.llm.client import open_models
-from deskwren.llm.model import Model
+from deskwren.llm.client import Models, open_models
 from deskwren.llm.tokens import load_counter
 from deskwren.memory.bank import MemoryBank
 from deskwren.memory.summary import Summariser
@@ -48,15 +47,15 @@ class Parts:
     bank: MemoryBank
     answerer: Answerer
     summariser: Summariser
-    memory_model: Model | None
+    models: Models | None
 
     async def catch_up(self, chat: str) -> None:
-        if self.memory_model:
-            await self.summariser.catch_up(chat, self.memory_model)
+        if self.models:
+            await self.summariser.catch_up(chat, self.models.memory)
 
     async def fold(self, claim: Claim) -> None:
-        if self.memory_model:
-            await self.summariser.fold(claim.chat, self.memory_model)
+        if self.models:
+            await self.summariser.fold(claim.chat, self.models.memory)
 
 
 @asynccontextmanager
@@ -74,8 +73,8 @@ async def open_parts(settings: Settings, store: Store, line: Line | None = None)
         )
         orders = await stack.enter_async_context(open_order_book(store, settings))
         drafter = Drafter(store, settings, prompts, models.reply if models else None)
-        answerer = Answerer(store, bank, desk, Briefing(store, bank, orders), drafter)
-        yield Parts(bank, answerer, summariser, models.memory if models else None)
+        answerer = Answerer(store, bank, desk, Briefing(settings, bank, orders), drafter)
+        yield Parts(bank, answerer, summariser, models)
 
 
 def describe_mode(settings: Settings) -> str:
@@ -92,7 +91,15 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
         if stop.is_set():
             return
         desk = parts.answerer.desk
-        shop = Shop(bot, store, settings, parts.bank, desk, parts.answerer)
+        shop = Shop(
+            bot,
+            store,
+            settings,
+            parts.bank,
+            desk,
+            parts.answerer,
+            parts.models.ears if parts.models else None,
+        )
         worker = Worker(
             store,
             turn=partial(take_turn, store, partial(handle, shop)),
@@ -105,7 +112,7 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
         working.add_done_callback(lambda _: stop.set())
         menu = asyncio.create_task(publish_menus(bot, settings))
         try:
-            await _until(stop, poll(bot, store, Intake(bot.id, settings.staff_group), worker.wake))
+            await _until(stop, poll(bot, store, Intake(bot.id, bot.username, settings), worker.wake))
         finally:
             stop.set()
             menu.cancel()

@@ -5,8 +5,18 @@ from deskwren_storage.repository import Repository
 STAFF_SIDE = "@staff/"
 """Before a chat's id, it names the queue of what staff write and are shown about that chat."""
 
-_MEMORY = ("facts", "retractions", "terms", "messages", "import_parts", "aliases", "verified_orders", "chats")
-_DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "misses", "offers")
+_MEMORY = (
+    "facts",
+    "retractions",
+    "terms",
+    "messages",
+    "revisions",
+    "import_parts",
+    "aliases",
+    "verified_orders",
+    "chats",
+)
+_DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "misses", "offers", "attachments")
 
 
 class Chats(Repository):

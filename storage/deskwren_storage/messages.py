@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from deskwren_storage.database import Row
 from deskwren_storage.records import END, START, Mark, Message, Place, Role
@@ -84,6 +85,14 @@ class Messages(Repository):
             )
         return rows
 
+    def rewrite(self, message: Message) -> None:
+        self._sql.run("UPDATE messages SET text = ? WHERE id = ?", message.text, message.id)
+
+    def delete(self, chat: str, message: Message) -> None:
+        self._sql.run("DELETE FROM messages WHERE id = ?", message.id)
+        for table in ("revisions", "attachments"):
+            self._sql.run(f"DELETE FROM {table} WHERE chat = ? AND message = ?", chat, message.id)
+
     def move(self, message: Message, chat: str) -> None:
         """It keeps its place, and its source unless that chat has the same one."""
         source = None if message.source and self.with_source(chat, message.source) else message.source
@@ -100,6 +109,14 @@ class Messages(Repository):
         """Counting stops at `most`, which bounds its cost."""
         counted = "SELECT count(*) FROM (SELECT 1 FROM messages WHERE chat = ? LIMIT ?) AS found"
         return int(self._sql.value(counted, chat, most))
+
+    def count_live(self, chat: str, since: datetime, most: int) -> int:
+        """What the customer has sent through a channel since then, up to `most`."""
+        found = (
+            "SELECT 1 FROM messages WHERE chat = ? AND at > ? AND role = 'customer'"
+            " AND source IS NOT NULL AND part IS NULL LIMIT ?"
+        )
+        return int(self._sql.value(f"SELECT count(*) FROM ({found}) AS found", chat, stamp(since), most))
 
 
 def _message(row: Row) -> Message:

@@ -31,6 +31,9 @@ class Offers(Repository):
         )
         return Offer(token, row[0], row[1], json.loads(row[2])) if row else None
 
+    def revise(self, offer: Offer, payload: Payload) -> None:
+        self._sql.run("UPDATE offers SET payload = ? WHERE token = ?", json.dumps(payload), offer.token)
+
     def withdraw(self, offer: Offer) -> None:
         self._sql.run("DELETE FROM offers WHERE token = ?", offer.token)
 

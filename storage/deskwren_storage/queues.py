@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from deskwren_storage.database import marks
 from deskwren_storage.repository import Repository
-from deskwren_storage.times import moment
+from deskwren_storage.times import moment, stamp
 
 Payload = dict[str, Any]
 
@@ -24,14 +24,28 @@ class Entry:
 class Queue(Repository):
     table: ClassVar[str]
 
-    def add(self, chat: str, payload: Payload, source: str | None = None) -> bool:
-        """Return False, and add nothing, if an entry with this source has been here."""
+    def add(
+        self,
+        chat: str,
+        payload: Payload,
+        source: str | None = None,
+        *,
+        quiet_seconds: float = 0,
+        longest_seconds: float = 0,
+    ) -> bool:
+        """Return False, and add nothing, if an entry with this source has been here.
+
+        The chat then rests for `quiet_seconds`, or until its first entry has waited `longest_seconds`.
+        """
+        due_at = self._in(quiet_seconds)
+        if quiet_seconds and (first := self.waiting(chat)):
+            due_at = min(due_at, stamp(first[0].created_at + timedelta(seconds=longest_seconds)))
         return bool(
             self._sql.run(
                 f"INSERT INTO {self.table} (source, chat, payload, created_at, due_at)"
                 " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 # ASCII escapes let NUL and lone surrogates through both engines.
-                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, self._now),
+                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, due_at),
             )
         )
 

@@ -26,6 +26,8 @@ class Mark(StrEnum):
 
     FORWARDED = "forwarded"
     """Someone else's words, which say nothing of the customer."""
+    VOICE = "voice"
+    """Transcribed from speech."""
     AUTOMATIC = "automatic"
     """Written by a bot, and so no source for what a reply may state."""
 

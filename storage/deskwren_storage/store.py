@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from deskwren_storage.articles import Articles
+from deskwren_storage.attachments import Attachments
 from deskwren_storage.cases import Cases
 from deskwren_storage.chats import Chats
 from deskwren_storage.claims import Claims
@@ -25,6 +26,7 @@ from deskwren_storage.order_checks import OrderChecks
 from deskwren_storage.orders import Orders
 from deskwren_storage.promises import Promises
 from deskwren_storage.queues import Inbox, Outbox
+from deskwren_storage.revisions import Revisions
 from deskwren_storage.sqlite import SqliteDatabase
 from deskwren_storage.state import State
 from deskwren_storage.summaries import Summaries
@@ -45,6 +47,8 @@ class Transaction:
         self.now = now
         self.chats = Chats(sql, now)
         self.messages = Messages(sql, now)
+        self.revisions = Revisions(sql, now)
+        self.attachments = Attachments(sql, now)
         self.facts = Facts(sql, now)
         self.summaries = Summaries(sql, now)
         self.terms = Terms(sql, now)

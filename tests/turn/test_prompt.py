@@ -4,6 +4,8 @@ import pytest
 
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.bank import Context
+from deskwren.turn.brief import Brief
+from deskwren.turn.burst import Burst
 from deskwren.turn.prompt import PromptBuilder
 from deskwren_storage.records import Fact, Kind, Message, Role
 
@@ -24,7 +26,9 @@ RECENT = [
 
 def build(ceiling=4000, newest="Any news?", summary=SUMMARY, recent=RECENT):
     context = Context(facts=FACTS, summary=summary, recent=recent)
-    return PromptBuilder("Be brief.", COUNTER, ceiling).build(context, [Message(Role.CUSTOMER, newest)])
+    return PromptBuilder("Be brief.", COUNTER, ceiling).build(
+        Brief(Burst("42", [Message(Role.CUSTOMER, newest)]), context, [])
+    )
 
 
 def text_of(prompt):

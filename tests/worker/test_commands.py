@@ -22,7 +22,7 @@ def test_fixed_messages_follow_what_the_customer_writes_then_their_app(shop):
     li = shop.open().customer(language_code="zh-hans")
     assert "您好" in li.says("/start")
     li.says("Where is my parcel please")
-    assert li.says("/start").startswith("Hello")
+    assert li.says("/start").startswith("Welcome back")
 
 
 def test_a_command_for_another_bot_is_ignored(shop):

@@ -9,7 +9,7 @@ from textwrap import indent
 from deskwren.language import choose_language
 from deskwren.text import printable
 from deskwren.turn.answering import Answerer
-from deskwren.turn.burst import Burst
+from deskwren.turn.burst import Burst, Reply
 from deskwren.turn.known import what_is_known
 from deskwren.turn.prompt import Prompt
 from deskwren_storage.records import Message, Role
@@ -24,7 +24,7 @@ class _Direct:
     def check(self, tx: Transaction) -> None:
         pass
 
-    def finish(self, tx: Transaction, reply: str) -> None:
+    def finish(self, tx: Transaction, reply: Reply) -> None:
         pass
 
 
@@ -50,10 +50,10 @@ class Terminal:
                 case "/memory":
                     _show(self._known())
                 case _:
-                    _show(runner.run(self._answer(line)))
+                    _show(runner.run(self._answer(line)).text)
                     runner.run(self._fold())
 
-    async def _answer(self, line: str) -> str:
+    async def _answer(self, line: str) -> Reply:
         return await self.answerer.answer(
             Burst(self.chat, [Message(Role.CUSTOMER, line)]), _Direct(), self._on_prompt
         )
@@ -71,7 +71,7 @@ class Terminal:
     def _on_prompt(self, prompt: Prompt) -> None:
         if self.show_prompt:
             sections = ", ".join(f"{name} {tokens}" for name, tokens in prompt.sections.items())
-            print(f"--- prompt: {sum(prompt.sections.values())} tokens ({sections})")
+            print(f"--- prompt: {prompt.tokens} tokens ({sections})")
             for message in prompt.messages:
                 print(printable(f"[{message.role}]\n{message.content}"))
             print("--- end of prompt")

@@ -20,12 +20,14 @@ def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
     with open_shop() as (settings, store), store.reading() as tx:
         require_chat(tx, chat)
         context = MemoryBank(settings, TokenCounter()).context(tx, chat)
-        facts = facts_of(tx, chat)
+        facts, edits = facts_of(tx, chat), tx.revisions.latest(chat, 20)
     sections = {
         "Summary": context.summary,
         "Facts": "\n".join(map(_describe, reversed(facts))),
         "Recent turns": as_lines(context.recent),
     }
+    if edits:
+        sections["Before edits"] = "\n".join(edits)
     for title, text in sections.items():
         print(f"{title}\n  " + printable(text or "(none)").replace("\n", "\n  "))
 

@@ -5,11 +5,21 @@ from deskwren_storage.state import SHOP
 from deskwren_storage.store import Transaction
 
 
-def model_down(desk: Desk, tx: Transaction, cause: str) -> None:
-    if desk.staffed and tx.state.set(SHOP, "outage", "on"):
-        desk.line.alert(tx, desk.staff_words("alert_model_down", cause=cause))
+def model_down(desk: Desk, tx: Transaction, cause: str, *, covered: bool = False) -> None:
+    """`covered` says that a second model is answering. Losing that one too is news; regaining it is not."""
+    if not desk.staffed or (covered and tx.state.get(SHOP, "outage")):
+        return
+    key = "alert_second_model" if covered else "alert_model_down"
+    if tx.state.set(SHOP, "outage", key):
+        desk.line.alert(tx, desk.staff_words(key, cause=cause))
 
 
 def model_back(desk: Desk, tx: Transaction) -> None:
     if desk.staffed and tx.state.unset(SHOP, "outage"):
         desk.line.alert(tx, desk.staff_words("alert_model_back"))
+
+
+def budget_spent(desk: Desk, tx: Transaction) -> None:
+    today = tx.now.astimezone(desk.settings.timezone).date().isoformat()
+    if desk.staffed and tx.state.set(SHOP, "budget_spent", today):
+        desk.line.alert(tx, desk.staff_words("alert_budget", tokens=f"{desk.settings.daily_tokens:,}"))

@@ -23,10 +23,15 @@ def card(tx: Transaction, chat: str, settings: Settings) -> str:
     lately = tx.messages.last(chat, _LAST_MESSAGES)
     sections = (
         ("card_facts", fact_lines(current_facts(tx, chat, most=8), language), 500),
-        ("card_summary", [tx.summaries.get(chat).text], 700),
-        ("card_orders", [order.describe(zone) for order in verified_orders(tx, chat)], 600),
+        ("card_summary", [tx.summaries.get(chat).text], 500),
+        ("card_orders", [order.describe(zone) for order in verified_orders(tx, chat)], 500),
         ("card_owed", owed, 400),
-        ("card_messages", [spoken_line(_brief(message), language) for message in lately], 1500),
+        (
+            "card_edits",
+            [say(language, "edit_line", text=_cut(text, 100)) for text in tx.revisions.latest(chat, 3)],
+            300,
+        ),
+        ("card_messages", [spoken_line(_brief(message), language) for message in lately], 1400),
     )
     blocks = [
         say(language, title) + "\n" + _cut("\n".join(map(one_line, lines)), room)
@@ -47,7 +52,8 @@ def title_of(tx: Transaction, chat: str) -> str:
 
 def spoken_line(message: Message, language: str) -> str:
     speaker = "bot" if Mark.AUTOMATIC in message.marks else message.role.value
-    return say(language, "labelled", label=say(language, f"speaker_{speaker}"), value=message.text)
+    text = say(language, "forwarded", text=message.text) if Mark.FORWARDED in message.marks else message.text
+    return say(language, "labelled", label=say(language, f"speaker_{speaker}"), value=text)
 
 
 def _standing(case: Case, language: str) -> str:

@@ -37,6 +37,11 @@ class Desk:
         """None if the bot may answer. Otherwise the burst goes to staff, and this is all to say."""
         if not self.staffed:
             return None
+        owner_until = tx.state.get(chat, "owner_until")
+        # The owner sees only what is written to their own account.
+        if owner_until and tx.now < datetime.fromisoformat(owner_until) and tx.contacts.get(chat).route:
+            self.follow(tx, chat, burst)
+            return ""
         case, pause = tx.cases.current(chat), tx.state.get(SHOP, "paused")
         if not pause and not (case and case.silent):
             return None
@@ -57,6 +62,12 @@ class Desk:
             tx.cases.save(replace(case, raise_at=self._raise_at(tx.now), raises=0))
         self.line.show_case(tx, chat)
         self.line.relay(tx, chat, burst)
+
+    def note_change(self, tx: Transaction, chat: str, news: str = "") -> None:
+        """Bring an open case's card up to date after the chat's past has changed."""
+        if tx.cases.current(chat):
+            self.line.show_case(tx, chat)
+            self.line.tell_staff(tx, chat, news)
 
     def ask_for_person(self, tx: Transaction, chat: str) -> str:
         is_open = self.next_open(tx.now) == tx.now
@@ -99,6 +110,20 @@ class Desk:
         self._recorder.append(tx, chat, Message(Role.AGENT, text))
         tx.promises.keep_the_bots(chat)
         self.take(tx, chat)
+
+    def owner_wrote(self, tx: Transaction, chat: str, message: Message) -> None:
+        """The owner has typed in their own account. That opens no case: the bot steps back for a while."""
+        self._recorder.append(tx, chat, message)
+        tx.state.set(
+            chat, "owner_until", (tx.now + timedelta(minutes=self.settings.step_back_minutes)).isoformat()
+        )
+        tx.promises.keep_the_bots(chat)
+        if case := tx.cases.current(chat):
+            # Nobody types /resolve in a Business chat, so the case must not keep the bot silent for ever.
+            tx.cases.save(
+                replace(case, silent=False, picked_up_at=case.picked_up_at or tx.now, raise_at=None)
+            )
+            self.line.show_case(tx, chat)
 
     def remind(self, tx: Transaction, chat: str, text: str, due_at: datetime) -> None:
         tx.promises.add(chat, text, due_at, by_staff=True)

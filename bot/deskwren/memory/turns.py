@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from deskwren_storage.records import Message, Role
+from deskwren_storage.records import Mark, Message, Role
 
 # One side can write for ever without an answer; a turn still has to end.
 _LONGEST_TURN = 50
@@ -21,8 +21,17 @@ def turns_newest_first(newest_first: Iterable[Message]) -> Iterator[list[Message
         yield turn
 
 
+def as_read(message: Message) -> str:
+    """The text as a model should take it."""
+    return (
+        f"[forwarded, written by someone else] {message.text}"
+        if Mark.FORWARDED in message.marks
+        else message.text
+    )
+
+
 def as_lines(messages: Iterable[Message]) -> str:
     """Continuation lines are indented, so that no text can pass for another speaker's line."""
     return "\n".join(
-        f"{message.role.capitalize()}: " + "\n  ".join(message.text.splitlines()) for message in messages
+        f"{message.role.capitalize()}: " + "\n  ".join(as_read(message).splitlines()) for message in messages
     )

@@ -6,14 +6,15 @@ from functools import partial
 from deskwren.cues import has_cue, is_small_talk, sentence_with
 from deskwren.desk import alerts
 from deskwren.desk.handoff import Desk
+from deskwren.memory import revising
 from deskwren.memory.bank import MemoryBank
 from deskwren.text import one_line
 from deskwren.turn.brief import Brief, Briefing
-from deskwren.turn.burst import Burst, Delivery
+from deskwren.turn.burst import Burst, Delivery, Reply
 from deskwren.turn.draft import Draft
 from deskwren.turn.drafting import Drafter, OnPrompt
+from deskwren.turn.limits import flood_notice, is_flooding
 from deskwren_prompts import say
-from deskwren_storage.cases import Reason
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.records import Kind, Mark, Message, Role
 from deskwren_storage.store import Store, Transaction
@@ -29,12 +30,12 @@ class Answerer:
     briefing: Briefing
     drafter: Drafter
 
-    async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> str:
-        """Return the reply, which is empty when the chat is left to staff."""
-        burst, reply = await self.store.write(partial(self._begin, burst, delivery))
-        if reply is not None:
-            return reply
-        brief = await self.briefing.gather(burst, delivery.check)
+    async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> Reply:
+        """The reply is empty when the chat is left to staff."""
+        begun = await self.store.write(partial(self._begin, burst, delivery))
+        if isinstance(begun, Reply):
+            return begun
+        brief = await self.briefing.with_orders(begun, delivery.check)
         draft = await self.drafter.draft(brief, on_prompt)
         try:
             return await self.store.write(partial(self._commit, brief, draft, delivery))
@@ -44,72 +45,94 @@ class Answerer:
 
     async def suggest(self, chat: str, delivery: Delivery) -> Draft | None:
         """Draft an answer to the customer's last messages for staff to look at. Nothing is sent."""
-        burst = await self.store.read(partial(_last_burst, chat))
-        if not burst.messages:
+        brief = await self.store.read(lambda tx: self.briefing.read(tx, _last_burst(tx, chat)))
+        if not brief.burst.messages:
             return None
-        draft = await self.drafter.draft(await self.briefing.gather(burst, delivery.check))
+        draft = await self.drafter.draft(await self.briefing.with_orders(brief, delivery.check))
         await self.store.write(partial(self._account, draft))
         return draft
 
-    def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> tuple[Burst, str | None]:
-        """Store the burst. If the bot is not to answer it, end the turn here."""
+    def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> Brief | Reply:
+        """Store the burst. If the model is not to answer it, the turn ends here."""
         delivery.check(tx)
-        tx.contacts.heard_from(burst.chat, burst.contact)
-        burst = replace(
-            burst, messages=[self.bank.recorder.append(tx, burst.chat, one) for one in burst.messages]
-        )
-        reply = self.desk.hold(tx, burst.chat, burst.messages)
-        if reply is None and sentence_with("person", burst.own_words):
-            self.desk.follow(tx, burst.chat, burst.messages)
-            reply = self.desk.ask_for_person(tx, burst.chat)
-        if reply is not None:
-            self._finish(tx, burst.chat, reply, delivery)
-        return burst, reply
+        burst = self._record(tx, burst)
+        instead = self._instead_of_an_answer(tx, burst)
+        if instead is None:
+            return self.briefing.read(tx, burst)
+        return self._finish(tx, burst.chat, Reply(plain=instead), delivery)
 
-    def _commit(self, brief: Brief, draft: Draft, delivery: Delivery, tx: Transaction) -> str:
+    def _record(self, tx: Transaction, burst: Burst) -> Burst:
+        chat, recorder = burst.chat, self.bank.recorder
+        stored = [recorder.append(tx, chat, message) for message in burst.messages]
+        if stored:
+            tx.contacts.heard_from(chat, burst.contact)
+        for message in stored:
+            if file := burst.files.get(message.source):
+                tx.attachments.add(chat, message, file)
+        for usage in burst.usages:
+            tx.usage.add("voice", usage)
+        for source, text in burst.edits:
+            edited = revising.edit(tx, recorder, chat, source, text)
+            if edited and any(message.id == edited.id for message in stored):
+                stored = [edited if message.id == edited.id else message for message in stored]
+            elif edited:
+                self.desk.note_change(tx, chat, self.desk.staff_words("staff_edited", text=edited.text))
+        return replace(burst, messages=stored)
+
+    def _instead_of_an_answer(self, tx: Transaction, burst: Burst) -> str | None:
+        chat = burst.chat
+        if not burst.messages or not burst.answerable:
+            return ""
+        if (held := self.desk.hold(tx, chat, burst.messages)) is not None:
+            return held
+        if is_flooding(tx, self.desk.settings, chat):
+            return flood_notice(tx, chat)
+        if sentence_with("person", burst.own_words):
+            self.desk.follow(tx, chat, burst.messages)
+            return self.desk.ask_for_person(tx, chat)
+        return None
+
+    def _commit(self, brief: Brief, draft: Draft, delivery: Delivery, tx: Transaction) -> Reply:
         burst = brief.burst
         delivery.check(tx)
         self._account(draft, tx)
-        # Staff may have taken over while the model was writing; its reply is then dropped.
-        reply = self.desk.hold(tx, burst.chat, burst.messages)
-        if reply is None:
-            self.desk.follow(tx, burst.chat, burst.messages)
-            reply = "\n\n".join(filter(None, [draft.text, self._involve_staff(tx, brief, draft)]))
+        if not brief.may_spend:
+            alerts.budget_spent(self.desk, tx)
         if _found_no_article(brief):
             tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
-        self._finish(tx, burst.chat, reply, delivery)
-        return reply
+        # Staff may have taken over while the model was writing; its reply is then dropped.
+        if (held := self.desk.hold(tx, burst.chat, burst.messages)) is not None:
+            return self._finish(tx, burst.chat, Reply(plain=held), delivery)
+        self.desk.follow(tx, burst.chat, burst.messages)
+        return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, brief, draft)), delivery)
 
     def _involve_staff(self, tx: Transaction, brief: Brief, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""
-        chat = brief.burst.chat
         if draft.concern is None:
             return ""
-        if draft.failure:
+        if not draft.usages and (not brief.may_spend or (draft.failure and draft.failure.outage)):
             # An outage raises one alert, not a case for every chat.
             return say(brief.language, "try_human") if self.desk.staffed else ""
-        if (
-            draft.concern is not Reason.UNSOURCED
-            and is_small_talk(brief.burst.text)
-            and self.desk.lately_resolved(tx, chat)
-        ):
-            return ""
-        return self.desk.flag(tx, chat, draft.concern, draft.promise)
+        only_thanks = is_small_talk(brief.burst.text) and self.desk.lately_resolved(tx, brief.burst.chat)
+        return "" if only_thanks else self.desk.flag(tx, brief.burst.chat, draft.concern, draft.promise)
 
     def _account(self, draft: Draft, tx: Transaction) -> None:
         for usage in draft.usages:
             tx.usage.add("reply", usage)
-        if draft.failure:
-            alerts.model_down(self.desk, tx, str(draft.failure))
-        elif draft.usages:
+        if draft.failure and draft.failure.outage:
+            alerts.model_down(self.desk, tx, str(draft.failure), covered=draft.by_model)
+        elif draft.usages and not draft.failure:
             alerts.model_back(self.desk, tx)
 
-    def _finish(self, tx: Transaction, chat: str, reply: str, delivery: Delivery) -> None:
-        if reply:
-            self.bank.recorder.append(tx, chat, Message(Role.AGENT, reply, marks=frozenset({Mark.AUTOMATIC})))
+    def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery) -> Reply:
+        if reply.text:
+            self.bank.recorder.append(
+                tx, chat, Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))
+            )
         delivery.finish(tx, reply)
         if self.drafter.model and self.bank.fold_before(tx, chat):
             tx.summaries.mark_due(chat)
+        return reply
 
 
 def _found_no_article(brief: Brief) -> bool:
@@ -120,7 +143,7 @@ def _found_no_article(brief: Brief) -> bool:
     return not any(has_cue(cue, text) for cue in about_themselves)
 
 
-def _last_burst(chat: str, tx: Transaction) -> Burst:
+def _last_burst(tx: Transaction, chat: str) -> Burst:
     asked: list[Message] = []
     for message in reversed(tx.messages.last(chat, 20)):
         if message.role is Role.CUSTOMER:

@@ -1,16 +1,20 @@
 """All that a reply is made from, gathered before the model is called."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from deskwren.cues import has_cue
 from deskwren.knowledge.articles import Passage, relevant_passages
 from deskwren.knowledge.orders import Lookup, OrderBook
 from deskwren.language import choose_language
 from deskwren.memory.bank import Context, MemoryBank
+from deskwren.settings import Settings
 from deskwren.turn.burst import Burst
+from deskwren.turn.limits import may_spend
 from deskwren_storage.records import Fact, Kind
-from deskwren_storage.store import Store, Transaction
+from deskwren_storage.store import Transaction
+
+_NO_ORDERS = Lookup((), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +22,14 @@ class Brief:
     burst: Burst
     context: Context
     passages: list[Passage]
-    lookup: Lookup
+    may_spend: bool = True
+    """False once the day's token budget is spent."""
+    lookup: Lookup = _NO_ORDERS
 
     @property
     def just_given(self) -> list[Fact]:
-        return _just_given(self.burst, self.context)
+        times = {message.at for message in self.burst.messages}
+        return [fact for fact in self.context.facts if fact.at in times]
 
     @property
     def language(self) -> str:
@@ -32,25 +39,19 @@ class Brief:
 
 @dataclass(frozen=True, slots=True)
 class Briefing:
-    store: Store
+    settings: Settings
     bank: MemoryBank
     orders: OrderBook
 
-    async def gather(self, burst: Burst, guard: Callable[[Transaction], None]) -> Brief:
-        """The burst's messages are already stored."""
+    def read(self, tx: Transaction, burst: Burst) -> Brief:
+        """All that needs no network. The burst's messages are already stored."""
+        context = self.bank.context(tx, burst.chat, burst.messages)
+        passages = [] if burst.wordless else relevant_passages(tx, burst.text)
+        return Brief(burst, context, passages, may_spend(self.settings, tx))
 
-        def read(tx: Transaction) -> tuple[Context, list[Passage]]:
-            return self.bank.context(tx, burst.chat, burst.messages), relevant_passages(tx, burst.text)
-
-        context, passages = await self.store.read(read)
-        gave_key = any(
-            fact.kind in (Kind.ORDER, Kind.EMAIL, Kind.PHONE) for fact in _just_given(burst, context)
-        )
+    async def with_orders(self, brief: Brief, guard: Callable[[Transaction], None]) -> Brief:
+        burst = brief.burst
+        gave_key = any(fact.kind in (Kind.ORDER, Kind.EMAIL, Kind.PHONE) for fact in brief.just_given)
         asked = gave_key or has_cue("order_status", burst.text)
-        lookup = await self.orders.look_up(burst.chat, context.facts, burst.messages, asked, guard)
-        return Brief(burst, context, passages, lookup)
-
-
-def _just_given(burst: Burst, context: Context) -> list[Fact]:
-    times = {message.at for message in burst.messages}
-    return [fact for fact in context.facts if fact.at in times]
+        lookup = await self.orders.look_up(burst.chat, brief.context.facts, burst.messages, asked, guard)
+        return replace(brief, lookup=lookup)

@@ -1,12 +1,32 @@
-"""What a channel hands to a turn."""
+"""What a channel hands to a turn, and what it gets back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Protocol
 
+from deskwren_prompts import say
 from deskwren_storage.contacts import Contact
+from deskwren_storage.queues import Payload
 from deskwren_storage.records import Message
 from deskwren_storage.store import Transaction
+from deskwren_storage.usage import Usage
+
+VOICE_MINUTES = 5
+PICTURE_MEGABYTES = 10
+
+
+class Apology(StrEnum):
+    """Why part of a burst could not be taken in."""
+
+    CANNOT_HEAR = "cannot_hear"
+    CANNOT_SEE = "cannot_see"
+    CANNOT_OPEN = "cannot_open"
+    VOICE_TOO_LONG = "voice_too_long"
+    PICTURE_TOO_LARGE = "picture_too_large"
+
+    def words(self, language: str) -> str:
+        return say(language, self, minutes=VOICE_MINUTES, megabytes=PICTURE_MEGABYTES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +36,20 @@ class Burst:
     chat: str
     messages: Sequence[Message]
     contact: Contact = field(default_factory=Contact)
+    edits: Sequence[tuple[str, str]] = ()
+    """The source and new text of each message, of this burst or an earlier one, that was edited meanwhile."""
+    pointed_at: Sequence[str] = ()
+    """What the messages reply to or quote. Like the pictures, it is for this turn only."""
+    pictures: Sequence[bytes] = ()
+    files: Mapping[str | None, Payload] = field(default_factory=dict)
+    """By its message's source, what the channel needs in order to show staff an original."""
+    apologies: Sequence[Apology] = ()
+    usages: Sequence[Usage] = ()
+    """What it cost to transcribe."""
+    wordless: bool = False
+    """Its messages are only placeholders."""
+    answerable: bool = True
+    """False when the channel has no way to reply."""
 
     @property
     def text(self) -> str:
@@ -26,11 +60,23 @@ class Burst:
         return "\n".join(message.text for message in self.messages if message.by_customer)
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    markdown: str = ""
+    """What the model wrote."""
+    plain: str = ""
+    """Our own words, which follow it. They may quote a customer, so they are never read as markup."""
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, [self.markdown, self.plain]))
+
+
 class Delivery(Protocol):
     """A channel's part in a turn's transactions."""
 
     def check(self, tx: Transaction) -> None:
         """Raise if this turn may no longer write to its chat."""
 
-    def finish(self, tx: Transaction, reply: str) -> None:
+    def finish(self, tx: Transaction, reply: Reply) -> None:
         """Mark the burst as answered, and see to it that the reply, if any, reaches the customer."""

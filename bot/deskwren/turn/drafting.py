@@ -2,35 +2,47 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from deskwren.cues import sentence_with
-from deskwren.knowledge.articles import relevant_passages
 from deskwren.knowledge.orders import Problem
-from deskwren.llm.model import Model, ModelError
+from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
 from deskwren.logs import Complaints
+from deskwren.memory.facts.evidence import locate
+from deskwren.memory.facts.wording import fact_lines
 from deskwren.settings import Settings
 from deskwren.turn.brief import Brief
+from deskwren.turn.burst import Apology
 from deskwren.turn.draft import Draft
-from deskwren.turn.grounding import unsourced
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
+from deskwren.turn.sources import invented_details
 from deskwren_prompts import notice, say
 from deskwren_storage.cases import Reason
 from deskwren_storage.records import Mark
-from deskwren_storage.store import Store, Transaction
-from deskwren_storage.usage import Usage
+from deskwren_storage.store import Store
 
 _complaints = Complaints(logging.getLogger(__name__))
 
 # The prompt asks the model to end with this when a person is needed.
 _STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
 _LONGEST_PROMISE = 200
-_REPLIES_TRACED = 3
+_MOST_CUTS = 3
 
 OnPrompt = Callable[[Prompt], None]
+
+
+@dataclass(slots=True)
+class _Asking:
+    """What one turn has learnt, and spent, in asking the model."""
+
+    brief: Brief
+    on_prompt: OnPrompt | None
+    notices: list[str]
+    can_see: bool = True
+    ceiling: int | None = None
+    completions: list[Completion] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,66 +53,68 @@ class Drafter:
     model: Model | None
 
     async def draft(self, brief: Brief, on_prompt: OnPrompt | None = None) -> Draft:
-        usages: list[Usage] = []
+        problem = brief.lookup.problem
+        asking = _Asking(brief, on_prompt, [notice(problem.name.lower())] if problem else [])
         try:
-            draft = await self._from_model(brief, usages, on_prompt)
+            draft = await self._from_model(asking)
+            failure = asking.completions[-1].first_failure if asking.completions else None
         except ModelError as error:
-            _complaints.say(str(error))
-            return replace(answer_without_model(brief, self.settings.timezone), usages=usages, failure=error)
-        return replace(draft or answer_without_model(brief, self.settings.timezone), usages=usages)
-
-    async def _from_model(
-        self, brief: Brief, usages: list[Usage], on_prompt: OnPrompt | None
-    ) -> Draft | None:
-        notices = [notice(brief.lookup.problem.name.lower())] if brief.lookup.problem else []
-        for _ in range(2):
-            prompt = self.prompts.build(
-                brief.context, brief.burst.messages, brief.passages, brief.lookup.orders, notices
-            )
-            if on_prompt:
-                on_prompt(prompt)
-            if self.model is None:
-                return None
-            completion = await self.model.complete(prompt.messages)
-            usages.append(completion.usage)
-            if not completion.text:
-                _complaints.say(
-                    "The model's reply was empty: if it goes on, raise or unset DESKWREN_REPLY_TOKENS."
-                )
-                return None
-            invented = await self._invented(brief, completion.text)
-            if not invented:
-                return _read_reply(brief, completion.text)
-            notices.append(notice("invented", details=", ".join(invented[:5])))
-        return Draft(say(brief.language, "safe_answer"), Reason.UNSOURCED)
-
-    async def _invented(self, brief: Brief, reply: str) -> list[str]:
-        near = [
-            brief.burst.text,
-            *(f"{fact.kind}: {fact.value}" for fact in brief.context.facts),
-            *(order.describe(self.settings.timezone) for order in brief.lookup.orders),
-            *(passage.text for passage in brief.passages),
-            self.prompts.persona,
-        ]
-        pattern = self.settings.order_pattern
-        if not unsourced(reply, near, pattern):
-            return []
-        return await self.store.read(
-            lambda tx: unsourced(reply, chain(near, _far_sources(tx, brief)), pattern)
+            draft, failure = None, error
+        if failure:
+            _complaints.say(str(failure))
+        apologies = list(brief.burst.apologies)
+        if brief.burst.pictures and not (draft and asking.can_see):
+            apologies.append(Apology.CANNOT_SEE)
+        if draft is None:
+            draft = Draft("") if brief.burst.wordless else answer_without_model(brief, self.settings.timezone)
+        said = [apology.words(brief.language) for apology in dict.fromkeys(apologies)]
+        return replace(
+            draft,
+            postscripts=[*draft.postscripts, _read_back(brief), *said],
+            usages=[completion.usage for completion in asking.completions],
+            failure=failure,
         )
 
+    async def _from_model(self, asking: _Asking) -> Draft | None:
+        brief = asking.brief
+        for _ in range(2):
+            text = await self._ask(asking)
+            if not text:
+                return None
+            invented = await invented_details(self.store, self.settings, self.prompts.persona, brief, text)
+            if not invented:
+                return _read_reply(brief, text)
+            asking.notices.append(notice("invented", details=", ".join(invented[:5])))
+        return Draft(say(brief.language, "safe_answer"), Reason.UNSOURCED)
 
-def _far_sources(tx: Transaction, brief: Brief) -> Iterator[str]:
-    """The summary and the bot's own replies are left out: they would launder an invention."""
-    earlier_passages = _REPLIES_TRACED
-    for message in tx.messages.newest_first(brief.burst.chat):
-        if Mark.AUTOMATIC not in message.marks:
-            yield message.text
-        elif earlier_passages:
-            # An article that an earlier reply drew on is still a source. All of a shop's articles are
-            # not: among so many prices, every round amount would be one of them or their sum.
-            earlier_passages -= 1
-            yield from (passage.text for passage in relevant_passages(tx, message.text))
+    async def _ask(self, asking: _Asking) -> str:
+        """A prompt that the server refuses for its pictures or its length is sent again without them."""
+        brief, cuts = asking.brief, 0
+        while not brief.burst.wordless or (brief.burst.pictures and asking.can_see):
+            shown = brief if asking.can_see else replace(brief, burst=replace(brief.burst, pictures=()))
+            prompt = self.prompts.build(shown, asking.notices, asking.ceiling)
+            if asking.on_prompt:
+                asking.on_prompt(prompt)
+            if self.model is None or not brief.may_spend:
+                break
+            try:
+                completion = await self.model.complete(prompt.messages)
+            except CannotSee:
+                if not asking.can_see:
+                    raise
+                asking.can_see = False
+            except PromptTooLong:
+                if (cuts := cuts + 1) > _MOST_CUTS:
+                    raise
+                asking.ceiling = prompt.tokens // 2
+            else:
+                asking.completions.append(completion)
+                if not completion.text:
+                    _complaints.say(
+                        "The model's reply was empty: if it goes on, raise or unset DESKWREN_REPLY_TOKENS."
+                    )
+                return completion.text
+        return ""
 
 
 def _read_reply(brief: Brief, reply: str) -> Draft:
@@ -111,6 +125,14 @@ def _read_reply(brief: Brief, reply: str) -> Draft:
         concern = Reason.PROMISED
     elif wants_staff or sentence_with("cannot_answer", text):
         concern = Reason.UNANSWERED
-    if brief.lookup.problem is Problem.UNAVAILABLE:
-        text = f"{text.strip()}\n\n{say(brief.language, 'order_unavailable')}"
-    return Draft(text.strip() or say(brief.language, "cannot_help"), concern, promise, by_model=True)
+    unavailable = (
+        [say(brief.language, "order_unavailable")] if brief.lookup.problem is Problem.UNAVAILABLE else []
+    )
+    return Draft(text.strip() or say(brief.language, "cannot_help"), concern, promise, True, unavailable)
+
+
+def _read_back(brief: Brief) -> str:
+    """Speech is easily misheard, so the customer gets to check each identifier that came by voice."""
+    spoken = "\n".join(message.text for message in brief.burst.messages if Mark.VOICE in message.marks)
+    heard = [fact for fact in brief.just_given if locate(fact.value, spoken)] if spoken else []
+    return "\n".join([say(brief.language, "read_back"), *fact_lines(heard, brief.language)]) if heard else ""

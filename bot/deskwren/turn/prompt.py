@@ -6,15 +6,13 @@ from datetime import UTC, tzinfo
 from itertools import groupby
 
 from deskwren.errors import SettingsError
-from deskwren.knowledge.articles import Passage
-from deskwren.knowledge.orders import Order
 from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
-from deskwren.memory.bank import Context
 from deskwren.memory.facts.ledger import SINGULAR
 from deskwren.memory.recalled import dated_line
-from deskwren.memory.turns import turns_newest_first
+from deskwren.memory.turns import as_read, turns_newest_first
 from deskwren.text import one_line
+from deskwren.turn.brief import Brief
 from deskwren_prompts import notice, prompt
 from deskwren_storage.records import Fact, Message, Role
 
@@ -23,6 +21,7 @@ ORDERS_TOKENS = 500
 ARTICLES_TOKENS = 800
 RECALL_TOKENS = 700
 _RECALLED_MESSAGE_TOKENS = 400
+_POINTED_AT_TOKENS = 300
 _LEAST_ROOM_TOKENS = 50
 
 
@@ -31,6 +30,10 @@ class Prompt:
     messages: list[PromptMessage]
     sections: dict[str, int]
     """Tokens by section, in the prompt's order."""
+
+    @property
+    def tokens(self) -> int:
+        return sum(self.sections.values())
 
 
 class _Budget:
@@ -71,7 +74,7 @@ class _Budget:
         kept: list[Message] = []
         self.spend(section, 0)
         for turn in turns_newest_first(reversed(messages)):
-            cost = sum(self._counter.count_message(message.text) for message in turn)
+            cost = sum(self._counter.count_message(as_read(message)) for message in turn)
             if cost > self.left:
                 break
             self.spend(section, cost)
@@ -83,6 +86,7 @@ _TITLES = {
     "facts": "Facts that the customer gave, latest first:",
     "orders": "The customer's orders, from the shop's records:",
     "articles": "From the shop's help articles:",
+    "pointed_at": "The new message replies to:",
     "summary": "Summary of the earlier chat:",
     "recall": "Earlier messages that the new one may be about, word for word:",
 }
@@ -105,25 +109,20 @@ class PromptBuilder:
         )
         self._counter = counter
         self._prompt_tokens = prompt_tokens
-        needed = counter.count_message(self._preamble) + _LEAST_ROOM_TOKENS
-        if needed > prompt_tokens:
+        self._least_tokens = counter.count_message(self._preamble) + _LEAST_ROOM_TOKENS
+        if self._least_tokens > prompt_tokens:
             raise SettingsError(
                 "The persona leaves no room for the conversation: "
-                f"shorten DESKWREN_PERSONA, or raise DESKWREN_PROMPT_TOKENS well above {needed}."
+                f"shorten DESKWREN_PERSONA, or raise DESKWREN_PROMPT_TOKENS well above {self._least_tokens}."
             )
 
-    def build(
-        self,
-        context: Context,
-        burst: Sequence[Message],
-        passages: Sequence[Passage] = (),
-        orders: Sequence[Order] = (),
-        notices: Sequence[str] = (),
-    ) -> Prompt:
-        budget = _Budget(self._counter, self._prompt_tokens)
+    def build(self, brief: Brief, notices: Sequence[str] = (), ceiling: int | None = None) -> Prompt:
+        """`ceiling` lowers the usual one, though never so far that the new message has no room."""
+        context, burst, orders = brief.context, brief.burst, brief.lookup.orders
+        budget = _Budget(self._counter, max(ceiling or self._prompt_tokens, self._least_tokens))
         budget.spend("persona", self._counter.count_message(self._preamble))
         notices = budget.plain("notices", notices)
-        newest = "\n".join(message.text for message in burst)
+        newest = "\n".join(map(as_read, burst.messages))
         # A message that must be shortened anyway leaves room for the facts.
         if self._counter.count_message(newest) > budget.left:
             newest = self._counter.shorten(newest, budget.left - min(FACTS_TOKENS, budget.left // 2))
@@ -133,10 +132,15 @@ class PromptBuilder:
             "orders": budget.records(
                 "orders", (order.describe(self._zone) for order in orders), ORDERS_TOKENS
             ),
+            "pointed_at": budget.records(
+                "pointed_at",
+                (_quoted(self._counter.shorten(text, _POINTED_AT_TOKENS)) for text in burst.pointed_at),
+                2 * _POINTED_AT_TOKENS,
+            ),
             "summary": self._summary(budget, context.summary),
         }
         recent = budget.turns("recent", context.recent)
-        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in passages)
+        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in brief.passages)
         records["articles"] = budget.records("articles", quoted, ARTICLES_TOKENS)
         records["recall"] = self._recall(budget, context.recalled)
 
@@ -144,6 +148,7 @@ class PromptBuilder:
         blocks = ["\n> ".join([_TITLES[section], *lines]) for section, lines in records.items() if lines]
         system = PromptMessage("system", "\n\n".join([self._preamble, *blocks, *notices]))
         dialogue = _alternating([*recent, Message(Role.CUSTOMER, newest)])
+        dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
         sections = {
             name: budget.spent[name] for name in ("persona", *records, "notices", "recent", "message")
         }
@@ -182,6 +187,6 @@ def _fact_line(fact: Fact) -> str:
 def _alternating(messages: Sequence[Message]) -> list[PromptMessage]:
     """Some models' chat templates refuse two messages in a row from one side."""
     return [
-        PromptMessage("user" if role is Role.CUSTOMER else "assistant", "\n".join(one.text for one in run))
+        PromptMessage("user" if role is Role.CUSTOMER else "assistant", "\n".join(map(as_read, run)))
         for role, run in groupby(messages, key=lambda message: message.role)
     ]

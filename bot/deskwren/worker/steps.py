@@ -1,7 +1,7 @@
 """Working through a chat's inbox and outbox, with retries."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from deskwren.errors import TryLater, Undeliverable
 from deskwren.logs import Complaints, describe
@@ -14,10 +14,11 @@ log = logging.getLogger(__name__)
 _complaints = Complaints(log)
 
 TURN_ATTEMPTS = 3
+_LONGEST_BURST = 40
 _LONGEST_RETRY_SECONDS = 60
 
-Handle = Callable[[Claim, Entry], Awaitable[None]]
-"""Acts on an inbox entry, and settles it in the transaction that queues its reply."""
+Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
+"""Acts on one or more of the first waiting entries, and settles them as it queues their reply."""
 Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
 
@@ -27,12 +28,12 @@ def _backoff_seconds(entry: Entry) -> float:
 
 
 async def take_turn(store: Store, handle: Handle, claim: Claim) -> None:
-    entries = await store.read(lambda tx: tx.inbox.waiting(claim.chat))
+    entries = await store.read(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
     if not entries:
         return
     entry = entries[0]
     try:
-        await handle(claim, entry)
+        await handle(claim, entries)
     except (ClaimLost, StorageError):
         raise
     except Exception as error:

@@ -30,8 +30,9 @@ class Worker:
         self._lanes = [self._turns, self._sends, *self._summaries]
 
     def wake(self) -> None:
-        """Say that the inbox has news."""
+        """Say that the queues have news."""
         self._turns.wake()
+        self._sends.wake()
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set, then finish what is in flight or release it."""

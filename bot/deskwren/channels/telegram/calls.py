@@ -1,12 +1,14 @@
 """Making one Bot API call for an outbox entry, and saying what its failure means."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
+from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.connection import UNREACHABLE
 from deskwren.channels.telegram.outgoing import Keyboard
 from deskwren.errors import TryLater, Undeliverable
@@ -43,22 +45,26 @@ class Calls:
 
     async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
         """Send text or a file, and return the new message's id."""
-        where = {"message_thread_id": thread_id, "business_connection_id": payload.get("route")}
+        where: dict[str, Any] = {
+            "message_thread_id": thread_id or payload.get("thread_id"),
+            "business_connection_id": _connection(payload),
+        }
         with explained():
             if payload["op"] == "media":
                 caption = {"caption": payload["text"]} if payload.get("text") else {}
                 send = getattr(self.bot, f"send_{payload['kind']}")
                 return int((await send(chat_id, payload["file_id"], **caption, **where)).message_id)
-            sent = await self.bot.send_message(
-                chat_id,
-                payload["text"],
-                entities=MessageEntity.de_list(payload.get("entities", [])) or None,
-                reply_markup=_markup(payload.get("keyboard")),
-                link_preview_options=_NO_PREVIEW if payload.get("plain") else None,
-                message_thread_id=thread_id,
-                business_connection_id=payload.get("route"),
-            )
-            return sent.message_id
+            where["reply_markup"] = _markup(payload.get("keyboard"))
+            where["link_preview_options"] = _NO_PREVIEW if payload.get("plain") else None
+            if entities := MessageEntity.de_list(payload.get("entities", [])):
+                # Telegram refuses formatting in many words. Any other refusal comes again below.
+                with suppress(BadRequest):
+                    return (
+                        await self.bot.send_message(chat_id, payload["text"], entities=entities, **where)
+                    ).message_id
+            return (
+                await self.bot.send_message(chat_id, payload.get("fallback") or payload["text"], **where)
+            ).message_id
 
     async def edit(self, chat_id: int, message_id: int, text: str) -> None:
         with explained():
@@ -67,8 +73,12 @@ class Calls:
     async def remove_buttons(self, chat_id: int, payload: Payload) -> None:
         with explained():
             await self.bot.edit_message_reply_markup(
-                chat_id, payload["message_id"], business_connection_id=payload.get("route")
+                chat_id, payload["message_id"], business_connection_id=_connection(payload)
             )
+
+
+def _connection(payload: Payload) -> str | None:
+    return Route.parse(payload["route"]).connection if "route" in payload else None
 
 
 def _markup(keyboard: Keyboard | None) -> InlineKeyboardMarkup | None:

@@ -1,42 +1,57 @@
-"""Deciding what an update from the inbox calls for."""
+"""Deciding what the updates at the head of a chat's inbox call for."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from telegram.error import TelegramError
 
-from deskwren.channels.telegram.commands import registry, staff
-from deskwren.channels.telegram.updates import Command, Press, read_update
+from deskwren.channels.telegram import business
+from deskwren.channels.telegram.bursts import gather, read_burst
+from deskwren.channels.telegram.chat_action import typing_shown
+from deskwren.channels.telegram.commands import business_chat, registry, staff
+from deskwren.channels.telegram.updates import Command, Incoming, Press, read_update
 from deskwren.channels.telegram.visit import Shop, Visit
 from deskwren.memory.bank import language_of
-from deskwren.turn.burst import Burst
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.offers import Offer
 from deskwren_storage.queues import Entry
-from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction
 
 
-async def handle(shop: Shop, claim: Claim, entry: Entry) -> None:
-    incoming = read_update(entry.payload)
-    visit = Visit(shop, claim, [entry], incoming)
-    if visit.in_topic or visit.by_admin or incoming.press or incoming.command or not incoming.text:
+async def handle(shop: Shop, claim: Claim, waiting: Sequence[Entry]) -> None:
+    """Act on the first waiting entry, and on as many more as belong with it."""
+    incoming = read_update(waiting[0].payload)
+    if incoming is None:
+        raise ValueError("The update is of no kind that the inbox takes.")
+    visit = Visit(shop, claim, waiting[:1], incoming)
+    if incoming.connection:
+        connection = await business.look_up(shop.bot, shop.store, incoming.connection)
+        if connection is None or connection.owner not in shop.settings.admins:
+            return await visit.commit()
+        in_time = shop.store.clock() - waiting[0].created_at < business.WINDOW
+        visit = replace(visit, can_reply=connection.can_reply and in_time)
+    if incoming.by_owner:
+        return await business_chat.owner_wrote(visit)
+    if incoming.is_deletion:
+        return await business_chat.deleted(visit)
+
+    if visit.in_topic or visit.by_admin or not incoming.is_dialogue:
         visit = await shop.store.read(partial(_placed, visit))
+    if incoming.is_dialogue and not visit.about:
+        return await _converse(*gather(visit, waiting))
     if incoming.press:
-        await _press(visit, incoming.press)
-    elif incoming.command:
-        await _command(visit, incoming.command)
-    elif visit.about:
-        await (visit.commit() if incoming.by_bot else staff.write_to_customer(visit))
-    elif incoming.text:
-        message = Message(
-            Role.CUSTOMER, incoming.text, source=f"telegram:{shop.bot.id}:{incoming.message_id}"
-        )
-        await shop.answerer.answer(Burst(claim.chat, [message], incoming.contact), visit)
-    else:
-        await visit.reply(visit.words("cannot_open") if incoming.has_content else "")
+        return await _press(visit, incoming.press)
+    if incoming.is_edit or incoming.by_bot or not incoming.has_content:
+        return await visit.commit()
+    return await (_command(visit, incoming.command) if incoming.command else staff.write_to_customer(visit))
+
+
+async def _converse(visit: Visit, run: Sequence[Incoming]) -> None:
+    with typing_shown(visit):
+        await visit.shop.answerer.answer(await read_burst(visit, run), visit)
 
 
 def _placed(visit: Visit, tx: Transaction) -> Visit:
@@ -48,7 +63,7 @@ def _placed(visit: Visit, tx: Transaction) -> Visit:
         about = tx.topics.chat_of_post(incoming.chat_id, incoming.replied_to["message_id"])
     if about:
         return replace(visit, about=about, language=visit.shop.settings.staff_language)
-    return replace(visit, language=language_of(tx, visit.chat, incoming.contact.language))
+    return replace(visit, language=language_of(tx, visit.chat, incoming.language_hint))
 
 
 async def _command(visit: Visit, command: Command) -> None:

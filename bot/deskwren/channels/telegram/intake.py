@@ -1,35 +1,92 @@
-"""Which updates enter the inbox, and behind which others they wait."""
+"""Which updates enter the inbox, behind which others they wait, and for how long."""
 
+import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from deskwren.channels.telegram import business
+from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS
+from deskwren.channels.telegram.outgoing import as_text
+from deskwren.channels.telegram.updates import Incoming, read_update
+from deskwren.language import choose_language
+from deskwren.settings import Settings
+from deskwren_prompts import say
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.queues import Payload
 from deskwren_storage.store import Transaction
 
-UPDATE_KINDS = ["message", "callback_query"]
+log = logging.getLogger(__name__)
+
+# Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
+_PARTS_SECONDS = 0.7
+# A customer who never pauses is answered after this many quiet times.
+_LONGEST_WAIT = 5
+SPLIT_PASTE_CHARACTERS = 3000
 
 
 @dataclass(frozen=True, slots=True)
 class Intake:
     bot_id: int
-    staff_group: int | None
+    username: str
+    settings: Settings
 
     def keep(self, updates: Sequence[Payload], tx: Transaction) -> None:
         for update in updates:
-            if line := self._line_for(tx, update):
-                tx.inbox.add(line, update, source=f"{self.bot_id}:{update['update_id']}")
+            self._take(tx, update, f"{self.bot_id}:{update['update_id']}")
 
-    def _line_for(self, tx: Transaction, update: Payload) -> str | None:
+    def _take(self, tx: Transaction, update: Payload, source: str) -> None:
+        if "business_connection" in update:
+            business.remember(tx, update["business_connection"])
+        elif incoming := read_update(update):
+            if line := self._line_for(tx, incoming):
+                quiet = 0 if line.startswith(STAFF_SIDE) else self._quiet_seconds(incoming)
+                tx.inbox.add(line, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT)
+            elif self._is_addressed_in_group(incoming):
+                self._point_to_private(tx, incoming, source)
+
+    def _line_for(self, tx: Transaction, incoming: Incoming) -> str | None:
         """Staff wait in a line of their own, so that they can step in while a turn is under way."""
-        match update.get("message") or update.get("callback_query", {}).get("message"):
-            case {"chat": {"type": "private", "id": int(chat_id)}}:
-                return str(chat_id)
-            case {
-                "chat": {"id": self.staff_group},
-                "is_topic_message": True,
-                "message_thread_id": int(thread_id),
-            }:
-                chat = tx.topics.chat_in(self.staff_group or 0, thread_id)
-                return chat and STAFF_SIDE + chat
+        message = incoming.message
+        if incoming.connection and not incoming.press:
+            connection = business.known(tx, incoming.connection)
+            automatic = message.get("sender_business_bot") or (
+                incoming.by_owner and message.get("is_from_offline")
+            )
+            if automatic or (connection and connection.owner not in self.settings.admins):
+                return None
+        if message["chat"]["type"] == "private":
+            return f"{STAFF_SIDE if incoming.by_owner else ''}{incoming.chat_id}"
+        if (
+            incoming.chat_id == self.settings.staff_group
+            and message.get("is_topic_message")
+            and not incoming.is_edit
+        ):
+            chat = tx.topics.chat_in(incoming.chat_id, message["message_thread_id"])
+            return chat and STAFF_SIDE + chat
         return None
+
+    def _quiet_seconds(self, incoming: Incoming) -> float:
+        if not incoming.is_dialogue:
+            return 0
+        in_parts = "media_group_id" in incoming.message or len(incoming.text) >= SPLIT_PASTE_CHARACTERS
+        return max(self.settings.burst_seconds, _PARTS_SECONDS if in_parts else 0)
+
+    def _is_addressed_in_group(self, incoming: Incoming) -> bool:
+        if incoming.kind != "message" or incoming.by_bot or incoming.chat_id == self.settings.staff_group:
+            return False
+        command = incoming.command
+        return (
+            bool(command and command.bot is None and command.name in CUSTOMER_COMMANDS)
+            or re.search(rf"@{self.username}\b", incoming.text, re.IGNORECASE) is not None
+            or incoming.replied_to.get("from", {}).get("id") == self.bot_id
+        )
+
+    def _point_to_private(self, tx: Transaction, incoming: Incoming, source: str) -> None:
+        """Nothing that was said in the group is stored, and only a few pointers can wait at a time."""
+        language = choose_language([incoming.text], incoming.language_hint)
+        [part] = as_text(say(language, "write_in_private", url=f"https://t.me/{self.username}"))
+        if incoming.message.get("is_topic_message"):
+            part["thread_id"] = incoming.message["message_thread_id"]
+        if len(tx.outbox.waiting(str(incoming.chat_id), 3)) < 3:
+            tx.outbox.add(str(incoming.chat_id), part, source)

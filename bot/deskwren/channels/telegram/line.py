@@ -12,6 +12,7 @@ from deskwren_storage.records import Message
 from deskwren_storage.store import Transaction
 
 RATING = "rating"
+_MOST_FILES = 10
 _RATING_SECONDS = 7 * 24 * 3600
 # In private, each post is headed by the customer's name.
 _STAFF_LIMIT = MESSAGE_LIMIT - 130
@@ -23,6 +24,8 @@ class TelegramLine:
 
     def show_case(self, tx: Transaction, chat: str) -> None:
         queue(tx, STAFF_SIDE + chat, [{"op": "card"}])
+        if tx.cases.current(chat):
+            queue(tx, STAFF_SIDE + chat, tx.attachments.take(chat, _MOST_FILES))
 
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
         self.tell_staff(tx, chat, "\n".join(spoken_line(message, self.language) for message in messages))

@@ -11,7 +11,8 @@ from telegram.error import Conflict, EndPointNotFound, TelegramError
 from telegram.warnings import PTBUserWarning
 
 from deskwren.channels.telegram.connection import RETRY_SECONDS, UNREACHABLE, TokenRefused
-from deskwren.channels.telegram.intake import UPDATE_KINDS, Intake
+from deskwren.channels.telegram.intake import Intake
+from deskwren.channels.telegram.updates import UPDATE_KINDS
 from deskwren.logs import Complaints
 from deskwren_storage.errors import StorageError
 from deskwren_storage.queues import Payload

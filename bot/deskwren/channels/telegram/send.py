@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.calls import Calls
 from deskwren.channels.telegram.staff_sender import StaffSender
 from deskwren.desk.handoff import Desk
@@ -37,6 +38,8 @@ class Sender:
     async def _to_chat(self, chat: str, payload: Payload) -> None:
         if not _TELEGRAM_CHAT.fullmatch(chat):
             raise Undeliverable("this is not a Telegram chat")
+        if "route" in payload and not Route.parse(payload["route"]).is_open(self.store.clock()):
+            raise Undeliverable("a Business chat can only be answered for 24 hours after the customer writes")
         if payload["op"] == "remove_buttons":
             with suppress(Undeliverable):
                 await self.calls.remove_buttons(int(chat), payload)

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 
 from deskwren.text import storable
-from deskwren_storage.contacts import Contact
 from deskwren_storage.queues import Payload
 
 # Telegram's own command entity stops at a hyphen, so the raw text is matched.
 _COMMAND = re.compile(r"/([a-z][\w-]*)(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL | re.IGNORECASE)
 _CONTENT = {"photo", "voice", "audio", "video", "video_note", "animation", "document", "sticker"}
-_CONTENT |= {"contact", "location", "poll", "dice", "story"}
+_CONTENT |= {"contact", "location", "poll", "dice", "story", "game", "paid_media", "checklist"}
+_MESSAGE_KINDS = ("message", "edited_message", "business_message", "edited_business_message")
+
+UPDATE_KINDS = [*_MESSAGE_KINDS, "callback_query", "business_connection", "deleted_business_messages"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +34,9 @@ class Press:
 
 @dataclass(frozen=True, slots=True)
 class Incoming:
+    kind: str
     message: Payload
-    """With a press, the bot's own message that bears the button."""
+    """With a press, the bot's own message that bears the button. A deletion has only a chat and ids."""
     sender: Payload
     press: Press | None = None
 
@@ -50,16 +53,44 @@ class Incoming:
         return self.sender.get("id")
 
     @property
-    def by_bot(self) -> bool:
-        """An anonymous administrator is labelled a bot too, but writes in the group's own name."""
-        return (
-            bool(self.sender.get("is_bot")) and self.message.get("sender_chat", {}).get("id") != self.chat_id
-        )
+    def sender_name(self) -> str:
+        return storable(f"{self.sender.get('first_name', '')} {self.sender.get('last_name', '')}").strip()
 
     @property
-    def contact(self) -> Contact:
-        name = f"{self.sender.get('first_name', '')} {self.sender.get('last_name', '')}"
-        return Contact(storable(name).strip(), self.sender.get("language_code"))
+    def language_hint(self) -> str | None:
+        return self.sender.get("language_code")
+
+    @property
+    def by_bot(self) -> bool:
+        """An anonymous administrator is labelled a bot too, but writes in the group's own name."""
+        in_groups_name = self.message.get("sender_chat", {}).get("id") == self.chat_id
+        return bool(self.sender.get("is_bot")) and not in_groups_name
+
+    @property
+    def connection(self) -> str | None:
+        """The Business connection through which it came."""
+        return self.message.get("business_connection_id")
+
+    @property
+    def by_owner(self) -> bool:
+        """Whether the owner of a Business account wrote it, to the customer whose id the chat has."""
+        return bool(self.connection and not self.press and self.sender) and self.sender_id != self.chat_id
+
+    @property
+    def is_edit(self) -> bool:
+        return self.kind.startswith("edited_")
+
+    @property
+    def is_deletion(self) -> bool:
+        return self.kind == "deleted_business_messages"
+
+    @property
+    def forwarded(self) -> bool:
+        """Whether it is someone else's message, or someone else's contact."""
+        if "contact" in self.message:
+            return bool(self.message["contact"].get("user_id") != self.sender_id)
+        origin = self.message.get("forward_origin")
+        return bool(origin and origin.get("sender_user", {}).get("id") != self.sender_id)
 
     @property
     def text(self) -> str:
@@ -68,7 +99,7 @@ class Incoming:
     @property
     def has_content(self) -> bool:
         """False for Telegram's own notices, such as that a message was pinned."""
-        return bool(self.text) or not _CONTENT.isdisjoint(self.message)
+        return bool(self.text.strip()) or not _CONTENT.isdisjoint(self.message)
 
     @property
     def replied_to(self) -> Payload:
@@ -76,17 +107,27 @@ class Incoming:
 
     @property
     def command(self) -> Command | None:
-        match = None if self.press else _COMMAND.fullmatch(self.text.strip())
+        match = None if self.press or self.forwarded else _COMMAND.fullmatch(self.text.strip())
         return Command(match[1].lower().replace("-", "_"), match[2], match[3] or "") if match else None
+
+    @property
+    def is_dialogue(self) -> bool:
+        """Whether it is something said, rather than a command, a tap or a notice."""
+        return self.has_content and not self.press and not self.command
+
+    def source(self, bot_id: int, message_id: int | None = None) -> str:
+        """Message ids are counted separately in the direct chat and in each Business chat."""
+        return f"telegram:{self.connection or bot_id}:{self.message_id if message_id is None else message_id}"
 
 
 def text_of(message: Payload) -> str:
     return storable(message.get("text") or message.get("caption") or "")
 
 
-def read_update(update: Payload) -> Incoming:
-    if query := update.get("callback_query"):
+def read_update(update: Payload) -> Incoming | None:
+    """None for a kind that we have no use for."""
+    if (query := update.get("callback_query")) and "message" in query:
         token, _, choice = storable(query.get("data", "")).partition(":")
-        return Incoming(query["message"], query["from"], Press(query["id"], token, choice))
-    message = update["message"]
-    return Incoming(message, message.get("from", {}))
+        return Incoming("callback_query", query["message"], query["from"], Press(query["id"], token, choice))
+    kind = next((kind for kind in (*_MESSAGE_KINDS, "deleted_business_messages") if kind in update), None)
+    return Incoming(kind, update[kind], update[kind].get("from", {})) if kind else None

@@ -1,24 +1,30 @@
-"""One inbox entry while it is being acted on, with all that acting on it may need."""
+"""An update from the inbox while it is being acted on, with all that acting on it may need."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from telegram import Bot
 
+from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.line import post_for_staff
+from deskwren.channels.telegram.markdown import formatted
 from deskwren.channels.telegram.outgoing import Keyboard, as_text, queue
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.desk.handoff import Desk
+from deskwren.llm.ears import Ears
 from deskwren.memory.bank import MemoryBank
 from deskwren.settings import Settings
 from deskwren.turn.answering import Answerer
+from deskwren.turn.burst import Reply
 from deskwren_prompts import DEFAULT_LANGUAGE, say
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
+from deskwren_storage.contacts import Contact
 from deskwren_storage.offers import Offer
-from deskwren_storage.queues import Entry
+from deskwren_storage.queues import Entry, Payload
 from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
@@ -32,6 +38,8 @@ class Shop:
     bank: MemoryBank
     desk: Desk
     answerer: Answerer
+    ears: Ears | None
+    typing_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,13 @@ class Visit:
     language: str = DEFAULT_LANGUAGE
     about: str = ""
     """The customer's chat, when this is staff acting on it."""
+    can_reply: bool = True
+
+    @property
+    def contact(self) -> Contact:
+        incoming = self.incoming
+        route = incoming.connection and str(Route(incoming.connection, self.entries[-1].created_at))
+        return Contact(incoming.sender_name, incoming.language_hint, route)
 
     @property
     def in_topic(self) -> bool:
@@ -59,7 +74,8 @@ class Visit:
 
     @property
     def by_admin(self) -> bool:
-        return self.incoming.sender_id in self.shop.settings.admins
+        """A Business chat is read by another account, so nobody is an admin there."""
+        return self.incoming.sender_id in self.shop.settings.admins and not self.incoming.connection
 
     def words(self, key: str, /, **values: object) -> str:
         return say(self.language, key, **values)
@@ -69,7 +85,12 @@ class Visit:
         if self.in_topic:
             post_for_staff(tx, self.about, text, keyboard)
         else:
-            queue(tx, self.chat, as_text(text, keyboard))
+            self.send_back(tx, as_text(text, keyboard))
+
+    def send_back(self, tx: Transaction, parts: Sequence[Payload]) -> None:
+        """A reply goes the way that its message came."""
+        if self.can_reply:
+            queue(tx, str(self.incoming.chat_id), parts, route=self.contact.route)
 
     def tell(self, tx: Transaction, key: str, /, **values: object) -> None:
         self.answer(tx, self.words(key, **values))
@@ -77,18 +98,16 @@ class Visit:
     def use_up(self, tx: Transaction, offer: Offer) -> None:
         """End the offer whose button was pressed."""
         tx.offers.withdraw(offer)
-        queue(
-            tx, str(self.incoming.chat_id), [{"op": "remove_buttons", "message_id": self.incoming.message_id}]
-        )
+        self.send_back(tx, [{"op": "remove_buttons", "message_id": self.incoming.message_id}])
 
     # These two make a visit the `Delivery` of a turn.
 
     def check(self, tx: Transaction) -> None:
         tx.claims.require(self.claim)
 
-    def finish(self, tx: Transaction, reply: str) -> None:
+    def finish(self, tx: Transaction, reply: Reply) -> None:
         tx.inbox.settle(self.entries)
-        self.answer(tx, reply)
+        self.send_back(tx, formatted(reply.markdown, reply.plain) if reply.markdown else as_text(reply.plain))
 
     async def commit(self, work: Callable[[Transaction], object] = lambda tx: None) -> None:
         """Do the work and settle the entry: both happen or neither does."""

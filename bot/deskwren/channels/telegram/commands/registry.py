@@ -37,6 +37,6 @@ STAFF_COMMANDS: dict[str, Action] = {
 }
 
 # Buttons go by the purpose of the offer that they belong to.
-CUSTOMER_BUTTONS: dict[str, Choose] = {RATING: customer.rate}
+CUSTOMER_BUTTONS: dict[str, Choose] = {RATING: customer.rate, customer.REMOVAL: customer.remove_fact}
 ADMIN_BUTTONS: dict[str, Choose] = {importing.CONFIRM: importing.confirm, importing.SETTLE: importing.settle}
 STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
