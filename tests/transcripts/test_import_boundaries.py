@@ -68,6 +68,7 @@ def test_a_models_reasoning_is_cut_from_its_reply(desk):
     [
         "Customer email,role,text\na@x.org,customer,A\nb@x.org,customer,B\na@x.org,agent,To A\n",
         "From,To,Direction,Body\n+41,+9,inbound,A\n+42,+9,inbound,B\n+9,+41,outbound-api,To A\n",
+        "From,To,Body\nAna,Shop,A\nBen,Shop,B\nShop,Ana,To A\n",
         "Room ID,role,text\n1,visitor,A\n2,visitor,B\n1,agent,To A\n",
         "user_id,input,output\n1,A,To A\n2,B,\n",
         '[{"sessionId": 1, "input": "A", "output": "To A"}, {"sessionId": 2, "input": "B", "output": ""}]',
@@ -77,7 +78,7 @@ def test_a_models_reasoning_is_cut_from_its_reply(desk):
     ],
 )
 def test_the_customers_of_one_file_stay_apart(desk, content):
-    desk.imports(content)
+    desk.imports(content, agents=["Shop"])
     assert texts_by_chat(desk) == [["A", "To A"], ["B"]]
 
 

@@ -31,6 +31,11 @@ def test_names_alone_settle_neither_side_nor_chat():
     assert (one.speaker, one.role, one.conversation.chat, one.text) == ("Ana", None, None, "=1+1")
 
 
+def test_a_body_in_html_becomes_text_and_a_typed_tag_stays():
+    text = "role,body\ncustomer,<p>Tea &amp; cups</p>\ncustomer,Is <p> allowed?\n"
+    assert [one.text for one in said(text)] == ["Tea & cups", "Is <p> allowed?"]
+
+
 def test_a_bot_on_the_shops_side_is_marked():
     assert said("role,name,text\nagent,Bot,Hi\n")[0].marks == {Mark.AUTOMATIC}
 

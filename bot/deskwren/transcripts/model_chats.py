@@ -52,7 +52,8 @@ def chats_in(
         nonlocal last
         run = ("messages" in record, record.array, identity_of(record))
         # A log may give the user's id only with the user's own messages.
-        if run != (False, last[1], "") or last[0] or label_of(record.word("role")) is CUSTOMER:
+        by_customer = label_of(record.word("role") or record.word("type")) is CUSTOMER
+        if run != (False, last[1], "") or last[0] or by_customer:
             last = run
         return last
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice
 from unicodedata import normalize
 
+from deskwren.html_text import html_to_text
 from deskwren.tables import Row
 from deskwren.transcripts.columns import opened_table, plain_id, truth
 from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
@@ -26,6 +27,7 @@ ORDER = 80
 
 _LABELLED = ("role", "kind", "second kind", "third kind", "speaker")
 _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?:\d\d(?::\d\d)?\D{0,6}")
+_HTML_BODY = re.compile(r"<(?:p|div)[\s>].*</(?:p|div)>", re.DOTALL)
 _SPEECH = re.compile(r": |：")
 
 
@@ -74,7 +76,7 @@ class _Reading:
                 for side, label in (("input", CUSTOMER), ("output", AGENT)):
                     yield (hidden if hidden.left_out else label).entry(conversation, side, row[side], at)
                 continue
-            text, message_id = row["text"], ""
+            text, message_id = _text(row), ""
             if {"tweet", "parent", "inbound"} <= row.columns.keys() and "chat" not in row.columns:
                 if not row["tweet"]:
                     raise TranscriptError(self._source.name, "the tweet has no id: fill it in.", place)
@@ -100,6 +102,8 @@ class _Reading:
     def _conversation(self, row: Row, last: Conversation) -> Conversation:
         if key := plain_id(row["chat"]) if "chat" in row.columns else self._customer(row):
             return last if key == last.key else Conversation(key, "csv", f"csv:{key}")
+        if pair := _pair(row):
+            return Conversation(pair, "csv")
         if "chat" in row.columns and (row["text"] or row["input"] or row["output"]):
             cause = "the message names no conversation: fill that cell in."
             raise TranscriptError(self._source.name, cause, f"row {row.number}")
@@ -161,6 +165,14 @@ class _Reading:
         return True in words
 
 
+def _pair(row: Row) -> str:
+    """Who writes to whom, where that is all that a table says of its conversations and its sides."""
+    names = sorted([row["speaker"].casefold(), row["recipient"].casefold()])
+    if not all(names) or row.columns.keys() & {"chat", "role", "inbound", "outbound", "kind"}:
+        return ""
+    return "" if CUSTOMER in map(label_of, names) else "\n".join(names)
+
+
 def _party(row: Row, label: Label) -> str:
     if "recipient" in row.columns and "speaker" in row.columns:
         return plain_id(row["recipient" if label.role is Role.AGENT else "speaker"])
@@ -172,11 +184,17 @@ def _is_private(row: Row, label: Label) -> bool:
     private, public = row["private"], row["public"]
     if private and truth(private) is not False and private.lower() != "public":
         return True
-    if label is not CUSTOMER and opens_as_a_note(row["text"]):
+    if label is not CUSTOMER and opens_as_a_note(_text(row)):
         return True
     if "public" not in row.columns or truth(public) or public.lower() == "public":
         return False
     return bool(public) or label is not CUSTOMER
+
+
+def _text(row: Row) -> str:
+    """Help desks export a body as the HTML that they store."""
+    text = row["text"]
+    return html_to_text(text) if _HTML_BODY.fullmatch(text) else text
 
 
 def _time(row: Row) -> str:
