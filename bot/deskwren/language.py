@@ -1,29 +1,82 @@
-"""Telling which of our languages a customer writes in."""
+"""Telling which of our languages a customer writes in, by the `[writing]` table of each catalogue."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES
+from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, catalogue
+from deskwren_prompts.spelling import bare
 
-_HAN = re.compile("[\u4e00-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_LATIN_WORD = re.compile(r"(?<![\w@./])[A-Za-z']{2,}(?![\w@])")
+# Placeholders such as [photo], then emails, links, commands and codes.
+_NOT_PROSE = re.compile(r"\[[^\[\]]*+\]|(?<![!-~])(?=[!-~]*?(?:[@/_0-9]|\.[a-z]{2,3}\b))[!-~]++")
+_WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\d_\u4e00-\u9fff]++(?:'[a-z]++)?")
+_LONGEST_READ = 600
+# A stray marker in a long text is more likely a word of some language that we know nothing of.
+_MOST_WORDS_PER_VOTE = 7
+
+
+@dataclass(frozen=True, slots=True)
+class _Writing:
+    words: frozenset[str]
+    signs: re.Pattern[str] | None
+    sure: re.Pattern[str] | None
+
+    def votes(self, prose: str, words: list[str]) -> int:
+        signs = len(self.signs.findall(prose)) if self.signs else 0
+        return signs + sum(map(self.words.__contains__, words))
+
+
+@cache
+def _writings() -> dict[str, _Writing]:
+    ours: dict[str, Any] = {language: catalogue(language).get("writing", {}) for language in LANGUAGES}
+    others = {code: other for table in ours.values() for code, other in table.get("others", {}).items()}
+    return {
+        code: _Writing(
+            frozenset(bare(table.get("words", "")).split()),
+            re.compile(table["signs"]) if "signs" in table else None,
+            re.compile(table["sure"]) if "sure" in table else None,
+        )
+        for code, table in (others | ours).items()
+    }
+
+
+def _likeliest(text: str) -> set[str]:
+    """The languages, ours or not, that the text shows most of. There are several when they tie."""
+    prose = _NOT_PROSE.sub(" ", text[:_LONGEST_READ])
+    writings = _writings()
+    if sure := {code for code, writing in writings.items() if writing.sure and writing.sure.search(prose)}:
+        return sure
+    words = _WORD.findall(bare(prose))
+    votes = {code: writing.votes(prose, words) for code, writing in writings.items()}
+    most = max(votes.values())
+    if not most or most * _MOST_WORDS_PER_VOTE < len(words):
+        return set()
+    return {code for code, count in votes.items() if count == most}
+
+
+def _candidates(texts: Iterable[str]) -> set[str]:
+    """The first text that shows anything decides; the texts after it only settle a tie."""
+    found: set[str] = set()
+    for shown in filter(None, map(_likeliest, texts)):
+        found = (found & shown or found) if found else shown
+        if len(found) == 1:
+            break
+    return found
 
 
 def written_in(texts: Iterable[str]) -> str | None:
-    """The language of the first text that shows one. A bare number or email shows none."""
-    for text in texts:
-        if _KANA.search(text):
-            return None
-        han, words = len(_HAN.findall(text)), len(_LATIN_WORD.findall(text))
-        if han > words:
-            return "zh"
-        if words > 1:
-            return "en"
-    return None
+    """The language of the first text that shows one, or None if that is in doubt or not one of ours."""
+    found = _candidates(texts)
+    return found.pop() if len(found) == 1 and found.issubset(LANGUAGES) else None
 
 
 def choose_language(texts: Iterable[str], hint: str | None = None) -> str:
     """Go by what the customer wrote, newest first, then by a tag such as `zh-hans`."""
-    hinted = (hint or "").partition("-")[0].lower()
-    return written_in(texts) or (hinted if hinted in LANGUAGES else DEFAULT_LANGUAGE)
+    hinted = (hint or "").replace("_", "-").partition("-")[0].lower()
+    found = _candidates(texts)
+    ours = sorted(found.intersection(LANGUAGES))
+    if ours and hinted not in found:
+        return DEFAULT_LANGUAGE if DEFAULT_LANGUAGE in ours else ours[0]
+    return hinted if hinted in LANGUAGES else DEFAULT_LANGUAGE
