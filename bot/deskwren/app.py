@@ -9,14 +9,16 @@ from functools import partial
 
 from deskwren.channels.telegram.calls import Calls
 from deskwren.channels.telegram.connection import open_bot, sign_in
-from deskwren.channels.telegram.handler import handle
+from deskwren.channels.telegram.handler import handle, report_aside
 from deskwren.channels.telegram.intake import Intake
 from deskwren.channels.telegram.line import TelegramLine
 from deskwren.channels.telegram.menu import publish_menus
+from deskwren.channels.telegram.pacing import take_turn_to_send
 from deskwren.channels.telegram.poll import poll
 from deskwren.channels.telegram.send import Sender
 from deskwren.channels.telegram.visit import Shop
 from deskwren.channels.terminal import Terminal
+from deskwren.desk import alerts
 from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
 from deskwren.desk.line import Line
@@ -30,9 +32,12 @@ from deskwren.templates import persona
 from deskwren.turn.answering import Answerer
 from deskwren.turn.brief import Briefing
 from deskwren.turn.drafting import Drafter
+from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
-from deskwren.worker.jobs import Chore
+from deskwren.worker.jobs import Job
+from deskwren.worker.leadership import while_leading
 from deskwren.worker.steps import send_next, take_turn
+from deskwren.worker.tidying import erase_idle, tidy
 from deskwren.worker.worker import Worker
 from deskwren_storage.claims import Claim
 from deskwren_storage.store import Store
@@ -55,7 +60,9 @@ class Parts:
 
     async def fold(self, claim: Claim) -> None:
         if self.models:
-            await self.summariser.fold(claim.chat, self.models.memory)
+            await self.summariser.fold(
+                claim.chat, self.models.memory, partial(may_spend, self.answerer.desk.settings)
+            )
 
 
 @asynccontextmanager
@@ -100,24 +107,44 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
             parts.answerer,
             parts.models.ears if parts.models else None,
         )
+        pace = partial(take_turn_to_send, store) if settings.pacing else None
+        intake = Intake(bot.id, bot.username, settings)
         worker = Worker(
             store,
-            turn=partial(take_turn, store, partial(handle, shop)),
-            send=partial(send_next, store, Sender(Calls(bot), store, desk).send),
+            turn=partial(take_turn, store, partial(handle, shop), partial(report_aside, desk)),
+            send=partial(send_next, store, Sender(Calls(bot, pace), store, desk).send),
             summarise=parts.fold if settings.has_model else None,
-            chores=[Chore(partial(follow_up, desk), 2)],
+            jobs=_jobs(settings, store, parts),
         )
         log.info("Serving @%s. %s", bot.username, describe_mode(settings))
         working = asyncio.create_task(worker.run(stop))
         working.add_done_callback(lambda _: stop.set())
         menu = asyncio.create_task(publish_menus(bot, settings))
         try:
-            await _until(stop, poll(bot, store, Intake(bot.id, bot.username, settings), worker.wake))
+            await _until(stop, while_leading(store, partial(poll, bot, store, intake, worker.wake)))
         finally:
             stop.set()
             menu.cancel()
             await working
         log.info("Stopped.")
+
+
+def _jobs(settings: Settings, store: Store, parts: Parts) -> list[Job]:
+    desk, models = parts.answerer.desk, parts.models
+
+    async def probe() -> None:
+        if models and await models.probe():
+            await store.write(partial(alerts.model_back, desk))
+
+    jobs = [
+        Job(partial(store.write, partial(follow_up, desk)), 2),
+        Job(probe, 1),
+        Job(store.ascrub, 5),
+        Job(partial(store.write, tidy), 600),
+    ]
+    if settings.retention_days:
+        jobs.append(Job(partial(erase_idle, store, settings.retention_days), 3600))
+    return jobs
 
 
 async def _until(stop: asyncio.Event, work: Coroutine[object, object, None]) -> None:

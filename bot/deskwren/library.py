@@ -108,6 +108,7 @@ class Memory:
         """Erase the chat."""
         with self._store.writing() as tx:
             tx.chats.erase(self.chat)
+        self._store.scrub()
 
     def close(self) -> None:
         self._store.close()

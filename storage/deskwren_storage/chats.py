@@ -1,6 +1,17 @@
 """Which chats exist, and erasing one."""
 
+import secrets
+from datetime import datetime
+
+from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.repository import Repository
+from deskwren_storage.state import SHOP, State
+from deskwren_storage.times import moment, stamp
+from deskwren_storage.topics import Topics
+
+UNSCRUBBED = "unscrubbed"
+"""The name of the marker which says that erased text may still lie in the database's files."""
+_EVERY_ENTRY = 2**62
 
 STAFF_SIDE = "@staff/"
 """Before a chat's id, it names the queue of what staff write and are shown about that chat."""
@@ -33,16 +44,40 @@ class Chats(Repository):
         """Delete what is remembered of a chat. Its cases and its queues stay."""
         self._delete(chat, _MEMORY)
 
-    def erase(self, chat: str) -> None:
+    def has_traces(self, chat: str) -> bool:
+        """Whether anything is stored of it, though its first turn may be yet to come."""
+        return (
+            self.exists(chat) or self._sql.row("SELECT 1 FROM inbox WHERE chat = ? LIMIT 1", chat) is not None
+        )
+
+    def idle(self, since: datetime, only: str | None = None) -> list[str]:
+        """The chats in which nothing has happened since then, and nothing is open or owed."""
+        busy = (
+            "messages WHERE chat = chats.chat AND at >= ?",
+            "import_parts JOIN imports ON imports.id = import_id WHERE chat = chats.chat AND at >= ?",
+            "cases WHERE chat = chats.chat AND closed_at IS NULL",
+            "promises WHERE chat = chats.chat AND raised = 0",
+            "inbox WHERE chat = chats.chat AND state = 'waiting'",
+        )
+        tests = [f"NOT EXISTS (SELECT 1 FROM {rows})" for rows in busy] + ["chat = ?"] * bool(only)
+        values = [stamp(since), stamp(since), *([only] if only else [])]
+        return [
+            chat for (chat,) in self._sql.rows(f"SELECT chat FROM chats WHERE {' AND '.join(tests)}", *values)
+        ]
+
+    def erase(self, chat: str, keep_after: int = _EVERY_ENTRY) -> None:
+        """Erase all but the inbox entries after `keep_after`. `Store.scrub` then clears the files of it."""
+        now = moment(self._now)
+        inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
+        inbox.erase(chat, keep_after)
+        for queue, line in ((inbox, STAFF_SIDE + chat), (outbox, chat), (outbox, STAFF_SIDE + chat)):
+            queue.erase(line, _EVERY_ENTRY)
+        for topic in Topics(self._sql, now).of(chat):
+            outbox.add(str(topic.group_id), {"op": "delete_topic", "thread_id": topic.thread_id})
         self._delete(chat, _MEMORY + _DESK)
-        sides = (chat, STAFF_SIDE + chat)
-        # The rows stay, blank, so that an update which Telegram repeats is still known as seen.
-        for queue in ("inbox", "outbox"):
-            self._sql.run(
-                f"UPDATE {queue} SET state = 'done', chat = '', payload = '' WHERE chat IN (?, ?)", *sides
-            )
         # Without its claim, work that is under way cannot commit.
-        self._sql.run("DELETE FROM claims WHERE chat IN (?, ?)", *sides)
+        self._sql.run("DELETE FROM claims WHERE chat IN (?, ?)", chat, STAFF_SIDE + chat)
+        State(self._sql, now).set(SHOP, UNSCRUBBED, secrets.token_hex(4))
 
     def _delete(self, chat: str, tables: tuple[str, ...]) -> None:
         for table in tables:

@@ -15,6 +15,7 @@ class Work(StrEnum):
     TURN = "turn"
     SEND = "send"
     SUMMARY = "summary"
+    POLL = "poll"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,16 @@ _DUE = {
     Work.SEND: _QUEUED.format("outbox"),
     Work.SUMMARY: "SELECT chat, summary_due_at AS rank FROM chats WHERE summary_due_at <= ?",
 }
+_NEXT = {
+    Work.TURN: "SELECT min(due_at) FROM inbox WHERE state = 'waiting' AND due_at > ?",
+    Work.SEND: "SELECT min(due_at) FROM outbox WHERE state = 'waiting' AND due_at > ?",
+    Work.SUMMARY: "SELECT min(summary_due_at) FROM chats WHERE summary_due_at > ?",
+}
 _THIS_CLAIM = "work = ? AND chat = ? AND token = ?"
+
+
+def new_poll_claim() -> Claim:
+    return Claim(Work.POLL, "", secrets.token_hex(8))
 
 
 class Claims(Repository):
@@ -49,6 +59,23 @@ class Claims(Repository):
             [(self._in(LEASE_SECONDS), *_key(claim)) for claim in claims],
         )
         return claims
+
+    def seconds_to_next(self, work: Work) -> float | None:
+        """How soon more of this work comes due, if any is waiting to."""
+        due_at = self._sql.value(_NEXT[work], self._now)
+        return None if due_at is None else float(due_at - self._now) / 1e6
+
+    def hold(self, claim: Claim, seconds: float) -> bool:
+        """Take or renew one claim, unless somebody else's still stands."""
+        return bool(
+            self._sql.run(
+                "INSERT INTO claims (expires_at, work, chat, token) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (work, chat)"
+                " DO UPDATE SET token = excluded.token, expires_at = excluded.expires_at"
+                " WHERE claims.token = excluded.token OR claims.expires_at <= ?",
+                *(self._in(seconds), *_key(claim), self._now),
+            )
+        )
 
     def renew(self, claims: Sequence[Claim]) -> None:
         self._sql.run_many(

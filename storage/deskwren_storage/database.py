@@ -45,6 +45,9 @@ class Database(Protocol):
     def writing(self) -> AbstractContextManager[Sql]:
         """A transaction that is on disk when the block ends, or leaves no trace if it raises."""
 
+    def scrub(self) -> bool:
+        """Clear deleted rows out of the files, as far as the engine can. False means: try again."""
+
     def close(self) -> None: ...
 
 

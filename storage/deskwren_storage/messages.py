@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
 
 from deskwren_storage.database import Row
 from deskwren_storage.records import END, START, Mark, Message, Place, Role
@@ -109,14 +108,6 @@ class Messages(Repository):
         """Counting stops at `most`, which bounds its cost."""
         counted = "SELECT count(*) FROM (SELECT 1 FROM messages WHERE chat = ? LIMIT ?) AS found"
         return int(self._sql.value(counted, chat, most))
-
-    def count_live(self, chat: str, since: datetime, most: int) -> int:
-        """What the customer has sent through a channel since then, up to `most`."""
-        found = (
-            "SELECT 1 FROM messages WHERE chat = ? AND at > ? AND role = 'customer'"
-            " AND source IS NOT NULL AND part IS NULL LIMIT ?"
-        )
-        return int(self._sql.value(f"SELECT count(*) FROM ({found}) AS found", chat, stamp(since), most))
 
 
 def _message(row: Row) -> Message:

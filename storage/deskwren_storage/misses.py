@@ -17,3 +17,6 @@ class Misses(Repository):
             *(stamp(since), most),
         )
         return [(question, times) for question, times in rows]
+
+    def drop_old(self, seconds: float) -> None:
+        self._sql.run("DELETE FROM misses WHERE at < ?", self._in(-seconds))

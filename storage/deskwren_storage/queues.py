@@ -12,6 +12,8 @@ from deskwren_storage.times import moment, stamp
 
 Payload = dict[str, Any]
 
+_BLANK = "state = 'done', chat = '', payload = ''"
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -67,25 +69,45 @@ class Queue(Repository):
         """Keep only what tells a repeat from news."""
         ids = [entry.id for entry in entries]
         self._sql.run(
-            f"UPDATE {self.table} SET state = 'done', chat = '', payload = '' WHERE id IN ({marks(ids)})",
+            f"UPDATE {self.table} SET {_BLANK} WHERE id IN ({marks(ids)})",
             *ids,
         )
 
-    def postpone(self, entry: Entry, seconds: float) -> None:
+    def postpone(self, entry: Entry, seconds: float, *, failed: bool = True) -> None:
         """Try again later. The chat's later entries wait behind this one."""
         self._sql.run(
-            f"UPDATE {self.table} SET attempts = attempts + 1, due_at = ? WHERE id = ?",
-            *(self._in(seconds), entry.id),
+            f"UPDATE {self.table} SET attempts = attempts + ?, due_at = ? WHERE id = ?",
+            *(int(failed), self._in(seconds), entry.id),
         )
 
     def set_aside(self, entry: Entry) -> None:
         """Keep an entry that cannot succeed, out of the way of those behind it."""
         self._sql.run(f"UPDATE {self.table} SET state = 'aside' WHERE id = ? AND state = 'waiting'", entry.id)
 
-    def drop_settled(self, older_than_seconds: float) -> None:
-        self._sql.run(
-            f"DELETE FROM {self.table} WHERE state = 'done' AND created_at < ?", self._in(-older_than_seconds)
+    def aside(self) -> list[tuple[int, str, datetime]]:
+        rows = self._sql.rows(
+            f"SELECT id, chat, created_at FROM {self.table} WHERE state = 'aside' ORDER BY id"
         )
+        return [(number, chat, moment(at)) for number, chat, at in rows]
+
+    def retry_aside(self) -> int:
+        again = f"UPDATE {self.table} SET state = 'waiting', attempts = 0, due_at = ? WHERE state = 'aside'"
+        return self._sql.run(again, self._now)
+
+    def erase(self, chat: str, through: int) -> None:
+        """The rows stay, blank, so that an update which Telegram repeats is still known as seen."""
+        for state in ("waiting", "aside"):
+            self._sql.run(
+                f"UPDATE {self.table} SET {_BLANK} WHERE chat = ? AND state = '{state}' AND id <= ?",
+                chat,
+                through,
+            )
+
+    def drop_old(self, *, settled_seconds: float, aside_seconds: float) -> None:
+        for state, seconds in (("done", settled_seconds), ("aside", aside_seconds)):
+            self._sql.run(
+                f"DELETE FROM {self.table} WHERE state = ? AND created_at < ?", state, self._in(-seconds)
+            )
 
 
 class Inbox(Queue):

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import sqlite_utils
@@ -13,6 +13,7 @@ from deskwren_storage.database import Row, Sql
 from deskwren_storage.errors import StorageError
 
 BUSY_SECONDS = 10
+_SCRUB_MILLISECONDS = 1000
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
 _DAMAGED = "is damaged or is not a SQLite file: restore it from a backup, or change DATABASE_URL"
@@ -43,13 +44,13 @@ class _Connection(Sql):
             raise
 
     def run(self, statement: str, *values: object) -> int:
-        return self.db.execute(statement, values).rowcount
+        return self.db.conn.execute(statement, values).rowcount
 
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         self.db.conn.executemany(statement, rows)
 
     def rows(self, statement: str, *values: object) -> list[Row]:
-        return self.db.execute(statement, values).fetchall()
+        return self.db.conn.execute(statement, values).fetchall()
 
 
 class SqliteDatabase:
@@ -60,6 +61,8 @@ class SqliteDatabase:
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
         self.path = path
+        if path:
+            _keep_private(path)
         with self._explained():
             self._writer = _Connection(path or ":memory:")
             self._reader = _Connection(path) if path else self._writer
@@ -86,6 +89,15 @@ class SqliteDatabase:
         # A deferred transaction that reads first fails at once if another process writes meanwhile.
         return self._transaction(self._writer, "BEGIN IMMEDIATE")
 
+    def scrub(self) -> bool:
+        with self._writer.lock, self._explained():
+            # Old pages stay in the log until it is emptied. A reader prevents that, so the wait is short.
+            self._writer.run(f"PRAGMA busy_timeout = {_SCRUB_MILLISECONDS}")
+            try:
+                return not self._writer.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self._writer.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+
     def close(self) -> None:
         for connection in (self._reader, self._writer):
             with connection.lock:
@@ -110,6 +122,17 @@ class SqliteDatabase:
             if cause is None:
                 raise
             raise StorageError(f"The database {self.path} {cause.format(error=error)}.") from error
+
+
+def _keep_private(path: Path) -> None:
+    """SQLite gives its log files the permissions of the main one. What fails here, opening will explain."""
+    # Opening a file that this process has open already would drop SQLite's locks on it, hence `exist_ok`.
+    with suppress(OSError):
+        path.touch(mode=0o600, exist_ok=False)
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(OSError):
+            if file.is_file() and (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
 
 
 def _code(error: sqlite3.Error) -> int:

@@ -11,13 +11,15 @@ from typing import Self, TypeVar
 from deskwren_storage.articles import Articles
 from deskwren_storage.attachments import Attachments
 from deskwren_storage.cases import Cases
-from deskwren_storage.chats import Chats
+from deskwren_storage.chats import UNSCRUBBED, Chats
 from deskwren_storage.claims import Claims
 from deskwren_storage.contacts import Contacts
 from deskwren_storage.database import Database, Sql
 from deskwren_storage.errors import StorageError
 from deskwren_storage.facts import Facts
+from deskwren_storage.group_commit import GroupCommit
 from deskwren_storage.imports import Imports
+from deskwren_storage.limits import Limits
 from deskwren_storage.messages import Messages
 from deskwren_storage.migrations import migrate
 from deskwren_storage.misses import Misses
@@ -28,7 +30,7 @@ from deskwren_storage.promises import Promises
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.revisions import Revisions
 from deskwren_storage.sqlite import SqliteDatabase
-from deskwren_storage.state import State
+from deskwren_storage.state import SHOP, State
 from deskwren_storage.summaries import Summaries
 from deskwren_storage.terms import Terms
 from deskwren_storage.topics import Topics
@@ -63,6 +65,7 @@ class Transaction:
         self.state = State(sql, now)
         self.topics = Topics(sql, now)
         self.misses = Misses(sql, now)
+        self.limits = Limits(sql, now)
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)
@@ -72,6 +75,7 @@ class Transaction:
 class Store:
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self._database = database
+        self._commits = GroupCommit(database)
         self.clock = clock
 
     @classmethod
@@ -104,14 +108,29 @@ class Store:
 
         return await asyncio.to_thread(run)
 
-    async def write(self, work: Callable[[Transaction], T]) -> T:
-        def run() -> T:
-            with self.writing() as tx:
-                return work(tx)
+    async def write(self, work: Callable[[Transaction], T], *, urgent: bool = False) -> T:
+        """The work may be undone and run again, so it must change nothing but the database."""
+        return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
-        return await asyncio.to_thread(run)
+    def scrub(self) -> bool:
+        """Clear the files of what has been erased. False if that has to be tried again later."""
+        with self.reading() as tx:
+            marker = tx.state.get(SHOP, UNSCRUBBED)
+        if marker is None:
+            return True
+        if not self._database.scrub():
+            return False
+        with self.writing() as tx:
+            # Another erasure since then has set another marker, which stays.
+            if tx.state.get(SHOP, UNSCRUBBED) == marker:
+                tx.state.unset(SHOP, UNSCRUBBED)
+        return True
+
+    async def ascrub(self) -> bool:
+        return await asyncio.to_thread(self.scrub)
 
     def close(self) -> None:
+        self._commits.close()
         self._database.close()
 
     def __enter__(self) -> Self:

@@ -1,12 +1,16 @@
 """Commands that look after the database."""
 
+import sys
 from typing import Annotated
 
 import typer
 from rich.progress import track
 
-from deskwren.cli.opening import STDERR, open_shop, require_chat
+from deskwren.cli.opening import STDERR, open_shop, require_chat, tell
+from deskwren.errors import DeskwrenError
+from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.recorder import Recorder
+from deskwren.text import printable
 from deskwren_storage.courtesy import Courtesy
 
 
@@ -28,3 +32,48 @@ def rebuild(
                 facts += len(tx.facts.all(each))
             courtesy.give_way()
     print(f"Rebuilt {len(chats):,} chats, which hold {facts:,} facts.")
+
+
+def forget(
+    chat: Annotated[str, typer.Argument(help="The chat's id.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a chat everywhere. This cannot be undone."""
+    with open_shop() as (_, store):
+        with store.reading() as tx:
+            if not tx.chats.has_traces(checked_chat(chat)):
+                require_chat(tx, chat)
+        if not yes and not sys.stdin.isatty():
+            raise DeskwrenError(f"Erasing chat {chat} cannot be undone: add --yes to go ahead.")
+        if not yes:
+            typer.confirm(f"Erase chat {chat} for good?", abort=True, err=True)
+        with store.writing() as tx:
+            has_topic = bool(tx.topics.of(chat))
+            tx.chats.erase(chat)
+        scrubbed = store.scrub()
+    print(f"Chat {chat} is erased." + (" The worker will delete its staff topic." if has_topic else ""))
+    if not scrubbed:
+        tell(
+            "Another program is reading the database, so old text is still in its log: "
+            "the worker will clear it."
+        )
+
+
+def retry(
+    only_list: Annotated[
+        bool, typer.Option("--list", help="Show what is set aside, and change nothing.")
+    ] = False,
+) -> None:
+    """Queue again the updates and replies that were set aside."""
+    with open_shop() as (settings, store), store.writing() as tx:
+        queues = (tx.inbox, tx.outbox)
+        if not only_list:
+            print(f"Entries queued again: {sum(queue.retry_aside() for queue in queues):,}.")
+            return
+        for queue in queues:
+            for number, chat, at in queue.aside():
+                print(
+                    printable(
+                        f"{queue.table}\t{number}\t{chat}\t{at.astimezone(settings.timezone):%Y-%m-%d %H:%M}"
+                    )
+                )

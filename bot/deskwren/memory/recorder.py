@@ -9,6 +9,7 @@ from deskwren.memory import recall
 from deskwren.memory.facts.mention import Mention
 from deskwren.memory.facts.reader import FactReader, Findings, keep
 from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.masking import masked
 from deskwren.terms import terms
 from deskwren.text import storable
 from deskwren_storage.records import END, Message, Place
@@ -26,6 +27,7 @@ class Prepared:
 
 class Recorder:
     def __init__(self, order_pattern: re.Pattern[str] | None = None) -> None:
+        self._order_pattern = order_pattern
         self._facts = FactReader(order_pattern)
 
     def append(self, tx: Transaction, chat: str, message: Message) -> Message:
@@ -35,14 +37,14 @@ class Recorder:
         earlier = _earlier(tx, chat, END)
         # A clock that steps back must not put an answer before its question.
         at = max(tx.now, earlier[-1].at or tx.now) if earlier else tx.now
-        stored = _store(tx, chat, replace(message, at=at), earlier)
+        stored = self._store(tx, chat, replace(message, at=at), earlier)
         self._facts.read(tx, chat, [stored], earlier)
         return stored
 
     def insert(self, tx: Transaction, chat: str, message: Message) -> Message:
         """Store a message at its own time."""
         earlier = _earlier(tx, chat, Place(message.place.at + 1, 0))
-        stored = _store(tx, chat, message, earlier)
+        stored = self._store(tx, chat, message, earlier)
         has_facts = self._facts.read(tx, chat, [stored], earlier)
         if next(tx.messages.newest_first(chat, after=stored.place, page=1), None):
             tx.summaries.invalidate(chat, stored.place)
@@ -82,13 +84,16 @@ class Recorder:
         tx.terms.clear(chat)
         recall.index(tx, chat, list(tx.messages.oldest_first(chat)))
 
+    def cleaned(self, tx: Transaction, chat: str, text: str) -> str:
+        """The text as it may be stored."""
+        return masked(tx, chat, storable(text), self._order_pattern)
 
-def _store(tx: Transaction, chat: str, message: Message, earlier: list[Message]) -> Message:
-    if not earlier:
-        tx.chats.ensure(chat)
-    stored = tx.messages.add(chat, replace(message, text=storable(message.text)))
-    recall.index(tx, chat, [stored])
-    return stored
+    def _store(self, tx: Transaction, chat: str, message: Message, earlier: list[Message]) -> Message:
+        if not earlier:
+            tx.chats.ensure(chat)
+        stored = tx.messages.add(chat, replace(message, text=self.cleaned(tx, chat, message.text)))
+        recall.index(tx, chat, [stored])
+        return stored
 
 
 def _earlier(tx: Transaction, chat: str, before: Place) -> list[Message]:

@@ -63,6 +63,11 @@ class Answerer:
 
     def _record(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.bank.recorder
+        # The terminal's messages have no source, and no limit. A turn that is repeated counts nothing twice.
+        if new := sum(
+            bool(one.source and not tx.messages.with_source(chat, one.source)) for one in burst.messages
+        ):
+            tx.limits.count_messages(chat, new)
         stored = [recorder.append(tx, chat, message) for message in burst.messages]
         if stored:
             tx.contacts.heard_from(chat, burst.contact)
@@ -125,6 +130,8 @@ class Answerer:
             alerts.model_back(self.desk, tx)
 
     def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery) -> Reply:
+        # A model can read a card's number off a photo.
+        reply = replace(reply, markdown=self.bank.recorder.cleaned(tx, chat, reply.markdown))
         if reply.text:
             self.bank.recorder.append(
                 tx, chat, Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))

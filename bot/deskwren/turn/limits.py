@@ -13,7 +13,7 @@ _HOUR = timedelta(hours=1)
 def is_flooding(tx: Transaction, settings: Settings, chat: str, more: int = 0) -> bool:
     """Whether the chat is over its limit, or would be with `more` messages."""
     limit = settings.chat_messages_per_hour
-    return bool(limit) and tx.messages.count_live(chat, tx.now - _HOUR, most=limit + 1) + more > limit
+    return bool(limit) and tx.limits.messages_in_last_hour(chat) + more > limit
 
 
 def flood_notice(tx: Transaction, chat: str) -> str:

@@ -41,8 +41,10 @@ class Lane:
     async def run(self) -> None:
         while self._open:
             self._woken.clear()
-            await self._claim(self._slots - len(self._running))
-            await self._woken.wait()
+            seconds_to_next = await self._claim(self._slots - len(self._running))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds_to_next):
+                    await self._woken.wait()
 
     def close(self) -> None:
         """Make `run` return. Steps that have begun go on."""
@@ -56,9 +58,11 @@ class Lane:
 
     async def drain(self) -> None:
         """Once closed, go on until no more work is due."""
-        await self.finish()
-        while await self._claim(self._slots):
+        while True:
             await self.finish()
+            await self._claim(self._slots)
+            if not self._running:
+                return
 
     async def abandon(self) -> None:
         """Cancel what is still running and release its chats, for the next worker to take at once."""
@@ -67,21 +71,26 @@ class Lane:
         await self.finish()
         await self._claim(0)
 
-    async def _claim(self, most: int) -> bool:
+    async def _claim(self, most: int) -> float | None:
+        """Release what is finished and start what is due. Return how soon more will be, if that is known."""
         finished, self._finished = self._finished, []
+        if not finished and not most:
+            return None
 
-        def swap(tx: Transaction) -> list[Claim]:
+        def swap(tx: Transaction) -> tuple[list[Claim], float | None]:
             tx.claims.release(finished)
-            return tx.claims.take(self._work, most) if most else []
+            claims = tx.claims.take(self._work, most) if most else []
+            return claims, tx.claims.seconds_to_next(self._work) if len(claims) < most else None
 
         try:
-            claims = await self._store.write(swap)
+            claims, seconds_to_next = await self._store.write(swap)
         except StorageError as error:
             _complaints.say(str(error))
-            return False
+            self._finished += finished
+            return None
         for claim in claims:
             self._running[claim] = asyncio.create_task(self._run_step(claim))
-        return bool(claims)
+        return seconds_to_next
 
     async def _run_step(self, claim: Claim) -> None:
         release = True

@@ -1,24 +1,31 @@
 """Working through a chat's inbox and outbox, with retries."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+from functools import partial
 
 from deskwren.errors import TryLater, Undeliverable
 from deskwren.logs import Complaints, describe
 from deskwren_storage.claims import Claim
 from deskwren_storage.errors import ClaimLost, StorageError
 from deskwren_storage.queues import Entry
-from deskwren_storage.store import Store
+from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
 _complaints = Complaints(log)
 
 TURN_ATTEMPTS = 3
+SEND_PATIENCE = timedelta(days=2)
 _LONGEST_BURST = 40
 _LONGEST_RETRY_SECONDS = 60
+_SETTLE_RETRY_SECONDS = 0.5
 
 Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
 """Acts on one or more of the first waiting entries, and settles them as it queues their reply."""
+OnAside = Callable[[Transaction, str, Entry], None]
+"""Tells those concerned that an entry of this chat's inbox was set aside."""
 Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
 
@@ -27,21 +34,27 @@ def _backoff_seconds(entry: Entry) -> float:
     return float(min(2 ** min(entry.attempts, 10), _LONGEST_RETRY_SECONDS))
 
 
-async def take_turn(store: Store, handle: Handle, claim: Claim) -> None:
+async def take_turn(store: Store, handle: Handle, on_aside: OnAside, claim: Claim) -> None:
     entries = await store.read(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
-    if not entries:
-        return
-    entry = entries[0]
     try:
-        await handle(claim, entries)
+        if entries:
+            await handle(claim, entries)
     except (ClaimLost, StorageError):
         raise
     except Exception as error:
-        if entry.attempts + 1 < TURN_ATTEMPTS:
-            await store.write(lambda tx: tx.inbox.postpone(entry, _backoff_seconds(entry)))
-        else:
+        entry = entries[0]
+        if await store.write(partial(_count_failure, claim, entry, on_aside)):
             log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
-            await store.write(lambda tx: tx.inbox.set_aside(entry))
+
+
+def _count_failure(claim: Claim, entry: Entry, on_aside: OnAside, tx: Transaction) -> bool:
+    tx.claims.require(claim)
+    if entry.attempts + 1 < TURN_ATTEMPTS:
+        tx.inbox.postpone(entry, _backoff_seconds(entry))
+        return False
+    tx.inbox.set_aside(entry)
+    on_aside(tx, claim.chat, entry)
+    return True
 
 
 async def send_next(store: Store, send: Send, claim: Claim) -> None:
@@ -51,12 +64,39 @@ async def send_next(store: Store, send: Send, claim: Claim) -> None:
     entry = entries[0]
     try:
         await send(claim, entry)
-    except TryLater as error:
-        _complaints.say(str(error))
-        seconds = error.seconds or _backoff_seconds(entry)
-        await store.write(lambda tx: tx.outbox.postpone(entry, seconds))
-    except Undeliverable as error:
-        log.warning("A message for chat %s is set aside: %s.", claim.chat, error)
-        await store.write(lambda tx: tx.outbox.set_aside(entry))
+    except (ClaimLost, StorageError):
+        raise
+    except Exception as error:
+        await _send_failed(store, claim, entry, error)
     else:
-        await store.write(lambda tx: tx.outbox.settle([entry]))
+        await _record_sent(store, entry)
+
+
+async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exception) -> None:
+    cause = (
+        str(error) if isinstance(error, TryLater | Undeliverable) else f"A send failed: {describe(error)}."
+    )
+    if isinstance(error, TryLater):
+        again = bool(error.seconds) or store.clock() - entry.created_at < SEND_PATIENCE or not entry.attempts
+    else:
+        again = not isinstance(error, Undeliverable) and entry.attempts + 1 < TURN_ATTEMPTS
+    if not again:
+        log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
+        await store.write(lambda tx: tx.outbox.set_aside(entry))
+        return
+    if cause:
+        _complaints.say(cause)
+    asked = error.seconds if isinstance(error, TryLater) else None
+    await store.write(
+        lambda tx: tx.outbox.postpone(entry, asked or _backoff_seconds(entry), failed=not asked)
+    )
+
+
+async def _record_sent(store: Store, entry: Entry) -> None:
+    """Until this commits, a crash repeats the reply. So it goes first, and outwaits a database fault."""
+    while True:
+        try:
+            return await store.write(lambda tx: tx.outbox.settle([entry]), urgent=True)
+        except StorageError as error:
+            _complaints.say(str(error))
+            await asyncio.sleep(_SETTLE_RETRY_SECONDS)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from deskwren.worker.jobs import Chore, schedule
+from deskwren.worker.jobs import Job, schedule
 from deskwren.worker.lane import Lane, Step
 from deskwren_storage.claims import Work
 from deskwren_storage.store import Store
@@ -20,9 +20,9 @@ SEND_GRACE_SECONDS = 2
 
 class Worker:
     def __init__(
-        self, store: Store, turn: Step, send: Step, summarise: Step | None, chores: Sequence[Chore]
+        self, store: Store, turn: Step, send: Step, summarise: Step | None, jobs: Sequence[Job]
     ) -> None:
-        self._chores = chores
+        self._jobs = jobs
         self._store = store
         self._sends = Lane(store, Work.SEND, send, SEND_SLOTS)
         self._summaries = [Lane(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
@@ -36,7 +36,7 @@ class Worker:
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set, then finish what is in flight or release it."""
-        scheduler = schedule(self._store, self._lanes, self._chores)
+        scheduler = schedule(self._store, self._lanes, self._jobs)
         scheduler.start()
         try:
             async with asyncio.TaskGroup() as tasks:

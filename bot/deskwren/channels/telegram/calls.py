@@ -1,7 +1,7 @@
 """Making one Bot API call for an outbox entry, and saying what its failure means."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
@@ -40,8 +40,9 @@ def says(error: Undeliverable, *phrases: str) -> bool:
 class Calls:
     """Each raises `TryLater` or `Undeliverable`, and nothing of the library's."""
 
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, pace: Callable[[int], Awaitable[None]] | None = None) -> None:
         self.bot = bot
+        self._pace = pace
 
     async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
         """Send text or a file, and return the new message's id."""
@@ -49,7 +50,7 @@ class Calls:
             "message_thread_id": thread_id or payload.get("thread_id"),
             "business_connection_id": _connection(payload),
         }
-        with explained():
+        async with self._paced(chat_id):
             if payload["op"] == "media":
                 caption = {"caption": payload["text"]} if payload.get("text") else {}
                 send = getattr(self.bot, f"send_{payload['kind']}")
@@ -66,8 +67,14 @@ class Calls:
                 await self.bot.send_message(chat_id, payload.get("fallback") or payload["text"], **where)
             ).message_id
 
+    async def upload(self, chat_id: int, payload: Payload, name: str, data: bytes) -> None:
+        async with self._paced(chat_id):
+            await self.bot.send_document(
+                chat_id, data, payload["text"], filename=name, business_connection_id=_connection(payload)
+            )
+
     async def edit(self, chat_id: int, message_id: int, text: str) -> None:
-        with explained():
+        async with self._paced(chat_id):
             await self.bot.edit_message_text(text, chat_id, message_id, link_preview_options=_NO_PREVIEW)
 
     async def remove_buttons(self, chat_id: int, payload: Payload) -> None:
@@ -75,6 +82,13 @@ class Calls:
             await self.bot.edit_message_reply_markup(
                 chat_id, payload["message_id"], business_connection_id=_connection(payload)
             )
+
+    @asynccontextmanager
+    async def _paced(self, chat_id: int) -> AsyncIterator[None]:
+        if self._pace:
+            await self._pace(chat_id)
+        with explained():
+            yield
 
 
 def _connection(payload: Payload) -> str | None:

@@ -11,9 +11,13 @@ from deskwren.channels.telegram import business
 from deskwren.channels.telegram.bursts import gather, read_burst
 from deskwren.channels.telegram.chat_action import typing_shown
 from deskwren.channels.telegram.commands import business_chat, registry, staff
+from deskwren.channels.telegram.intake import UNREADABLE, Intake
+from deskwren.channels.telegram.outgoing import as_text, queue
 from deskwren.channels.telegram.updates import Command, Incoming, Press, read_update
 from deskwren.channels.telegram.visit import Shop, Visit
+from deskwren.desk.handoff import Desk
 from deskwren.memory.bank import language_of
+from deskwren_prompts import say
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.offers import Offer
@@ -24,8 +28,10 @@ from deskwren_storage.store import Transaction
 async def handle(shop: Shop, claim: Claim, waiting: Sequence[Entry]) -> None:
     """Act on the first waiting entry, and on as many more as belong with it."""
     incoming = read_update(waiting[0].payload)
-    if incoming is None:
-        raise ValueError("The update is of no kind that the inbox takes.")
+    if incoming is None or claim.chat == UNREADABLE:
+        # It may have been set aside by an earlier deskwren, and be readable now.
+        await shop.store.write(partial(_take_in_again, shop, claim, waiting[0]))
+        return None
     visit = Visit(shop, claim, waiting[:1], incoming)
     if incoming.connection:
         connection = await business.look_up(shop.bot, shop.store, incoming.connection)
@@ -47,6 +53,19 @@ async def handle(shop: Shop, claim: Claim, waiting: Sequence[Entry]) -> None:
     if incoming.is_edit or incoming.by_bot or not incoming.has_content:
         return await visit.commit()
     return await (_command(visit, incoming.command) if incoming.command else staff.write_to_customer(visit))
+
+
+def _take_in_again(shop: Shop, claim: Claim, entry: Entry, tx: Transaction) -> None:
+    tx.claims.require(claim)
+    tx.inbox.settle([entry])
+    Intake(shop.bot.id, shop.bot.username, shop.settings).take(tx, entry.payload, f"again:{entry.id}")
+
+
+def report_aside(desk: Desk, tx: Transaction, chat: str, entry: Entry) -> None:
+    about = chat.removeprefix(STAFF_SIDE)
+    desk.line.alert(tx, desk.staff_words("alert_set_aside", chat=about, entry=entry.id))
+    if about == chat and "message" in entry.payload:
+        queue(tx, chat, as_text(say(language_of(tx, chat), "turn_failed")))
 
 
 async def _converse(visit: Visit, run: Sequence[Incoming]) -> None:

@@ -1,6 +1,5 @@
 """Which updates enter the inbox, behind which others they wait, and for how long."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from deskwren.channels.telegram import business
 from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS
 from deskwren.channels.telegram.outgoing import as_text
+from deskwren.channels.telegram.scrubbing import without_cards
 from deskwren.channels.telegram.updates import Incoming, read_update
 from deskwren.language import choose_language
 from deskwren.settings import Settings
@@ -16,7 +16,7 @@ from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.queues import Payload
 from deskwren_storage.store import Transaction
 
-log = logging.getLogger(__name__)
+UNREADABLE = f"{STAFF_SIDE}unreadable"
 
 # Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
 _PARTS_SECONDS = 0.7
@@ -33,14 +33,22 @@ class Intake:
 
     def keep(self, updates: Sequence[Payload], tx: Transaction) -> None:
         for update in updates:
-            self._take(tx, update, f"{self.bot_id}:{update['update_id']}")
+            source = f"{self.bot_id}:{update['update_id']}"
+            try:
+                self.take(tx, update, source)
+            except (LookupError, TypeError, ValueError, AttributeError):
+                # It is kept all the same. Its turn will fail in the same way, and set it aside with an alert.
+                tx.inbox.add(
+                    UNREADABLE, without_cards(tx, UNREADABLE, update, self.settings.order_pattern), source
+                )
 
-    def _take(self, tx: Transaction, update: Payload, source: str) -> None:
+    def take(self, tx: Transaction, update: Payload, source: str) -> None:
         if "business_connection" in update:
             business.remember(tx, update["business_connection"])
         elif incoming := read_update(update):
             if line := self._line_for(tx, incoming):
                 quiet = 0 if line.startswith(STAFF_SIDE) else self._quiet_seconds(incoming)
+                update = without_cards(tx, line, update, self.settings.order_pattern)
                 tx.inbox.add(line, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT)
             elif self._is_addressed_in_group(incoming):
                 self._point_to_private(tx, incoming, source)

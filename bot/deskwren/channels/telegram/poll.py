@@ -20,7 +20,7 @@ from deskwren_storage.store import Store
 
 _complaints = Complaints(logging.getLogger(__name__))
 
-POLL_SECONDS = 20
+POLL_SECONDS = 10
 _SLACK_SECONDS = 5
 
 

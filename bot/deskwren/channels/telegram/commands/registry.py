@@ -2,7 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 
-from deskwren.channels.telegram.commands import customer, importing, links, loading, owner, staff
+from deskwren.channels.telegram.commands import (
+    customer,
+    importing,
+    links,
+    loading,
+    owner,
+    privacy,
+    repairs,
+    staff,
+)
 from deskwren.channels.telegram.line import RATING
 from deskwren.channels.telegram.visit import Visit
 from deskwren_storage.offers import Offer
@@ -15,6 +24,8 @@ CUSTOMER_COMMANDS: dict[str, Action] = {
     "help": customer.show_help,
     "memory": customer.memory,
     "human": customer.human,
+    "export": privacy.export,
+    "forget": privacy.forget,
 }
 ADMIN_COMMANDS: dict[str, Action] = {
     "chats": owner.chats,
@@ -28,6 +39,7 @@ ADMIN_COMMANDS: dict[str, Action] = {
     "articles": loading.articles,
     "import_transcript": importing.import_transcript,
     "link": links.link,
+    "retry": repairs.retry,
 }
 STAFF_COMMANDS: dict[str, Action] = {
     "note": staff.note,
@@ -37,6 +49,10 @@ STAFF_COMMANDS: dict[str, Action] = {
 }
 
 # Buttons go by the purpose of the offer that they belong to.
-CUSTOMER_BUTTONS: dict[str, Choose] = {RATING: customer.rate, customer.REMOVAL: customer.remove_fact}
+CUSTOMER_BUTTONS: dict[str, Choose] = {
+    RATING: customer.rate,
+    customer.REMOVAL: customer.remove_fact,
+    privacy.FORGET: privacy.confirm_forget,
+}
 ADMIN_BUTTONS: dict[str, Choose] = {importing.CONFIRM: importing.confirm, importing.SETTLE: importing.settle}
 STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}

@@ -1,0 +1,31 @@
+"""Keeping under Telegram's limits on sending. The allowances are in the database, so workers share them."""
+
+import asyncio
+
+from deskwren.errors import TryLater
+from deskwren_storage.limits import Rate
+from deskwren_storage.store import Store, Transaction
+
+# Each burst, plus what the rate adds in Telegram's window, stays within the limit for that window.
+_OVERALL = Rate("all", 1 / 26, 3)
+_PRIVATE_SECONDS, _PRIVATE_BURST = 1.05, 3
+_GROUP_SECONDS, _GROUP_BURST = 60 / 13, 7
+# A longer wait gives up its slot, so that one busy chat holds up no other.
+_PATIENCE_SECONDS = 0.05
+_OVERALL_PATIENCE_SECONDS = 60
+
+
+async def take_turn_to_send(store: Store, chat_id: int) -> None:
+    """Return when a message may go to this chat, or raise `TryLater` if that is not soon."""
+    every, burst = (_GROUP_SECONDS, _GROUP_BURST) if chat_id < 0 else (_PRIVATE_SECONDS, _PRIVATE_BURST)
+
+    def reserve(tx: Transaction) -> tuple[float, float]:
+        for_chat = tx.limits.reserve(Rate(str(chat_id), every, burst), _PATIENCE_SECONDS)
+        return for_chat, 0 if for_chat > _PATIENCE_SECONDS else tx.limits.reserve(
+            _OVERALL, _OVERALL_PATIENCE_SECONDS
+        )
+
+    for_chat, overall = await store.write(reserve, urgent=True)
+    if for_chat > _PATIENCE_SECONDS or overall > _OVERALL_PATIENCE_SECONDS:
+        raise TryLater("", max(for_chat, overall))
+    await asyncio.sleep(max(for_chat, overall))

@@ -1,0 +1,45 @@
+"""Masking card numbers in an update before it is stored."""
+
+import re
+from typing import Any
+
+from deskwren.channels.telegram.updates import read_update
+from deskwren.memory.cards import may_hold_card
+from deskwren.memory.masking import masked
+from deskwren_storage.chats import STAFF_SIDE
+from deskwren_storage.queues import Payload
+from deskwren_storage.records import Message, Role
+from deskwren_storage.store import Transaction
+
+# What Telegram makes itself, and a phone number, which its field says is no card.
+_NOT_TYPED = re.compile(r"(.*_)?id|chat_instance|data|phone_number")
+
+
+def without_cards(
+    tx: Transaction, line: str, update: Payload, order_pattern: re.Pattern[str] | None
+) -> Payload:
+    """Every text is looked at, as a card can also stand in a quote, a reply or a file's name."""
+
+    def scrub(value: Any) -> Any:
+        if isinstance(value, str) and may_hold_card(value):
+            return masked(tx, line.removeprefix(STAFF_SIDE), value, order_pattern, _waiting(tx, line))
+        if isinstance(value, list):
+            return [scrub(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        clean = {name: item if _NOT_TYPED.fullmatch(name) else scrub(item) for name, item in value.items()}
+        if clean.get("text") != value.get("text"):
+            # Their offsets no longer fit the text.
+            clean.pop("entities", None)
+        return clean
+
+    scrubbed: Payload = scrub(update)
+    return scrubbed
+
+
+def _waiting(tx: Transaction, line: str) -> list[Message]:
+    """The words that announce an order number may be a message that has not had its turn yet."""
+    updates = (read_update(entry.payload) for entry in tx.inbox.waiting(line, 40) if line[:1].isdigit())
+    return [
+        Message(Role.CUSTOMER, incoming.text) for incoming in updates if incoming and incoming.is_dialogue
+    ]

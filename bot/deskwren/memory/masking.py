@@ -1,0 +1,33 @@
+"""Masking card numbers with all that a chat knows about which long numbers are something else."""
+
+import re
+from collections.abc import Sequence
+
+from deskwren.memory.cards import mask_cards, may_hold_card
+from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.rules import LOOKBACK
+from deskwren_storage.records import Kind, Message
+from deskwren_storage.store import Transaction
+
+
+def masked(
+    tx: Transaction,
+    chat: str,
+    text: str,
+    order_pattern: re.Pattern[str] | None,
+    unstored: Sequence[Message] = (),
+) -> str:
+    """`unstored` are messages that come before the text and are not yet in the transcript."""
+    if not may_hold_card(text):
+        return text
+    known = {
+        re.sub(r"\D", "", fact.value) for fact in tx.facts.all(chat) if fact.kind in (Kind.ORDER, Kind.PHONE)
+    }
+
+    def is_order(number: str) -> bool:
+        key = key_of(Kind.ORDER, number)
+        digits = re.sub(r"\D", "", key)
+        return digits in known or any(tx.orders.find(spelling) for spelling in {key, digits})
+
+    earlier = [*tx.messages.last(chat, LOOKBACK), *unstored][-LOOKBACK:]
+    return mask_cards(text, earlier=earlier, order_pattern=order_pattern, is_order=is_order)

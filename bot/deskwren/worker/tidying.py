@@ -1,0 +1,40 @@
+"""Letting go of what is no longer needed."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+
+from deskwren_storage.store import Store, Transaction
+
+log = logging.getLogger(__name__)
+
+_DAY = 24 * 3600
+# Telegram repeats an unconfirmed update for one day, so settled entries are remembered for two.
+SETTLED_SECONDS = 2 * _DAY
+ASIDE_SECONDS = 14 * _DAY
+MISS_SECONDS = 90 * _DAY
+
+
+def tidy(tx: Transaction) -> None:
+    for queue in (tx.inbox, tx.outbox):
+        queue.drop_old(settled_seconds=SETTLED_SECONDS, aside_seconds=ASIDE_SECONDS)
+    tx.offers.drop_expired()
+    tx.order_checks.drop_old()
+    tx.limits.drop_old()
+    tx.misses.drop_old(MISS_SECONDS)
+    tx.claims.drop_expired(SETTLED_SECONDS)
+
+
+async def erase_idle(store: Store, days: int) -> None:
+    since = store.clock() - timedelta(days=days)
+
+    def erase(chat: str, tx: Transaction) -> bool:
+        # The customer may have written since the list was made.
+        still_idle = bool(tx.chats.idle(since, only=chat))
+        if still_idle:
+            tx.chats.erase(chat)
+        return still_idle
+
+    idle = await store.read(lambda tx: tx.chats.idle(since))
+    if erased := sum([await store.write(partial(erase, chat)) for chat in idle]):
+        log.info("Chats erased after %d idle days: %d.", days, erased)
