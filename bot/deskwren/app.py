@@ -37,7 +37,7 @@ from deskwren.turn.prompt import PromptBuilder
 from deskwren.worker.jobs import Job
 from deskwren.worker.leadership import while_leading
 from deskwren.worker.steps import send_next, take_turn
-from deskwren.worker.tidying import erase_idle, tidy
+from deskwren.worker.tidying import erase_idle, scrub, tidy
 from deskwren.worker.worker import Worker
 from deskwren_storage.claims import Claim
 from deskwren_storage.store import Store
@@ -139,7 +139,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts) -> list[Job]:
     jobs = [
         Job(partial(store.write, partial(follow_up, desk)), 2),
         Job(probe, 1),
-        Job(store.ascrub, 5),
+        Job(partial(scrub, store, settings.timezone), 5),
         Job(partial(store.write, tidy), 600),
     ]
     if settings.retention_days:

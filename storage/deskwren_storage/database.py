@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from enum import Enum, auto
 from typing import Any, Protocol
 
 Row = tuple[Any, ...]
@@ -29,6 +30,14 @@ class Sql(ABC):
         return row[0] if row else None
 
 
+class Scrubbed(Enum):
+    NOT_YET = auto()
+    """A reader is in the way."""
+    BUT_FOR_SCRAPS = auto()
+    """The database is too large to rewrite without being asked to."""
+    WHOLLY = auto()
+
+
 class Database(Protocol):
     """Any thread may use it. Its driver's failures come out as `StorageError`."""
 
@@ -45,8 +54,8 @@ class Database(Protocol):
     def writing(self) -> AbstractContextManager[Sql]:
         """A transaction that is on disk when the block ends, or leaves no trace if it raises."""
 
-    def scrub(self) -> bool:
-        """Clear deleted rows out of the files, as far as the engine can. False means: try again."""
+    def scrub(self, *, at_any_size: bool) -> Scrubbed:
+        """Clear deleted rows out of the files, as far as the engine can."""
 
     def close(self) -> None: ...
 

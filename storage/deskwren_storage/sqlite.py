@@ -9,11 +9,12 @@ from pathlib import Path
 
 import sqlite_utils
 
-from deskwren_storage.database import Row, Sql
+from deskwren_storage.database import Row, Scrubbed, Sql
 from deskwren_storage.errors import StorageError
 
 BUSY_SECONDS = 10
-_SCRUB_MILLISECONDS = 1000
+QUICK_VACUUM_BYTES = 100 * 2**20
+_READER_MILLISECONDS = 500
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
 _DAMAGED = "is damaged or is not a SQLite file: restore it from a backup, or change DATABASE_URL"
@@ -89,14 +90,25 @@ class SqliteDatabase:
         # A deferred transaction that reads first fails at once if another process writes meanwhile.
         return self._transaction(self._writer, "BEGIN IMMEDIATE")
 
-    def scrub(self) -> bool:
-        with self._writer.lock, self._explained():
-            # Old pages stay in the log until it is emptied. A reader prevents that, so the wait is short.
-            self._writer.run(f"PRAGMA busy_timeout = {_SCRUB_MILLISECONDS}")
-            try:
-                return not self._writer.value("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                self._writer.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+    def scrub(self, *, at_any_size: bool) -> Scrubbed:
+        writer = self._writer
+        with writer.lock, self._explained():
+            # Old pages stay in the log until it is emptied, which a reader prevents.
+            if not self._empty_log():
+                return Scrubbed.NOT_YET
+            size = writer.value("PRAGMA page_count") * writer.value("PRAGMA page_size")
+            if size > QUICK_VACUUM_BYTES and not at_any_size:
+                return Scrubbed.BUT_FOR_SCRAPS
+            # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
+            writer.run("VACUUM")
+            return Scrubbed.WHOLLY if self._empty_log() else Scrubbed.NOT_YET
+
+    def _empty_log(self) -> bool:
+        self._writer.run(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+        try:
+            return not self._writer.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self._writer.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def close(self) -> None:
         for connection in (self._reader, self._writer):

@@ -14,7 +14,7 @@ from deskwren_storage.cases import Cases
 from deskwren_storage.chats import UNSCRUBBED, Chats
 from deskwren_storage.claims import Claims
 from deskwren_storage.contacts import Contacts
-from deskwren_storage.database import Database, Sql
+from deskwren_storage.database import Database, Scrubbed, Sql
 from deskwren_storage.errors import StorageError
 from deskwren_storage.facts import Facts
 from deskwren_storage.group_commit import GroupCommit
@@ -38,6 +38,8 @@ from deskwren_storage.usage import UsageLog
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]
+
+_SCRAPS = "scraps"
 
 
 def system_clock() -> datetime:
@@ -112,22 +114,29 @@ class Store:
         """The work may be undone and run again, so it must change nothing but the database."""
         return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
-    def scrub(self) -> bool:
-        """Clear the files of what has been erased. False if that has to be tried again later."""
+    def scrub(self, *, at_any_size: bool = False) -> bool:
+        """Clear the files of what has been erased. False if a reader is in the way for now.
+
+        Clearing the last scraps rewrites the database, and no write commits meanwhile. So a large one
+        keeps them until this is called with `at_any_size`.
+        """
         with self.reading() as tx:
             marker = tx.state.get(SHOP, UNSCRUBBED)
-        if marker is None:
+        if marker is None or (marker == _SCRAPS and not at_any_size):
             return True
-        if not self._database.scrub():
+        scrubbed = self._database.scrub(at_any_size=at_any_size)
+        if scrubbed is Scrubbed.NOT_YET:
             return False
         with self.writing() as tx:
             # Another erasure since then has set another marker, which stays.
             if tx.state.get(SHOP, UNSCRUBBED) == marker:
                 tx.state.unset(SHOP, UNSCRUBBED)
+                if scrubbed is Scrubbed.BUT_FOR_SCRAPS:
+                    tx.state.set(SHOP, UNSCRUBBED, _SCRAPS)
         return True
 
-    async def ascrub(self) -> bool:
-        return await asyncio.to_thread(self.scrub)
+    async def ascrub(self, *, at_any_size: bool = False) -> bool:
+        return await asyncio.to_thread(self.scrub, at_any_size=at_any_size)
 
     def close(self) -> None:
         self._commits.close()

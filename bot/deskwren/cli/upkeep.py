@@ -50,7 +50,7 @@ def forget(
         with store.writing() as tx:
             has_topic = bool(tx.topics.of(chat))
             tx.chats.erase(chat)
-        scrubbed = store.scrub()
+        scrubbed = store.scrub(at_any_size=True)
     print(f"Chat {chat} is erased." + (" The worker will delete its staff topic." if has_topic else ""))
     if not scrubbed:
         tell(

@@ -1,7 +1,7 @@
 """Letting go of what is no longer needed."""
 
 import logging
-from datetime import timedelta
+from datetime import timedelta, tzinfo
 from functools import partial
 
 from deskwren_storage.store import Store, Transaction
@@ -13,6 +13,7 @@ _DAY = 24 * 3600
 SETTLED_SECONDS = 2 * _DAY
 ASIDE_SECONDS = 14 * _DAY
 MISS_SECONDS = 90 * _DAY
+_NIGHT = ("04:00", "04:01")
 
 
 def tidy(tx: Transaction) -> None:
@@ -23,6 +24,11 @@ def tidy(tx: Transaction) -> None:
     tx.limits.drop_old()
     tx.misses.drop_old(MISS_SECONDS)
     tx.claims.drop_expired(SETTLED_SECONDS)
+
+
+async def scrub(store: Store, zone: tzinfo) -> None:
+    """Rewriting a large database holds up replies, so that waits for the shop's night."""
+    await store.ascrub(at_any_size=store.clock().astimezone(zone).strftime("%H:%M") in _NIGHT)
 
 
 async def erase_idle(store: Store, days: int) -> None:
