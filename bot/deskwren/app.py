@@ -115,6 +115,7 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
             send=partial(send_next, store, Sender(Calls(bot, pace), store, desk).send),
             summarise=parts.fold if settings.has_model else None,
             jobs=_jobs(settings, store, parts),
+            turn_slots=settings.concurrency,
         )
         log.info("Serving @%s. %s", bot.username, describe_mode(settings))
         working = asyncio.create_task(worker.run(stop))

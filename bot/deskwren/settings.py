@@ -158,6 +158,7 @@ class Settings(BaseModel):
 
     burst_seconds: float = Field(1, ge=0, le=60)
     step_back_minutes: float = Field(30, ge=0, le=10_000)
+    concurrency: int = Field(64, ge=1, le=1000)
     pacing: bool = True
     chat_messages_per_hour: int = Field(120, ge=0)
     daily_tokens: int = Field(0, ge=0)

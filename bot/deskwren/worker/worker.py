@@ -9,7 +9,6 @@ from deskwren.worker.lane import Lane, Step
 from deskwren_storage.claims import Work
 from deskwren_storage.store import Store
 
-TURN_SLOTS = 64
 # More sends than this in flight make the HTTP pool slower, not faster.
 SEND_SLOTS = 12
 SUMMARY_SLOTS = 4
@@ -20,13 +19,19 @@ SEND_GRACE_SECONDS = 2
 
 class Worker:
     def __init__(
-        self, store: Store, turn: Step, send: Step, summarise: Step | None, jobs: Sequence[Job]
+        self,
+        store: Store,
+        turn: Step,
+        send: Step,
+        summarise: Step | None,
+        jobs: Sequence[Job],
+        turn_slots: int,
     ) -> None:
         self._jobs = jobs
         self._store = store
         self._sends = Lane(store, Work.SEND, send, SEND_SLOTS)
         self._summaries = [Lane(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
-        self._turns = Lane(store, Work.TURN, turn, TURN_SLOTS, feeds=[self._sends, *self._summaries])
+        self._turns = Lane(store, Work.TURN, turn, turn_slots, feeds=[self._sends, *self._summaries])
         self._lanes = [self._turns, self._sends, *self._summaries]
 
     def wake(self) -> None:
