@@ -22,7 +22,7 @@ def last_reply(store):
                 for line in lines
             ]
 
-    return lambda *lines: asyncio.run(converse(lines))[-1]
+    return lambda *lines: asyncio.run(converse(lines))[-1].text
 
 
 class Undelivered:
