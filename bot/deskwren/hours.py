@@ -9,7 +9,9 @@ _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _DAY = rf"(?:{'|'.join(_DAYS)})[a-z]*"
 _TIME = r"\d{1,2}(?:[:.]\d\d)?(?:\s*[ap]m)?"
 _TO = r"\s*(?:[-–—]|to)\s*"
-_PART = re.compile(rf"[\s,;]*(?:({_DAY})(?:{_TO}({_DAY}))?:?|({_TIME}){_TO}({_TIME}))[\s,;]*")
+_GAP = r"(?:[\s,;&/]|and\b|daily:?)*"
+_PART = re.compile(rf"{_GAP}(?:({_DAY})(?:{_TO}({_DAY}))?:?|({_TIME}){_TO}({_TIME})|closed){_GAP}")
+_NOON = timedelta(hours=12)
 _EXPECTED = "it should be opening hours such as Mon-Fri 09:00-17:00, Sat 10:00-14:00"
 
 
@@ -39,11 +41,13 @@ class Hours:
                 start = _DAYS.index(first[:3])
                 length = (_DAYS.index((last or first)[:3]) - start) % 7 + 1
                 named += [(start + step) % 7 for step in range(length)]
-            else:
+            elif opens:
                 days, named = named or days, []
-                spans += [_span(day, _clock(opens), _clock(closes)) for day in days]
+                spans += [_span(day, opens, closes) for day in days]
+            else:
+                spans, named = [span for span in spans if span.weekday not in named], []
             place = part.end()
-        if named:
+        if named or (text and not spans):
             raise ValueError(_EXPECTED)
         return cls(tuple(spans))
 
@@ -60,8 +64,12 @@ class Hours:
         return min(openings, default=now)
 
 
-def _span(weekday: int, opens: timedelta, closes: timedelta) -> Span:
-    if opens - timedelta(hours=12) < closes < opens < timedelta(hours=12):
+def _span(weekday: int, start: str, end: str) -> Span:
+    opens, closes = _clock(start), _clock(end)
+    # In "1-5pm", the "pm" is meant for both.
+    if end.endswith("pm") and not (start.endswith("m") or start.startswith("0")) and opens + _NOON < closes:
+        opens += _NOON
+    if opens - _NOON < closes < opens <= _NOON and not end.endswith("am"):
         raise ValueError(f"{_EXPECTED}, on the 24-hour clock")
     return Span(weekday, opens, closes if closes > opens else closes + timedelta(days=1))
 

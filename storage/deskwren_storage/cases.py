@@ -35,8 +35,9 @@ class Case:
 
     @property
     def waiting(self) -> bool:
-        """Whether the customer is waiting for staff."""
-        return self.closed_at is None and (self.picked_up_at is None or self.raise_at is not None)
+        """Whether the customer is waiting for staff, even if the bot is helping meanwhile."""
+        answered = self.silent and self.picked_up_at is not None and self.raise_at is None
+        return self.closed_at is None and not answered
 
 
 _SELECT = (

@@ -1,5 +1,7 @@
 """Questions that found no article, which tell the owner what to write next."""
 
+import re
+from collections import Counter
 from datetime import datetime
 
 from deskwren_storage.repository import Repository
@@ -11,12 +13,15 @@ class Misses(Repository):
         self._sql.run("INSERT INTO misses (chat, at, question) VALUES (?, ?, ?)", chat, self._now, question)
 
     def commonest(self, since: datetime, most: int) -> list[tuple[str, int]]:
-        rows = self._sql.rows(
-            "SELECT min(question), count(*) FROM misses WHERE at >= ? GROUP BY lower(question)"
-            " ORDER BY count(*) DESC, max(at) DESC LIMIT ?",
-            *(stamp(since), most),
-        )
-        return [(question, times) for question, times in rows]
+        """Case and punctuation make no other question. SQLite folds only ASCII, so they are counted here."""
+        rows = self._sql.rows("SELECT question FROM misses WHERE at >= ? ORDER BY at DESC", stamp(since))
+        times: Counter[str] = Counter()
+        first_asked: dict[str, str] = {}
+        for (question,) in rows:
+            words = re.sub(r"\W+", " ", question.casefold()).strip()
+            times[words] += 1
+            first_asked[words] = question
+        return [(first_asked[words], count) for words, count in times.most_common(most)]
 
     def drop_old(self, seconds: float) -> None:
         self._sql.run("DELETE FROM misses WHERE at < ?", self._in(-seconds))

@@ -32,6 +32,13 @@ class Promises(Repository):
     def mark_raised(self, promise: Promise) -> None:
         self._sql.run("UPDATE promises SET raised = 1 WHERE id = ?", promise.id)
 
+    def renew_the_bots(self, chat: str, text: str, due_at: datetime) -> None:
+        """Record the bot's promise. Said again, it keeps its time, unless that has already come."""
+        same = "chat = ? AND text = ? AND by_staff = 0"
+        self._sql.run(f"DELETE FROM promises WHERE {same} AND raised = 1", chat, text)
+        if not self._where(same, chat, text):
+            self.add(chat, text, due_at, by_staff=False)
+
     def keep_the_bots(self, chat: str) -> None:
         self._sql.run("DELETE FROM promises WHERE chat = ? AND by_staff = 0", chat)
 

@@ -14,11 +14,16 @@ def test_the_demo_answers_its_own_suggestions_and_keeps_nothing(cli, tmp_path):
     introduction = cli("chat", "--demo").err
     assert "No-model mode" in introduction
     suggestions = re.findall(r"^  (.+)", introduction.partition("Try:")[2], re.MULTILINE)
-    order, whose, noted, known, *_ = replies(cli("chat", "--demo", lines=suggestions).out)
+    answers = replies(cli("chat", "--demo", lines=suggestions).out)
+    order, whose, parcel, shipping, hidden, first, known = answers
     assert "2023ABCD" in order
     assert "Maria Chen" in whose
-    assert "maria@example.org" in noted
-    assert "maria@example.org" in known
+    assert "Tracking: LP48120937" in parcel
+    assert "Shipping costs $4.90" in shipping
+    assert "I found no order" in hidden
+    assert "Heron" not in hidden
+    assert "cracked shade" in first
+    assert "maria.chen@example.com" in known
     assert list(tmp_path.iterdir()) == []
 
 

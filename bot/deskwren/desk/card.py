@@ -11,6 +11,7 @@ from deskwren.text import head, one_line, utf16_length
 from deskwren_prompts import say
 from deskwren_storage.cases import Case
 from deskwren_storage.records import Kind, Mark, Message
+from deskwren_storage.state import SHOP
 from deskwren_storage.store import Transaction
 
 _LAST_MESSAGES = 8
@@ -39,7 +40,7 @@ def card(tx: Transaction, chat: str, settings: Settings) -> str:
         if any(lines)
     ]
     case = tx.cases.latest(chat)
-    heading = [title_of(tx, chat), *([_standing(case, language)] if case else [])]
+    heading = [title_of(tx, chat), *([_standing(tx, case, language)] if case else [])]
     return "\n\n".join(["\n".join(heading), *blocks])
 
 
@@ -56,12 +57,12 @@ def spoken_line(message: Message, language: str) -> str:
     return say(language, "labelled", label=say(language, f"speaker_{speaker}"), value=text)
 
 
-def _standing(case: Case, language: str) -> str:
+def _standing(tx: Transaction, case: Case, language: str) -> str:
     if case.closed_at:
         state = "resolved" if case.resolved else "idle"
     else:
         state = "waiting" if case.waiting else "taken"
-        state = state if case.silent else "flagged"
+        state = state if case.silent or tx.state.get(SHOP, "paused") else "flagged"
     line = say(language, "card_case", number=case.id, reason=say(language, f"reason_{case.reason}"))
     return f"{line}\n{say(language, f'case_{state}')}" + (f" {'★' * case.rating}" if case.rating else "")
 

@@ -33,8 +33,9 @@ def follow_up(desk: Desk, tx: Transaction) -> None:
 def _raise(desk: Desk, tx: Transaction, case: Case) -> None:
     pause = timedelta(minutes=desk.settings.raise_minutes * 2 ** (case.raises + 1))
     again = desk.next_open(tx.now + pause) if case.raises + 1 < MOST_RAISES else None
-    # The bot helps again if nobody has come at all, or if those who came have stopped answering.
-    bot_returns = case.silent and (case.picked_up_at is None or again is None)
+    # The bot helps again if nobody has come at all, or if those who came have stopped or gone home.
+    gone_home = desk.next_open(tx.now) > tx.now
+    bot_returns = case.silent and (case.picked_up_at is None or again is None or gone_home)
     tx.cases.save(
         replace(case, raises=case.raises + 1, raise_at=again, silent=case.silent and not bot_returns)
     )
@@ -43,7 +44,7 @@ def _raise(desk: Desk, tx: Transaction, case: Case) -> None:
         tx, case.chat, desk.staff_words("staff_still_waiting", age=how_long(tx.now - case.opened_at))
     )
     if bot_returns and tx.state.get(SHOP, "paused") is None:
-        desk.tell_customer(tx, case.chat, "staff_busy")
+        desk.tell_customer(tx, case.chat, "staff_busy", with_hours=True)
 
 
 def _close_idle(desk: Desk, tx: Transaction, case: Case) -> None:

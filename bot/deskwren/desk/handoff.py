@@ -59,7 +59,7 @@ class Desk:
         if case is None:
             return
         if case.silent and case.raise_at is None:
-            tx.cases.save(replace(case, raise_at=self._raise_at(tx.now), raises=0))
+            tx.cases.save(self._awaiting_staff(case, tx.now))
         self.line.show_case(tx, chat)
         self.line.relay(tx, chat, burst)
 
@@ -75,21 +75,24 @@ class Desk:
         case = earlier or self.open(tx, chat, Reason.ASKED)
         if not self.staffed:
             return say(language_of(tx, chat), "no_staff")
-        raise_at = self._raise_at(self.next_open(tx.now))
-        silent = case.silent or is_open
-        tx.cases.save(replace(case, reason=Reason.ASKED, silent=silent, raise_at=raise_at, raises=0))
+        case = replace(case, reason=Reason.ASKED, silent=case.silent or is_open)
+        tx.cases.save(self._awaiting_staff(case, tx.now))
         if earlier:
             self.line.show_case(tx, chat)
             self.line.tell_staff(tx, chat, self.staff_words("staff_asked_again"))
-        return self._with_hours(tx, chat, "handing_over" if is_open else "flagged")
+        bot_helps = not case.silent and tx.state.get(SHOP, "paused") is None
+        return self._with_hours(tx, chat, "flagged" if bot_helps else "handing_over")
 
     def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "") -> str:
         """Ask staff to look, while the bot goes on helping. A promise has told the customer already."""
-        if promise and all(owed.by_staff for owed in tx.promises.owed(chat)):
-            tx.promises.add(chat, promise, self.next_open(tx.now) + _BOT_PROMISE, by_staff=False)
-        is_new = tx.cases.current(chat) is None
-        if is_new:
+        if promise:
+            tx.promises.renew_the_bots(chat, promise, self.next_open(tx.now) + _BOT_PROMISE)
+        earlier = tx.cases.current(chat)
+        is_new = earlier is None
+        if earlier is None:
             self.open(tx, chat, reason)
+        elif earlier.raise_at is None:
+            tx.cases.save(self._awaiting_staff(earlier, tx.now))
         if not self.staffed:
             return say(language_of(tx, chat), "no_staff") if promise or is_new else ""
         return self._with_hours(tx, chat, "" if promise else "flagged") if is_new else ""
@@ -147,15 +150,16 @@ class Desk:
             tx.state.set(SHOP, "paused", tx.now.isoformat())
 
     def resume(self, tx: Transaction) -> None:
-        tx.state.unset(SHOP, "paused")
+        if tx.state.unset(SHOP, "paused"):
+            # Their cards say that the bot is silent.
+            for case in tx.cases.all_open():
+                if not case.silent:
+                    self.line.show_case(tx, case.chat)
 
     # Cases
 
     def open(self, tx: Transaction, chat: str, reason: Reason) -> Case:
-        # A case that is opened on Friday night must still be there on Monday.
-        start = self.next_open(tx.now)
-        raise_at = self._raise_at(start) if self.staffed else None
-        case = replace(tx.cases.open(chat, reason), raise_at=raise_at, idle_at=self._idle_at(start))
+        case = self._awaiting_staff(tx.cases.open(chat, reason), tx.now)
         tx.cases.save(case)
         self.line.show_case(tx, chat)
         return case
@@ -172,8 +176,8 @@ class Desk:
             if tx.state.set(chat, "told_of_no_staff", str(case.id)) or case.silent:
                 self.tell_customer(tx, chat, "no_staff")
 
-    def tell_customer(self, tx: Transaction, chat: str, key: str) -> None:
-        text = say(language_of(tx, chat), key)
+    def tell_customer(self, tx: Transaction, chat: str, key: str, *, with_hours: bool = False) -> None:
+        text = self._with_hours(tx, chat, key) if with_hours else say(language_of(tx, chat), key)
         self._recorder.append(tx, chat, Message(Role.AGENT, text, marks=frozenset({Mark.AUTOMATIC})))
         self.line.tell_customer(tx, chat, text)
 
@@ -186,6 +190,14 @@ class Desk:
         if back > tx.now:
             parts.append(say(language, "staff_back", when=when(back, self.settings.timezone, language)))
         return " ".join(parts)
+
+    def _awaiting_staff(self, case: Case, now: datetime) -> Case:
+        """Start the case's timers afresh, since the customer needs staff now."""
+        # A need that comes on Friday night must still be there on Monday. But while the bot is silent,
+        # the first reminder cannot wait so long: it is what brings the bot back.
+        opening = self.next_open(now)
+        raise_at = self._raise_at(now if case.silent else opening) if self.staffed else None
+        return replace(case, raise_at=raise_at, raises=0, idle_at=self._idle_at(opening))
 
     def _raise_at(self, start: datetime) -> datetime:
         return start + timedelta(minutes=self.settings.raise_minutes)

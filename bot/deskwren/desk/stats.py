@@ -32,10 +32,11 @@ class Figures:
 def figures(tx: Transaction, period: timedelta) -> Figures:
     since = tx.now - period
     chats, cases = tx.contacts.heard_since(since), tx.cases.open_since(since)
+    # Whoever asked for a person and got none has waited too, and often the longest.
     waits = [
-        (case.picked_up_at - case.opened_at).total_seconds()
+        ((case.picked_up_at or case.closed_at or tx.now) - case.opened_at).total_seconds()
         for case in cases
-        if case.picked_up_at and case.reason is not Reason.TAKEN
+        if case.reason is Reason.ASKED or (case.picked_up_at and case.reason is not Reason.TAKEN)
     ]
     ratings = [case.rating for case in cases if case.rating]
     calls, prompt_tokens, completion_tokens = tx.usage.totals(since)

@@ -7,7 +7,8 @@ from deskwren_prompts import say
 
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _DELAY = re.compile(
-    r"(?:in )?(\d{1,4}(?:[.,]\d+)?) ?(m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)\b\s*", re.I
+    r"(?:in )?(\d{1,4}(?:[.,]\d+)?) ?(m(?:in(?:ute)?s?)?|h(?:ours?|rs?)?|d(?:ays?)?|w(?:eeks?)?)\b[\s,:]*",
+    re.I,
 )
 _LONGEST_DELAY = timedelta(days=366)
 

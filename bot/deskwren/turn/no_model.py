@@ -17,18 +17,29 @@ from deskwren_storage.cases import Reason
 from deskwren_storage.records import Fact, Kind
 
 _ASKABLE = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE)
+_LONGEST_THANKS = 40
 
 
 def answer_without_model(brief: Brief, zone: tzinfo) -> Draft:
     language, text = brief.language, brief.burst.text
-    answer = _from_memory(brief, zone) or _from_orders(brief, zone) or _from_articles(brief)
+    answer = _from_memory(brief, zone) or _from_orders(brief, zone)
+    # "Can I return order 1042?" names an order, but asks about a policy.
+    if not answer or (has_cue("question", text) and not has_cue("order_status", text)):
+        answer += _from_articles(brief)
     noted = [say(language, "noted"), *fact_lines(brief.just_given, language)] if brief.just_given else []
     concern = None
     if not answer and is_small_talk(text):
         answer = [say(language, "welcome" if has_cue("thanks", text) else "listening")]
+    elif not (answer or noted) and _is_brief_thanks(text):
+        # "Thanks, Sam" must open no case. It might be "thanks, still broken", so the way to one is shown.
+        answer = [say(language, "welcome"), say(language, "try_human")]
     elif not answer and (not noted or has_cue("question", text)):
         answer, concern = [say(language, "cannot_answer")], Reason.UNANSWERED
     return Draft("\n".join([*noted, *answer, say(language, "no_model")]), concern)
+
+
+def _is_brief_thanks(text: str) -> bool:
+    return len(text) <= _LONGEST_THANKS and has_cue("thanks", text) and not has_cue("question", text)
 
 
 def _from_memory(brief: Brief, zone: tzinfo) -> list[str]:

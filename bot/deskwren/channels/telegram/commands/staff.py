@@ -1,5 +1,7 @@
 """What staff do about one customer: in that customer's topic, or in reply to a notice about them."""
 
+import re
+
 from deskwren.channels.telegram.line import send_to_customer
 from deskwren.channels.telegram.media import file_in, in_words
 from deskwren.channels.telegram.outgoing import as_text, buttons
@@ -13,12 +15,21 @@ from deskwren_storage.store import Transaction
 
 DRAFT = "draft"
 _DRAFT_SECONDS = 24 * 3600
+# `/note: rude` and `/ note` are no commands to Telegram, but were never meant for the customer.
+_MEANT_AS_COMMAND = re.compile(r"\s*[/／]\s?[^\W\d]")
+_PRIVATE_ALBUM = "private_album"
 
 
 @at_once
 def write_to_customer(visit: Visit, tx: Transaction) -> None:
     incoming = visit.incoming
-    if parts := _as_sent(incoming):
+    album = incoming.message.get("media_group_id")
+    if album and album == tx.state.get(visit.about, _PRIVATE_ALBUM):
+        return
+    if _MEANT_AS_COMMAND.match(incoming.text):
+        _keep_album_private(visit, tx)
+        visit.tell(tx, "staff_commands")
+    elif parts := _as_sent(incoming):
         _send(visit, tx, visit.about, f"{in_words(incoming.message)} {incoming.text}".strip(), parts)
     elif incoming.has_content:
         visit.tell(tx, "staff_cannot_pass_on")
@@ -27,6 +38,7 @@ def write_to_customer(visit: Visit, tx: Transaction) -> None:
 @at_once
 def note(visit: Visit, tx: Transaction) -> None:
     """The note stays where it was written. It is not stored, so no prompt can ever hold it."""
+    _keep_album_private(visit, tx)
     visit.tell(tx, "staff_noted")
 
 
@@ -68,6 +80,12 @@ def send_draft(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> None
     if tx.offers.get(offer.token):
         visit.use_up(tx, offer)
         _send(visit, tx, offer.chat, offer.payload["text"], as_text(offer.payload["text"]))
+
+
+def _keep_album_private(visit: Visit, tx: Transaction) -> None:
+    """An album arrives as a message for each file, and only the first has the caption."""
+    if album := visit.incoming.message.get("media_group_id"):
+        tx.state.set(visit.about, _PRIVATE_ALBUM, album)
 
 
 def _send(visit: Visit, tx: Transaction, chat: str, text: str, parts: list[Payload]) -> None:
