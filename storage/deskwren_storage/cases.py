@@ -36,7 +36,7 @@ class Case:
     @property
     def waiting(self) -> bool:
         """Whether the customer is waiting for staff, even if the bot is helping meanwhile."""
-        answered = self.silent and self.picked_up_at is not None and self.raise_at is None
+        answered = self.picked_up_at is not None and self.raise_at is None and not self.raises
         return self.closed_at is None and not answered
 
 

@@ -106,7 +106,9 @@ class Desk:
     def take(self, tx: Transaction, chat: str) -> None:
         case = tx.cases.current(chat) or tx.cases.open(chat, Reason.TAKEN)
         picked_up_at, idle_at = case.picked_up_at or tx.now, self._idle_at(tx.now)
-        tx.cases.save(replace(case, silent=True, picked_up_at=picked_up_at, raise_at=None, idle_at=idle_at))
+        tx.cases.save(
+            replace(case, silent=True, picked_up_at=picked_up_at, raise_at=None, raises=0, idle_at=idle_at)
+        )
         self.line.show_case(tx, chat)
 
     def staff_wrote(self, tx: Transaction, chat: str, text: str) -> None:
@@ -124,7 +126,7 @@ class Desk:
         if case := tx.cases.current(chat):
             # Nobody types /resolve in a Business chat, so the case must not keep the bot silent for ever.
             tx.cases.save(
-                replace(case, silent=False, picked_up_at=case.picked_up_at or tx.now, raise_at=None)
+                replace(case, silent=False, picked_up_at=case.picked_up_at or tx.now, raise_at=None, raises=0)
             )
             self.line.show_case(tx, chat)
 
