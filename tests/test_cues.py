@@ -157,3 +157,17 @@ def test_a_greeting_is_small_talk_without_thanks(text):
 """)
 def test_anything_more_is_not_small_talk(text):
     assert not is_small_talk(text)
+
+
+@pytest.mark.parametrize(
+    ("cue", "text", "found"),
+    [
+        ("person", "Thanks, it was nice to talk to a real person", False),
+        ("person", "Do I need a person at home for delivery?", False),
+        ("promise", "You will hear from us soon.", True),
+        ("promise", "I've escalated this.", True),
+        ("promise", "I'll get back to you tomorrow, is that okay?", True),
+    ],
+)
+def test_a_cue_is_read_with_the_rest_of_its_sentence(cue, text, found):
+    assert bool(sentence_with(cue, text)) is found
