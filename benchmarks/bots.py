@@ -1,0 +1,121 @@
+"""A bot under load: its processes, and a Telegram of its own."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from benchmarks.traffic import new_message, tags_answered
+from tests.doubles import TelegramDouble
+
+DESKWREN, PEER, NO_MEMORY = "deskwren", "LangChain bot", "Bot with no memory"
+FIRST_CHAT = 555001
+_WARM_CHATS = range(444001, 444033)
+_MODULES = {
+    DESKWREN: ["deskwren", "run"],
+    PEER: ["benchmarks.peer_bot"],
+    NO_MEMORY: ["benchmarks.peer_bot", "--no-memory"],
+}
+_ROOT = Path(__file__).resolve().parents[1]
+
+
+def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.02) -> bool:
+    """The doubles' own waits look again after every request, which would slow what is measured."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(every)
+    return True
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows):
+        print("|", " | ".join(map(str, row)), "|")
+
+
+class Process:
+    def __init__(self, name: str, variables: Mapping[str, str], log: Path) -> None:
+        self._log = log
+        with log.open("wb") as output:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", *_MODULES[name]],
+                env={**os.environ, **variables, "PYTHONPATH": str(_ROOT)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        self.pid = self._process.pid
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text(encoding="utf-8", errors="replace")
+
+    def is_up(self) -> bool:
+        if self._process.poll() is not None:
+            raise RuntimeError(f"A bot stopped by itself:\n{self.log}")
+        return "Serving @" in self.log
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+class Bot(ExitStack):
+    """Is up and warm once entered."""
+
+    def __init__(self, name: str, workers: int = 1, **variables: str) -> None:
+        super().__init__()
+        self.name = name
+        self.processes: list[Process] = []
+        self._workers = workers
+        self._variables = variables
+
+    def __enter__(self) -> Self:
+        with ExitStack() as failing:
+            failing.push(self)
+            self._folder = Path(self.enter_context(TemporaryDirectory()))
+            self.telegram = self.enter_context(TelegramDouble())
+            self._variables["TELEGRAM_API_URL"] = self.telegram.url
+            self.processes = [self._start(number) for number in range(self._workers)]
+            self.wait_until_up()
+            self.answer_all(_WARM_CHATS)
+            failing.pop_all()
+        return self
+
+    def _start(self, number: int) -> Process:
+        process = Process(self.name, self._variables, self._folder / f"{number}.log")
+        self.callback(process.kill)
+        return process
+
+    def wait_until_up(self) -> None:
+        if not wait_for(lambda: all(process.is_up() for process in self.processes), 120):
+            raise RuntimeError(f"{self.name} did not start:\n{self.processes[0].log}")
+
+    def kill_and_restart(self, number: int) -> None:
+        self.processes[number].kill()
+        self.processes[number] = self._start(number)
+
+    def write(self, chat: int) -> str:
+        """Send a customer's message, and return its tag."""
+        tag, text = new_message(chat)
+        self.telegram.say(chat, text)
+        return tag
+
+    def answer_all(self, chats: Sequence[int]) -> list[float]:
+        """All write at once. Return the seconds until each had its reply, which must be the model's."""
+        earlier = {chat: len(self.telegram.texts(chat)) for chat in chats}
+        started = time.monotonic()
+        tags = {chat: self.write(chat) for chat in chats}
+        for chat, tag in tags.items():
+            if not wait_for(lambda chat=chat: self.telegram.texts(chat)[earlier[chat] :], 120):
+                raise RuntimeError(f"{self.name} left chat {chat} unanswered:\n{self.processes[0].log}")
+            replies = self.telegram.texts(chat)[earlier[chat] :]
+            if list(map(tags_answered, replies)) != [[tag]]:
+                raise RuntimeError(f"{self.name} sent {replies}, not the model's one reply to {tag}.")
+        return [self.telegram.sent_at(chat)[earlier[chat]] - started for chat in chats]
