@@ -2,6 +2,7 @@
 
 python3 dev.py demo             the demo chat
 python3 dev.py test [ARGS]      the tests
+python3 dev.py test-postgres    those that use a database, on a throwaway PostgreSQL server
 python3 dev.py lint             ruff, strict mypy and the import rule
 python3 dev.py installs         check installs from a wheel and from git
 python3 dev.py real-model       check a conversation with a real model
@@ -23,6 +24,7 @@ BIN = "Scripts" if os.name == "nt" else "bin"
 TASKS = {
     "demo": [["deskwren", "chat", "--demo"]],
     "test": [["pytest", "-n", "auto", "--maxprocesses", "8"]],
+    "test-postgres": [["python", "-m", "checks.on_postgres", "-n", "auto", "--maxprocesses", "8"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "installs": [["python", "-m", "checks.installs"]],
     "real-model": [["python", "-m", "checks.real_model"]],

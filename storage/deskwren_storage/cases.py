@@ -77,9 +77,12 @@ class Cases(Repository):
 
     def needing_attention(self, most: int) -> list[Case]:
         """Open cases that are due to be raised again, or have gone idle."""
-        return self._where(
+        due = self._where(
             "closed_at IS NULL AND (raise_at <= ? OR idle_at <= ?) LIMIT ?", self._now, self._now, most
         )
+        if due:
+            self._sql.alone()
+        return due
 
     def open_since(self, since: datetime) -> list[Case]:
         """The cases that were open at any time from then on."""

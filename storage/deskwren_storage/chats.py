@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 
 from deskwren_storage.queues import Inbox, Outbox
+from deskwren_storage.repository import STAFF_SIDE as STAFF_SIDE
 from deskwren_storage.repository import Repository
 from deskwren_storage.state import SHOP, State
 from deskwren_storage.times import moment, stamp
@@ -12,9 +13,6 @@ from deskwren_storage.topics import Topics
 UNSCRUBBED = "unscrubbed"
 """The name of the marker which says that erased text may still lie in the database's files."""
 _EVERY_ENTRY = 2**62
-
-STAFF_SIDE = "@staff/"
-"""Before a chat's id, it names the queue of what staff write and are shown about that chat."""
 
 _MEMORY = (
     "facts",
@@ -67,6 +65,7 @@ class Chats(Repository):
 
     def erase(self, chat: str, keep_after: int = _EVERY_ENTRY) -> None:
         """Erase all but the inbox entries after `keep_after`. `Store.scrub` then clears the files of it."""
+        self._sql.alone()
         now = moment(self._now)
         inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
         inbox.erase(chat, keep_after)

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from deskwren_storage.database import marks
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.repository import Repository
 
 LEASE_SECONDS = 10
+# A statement takes only so many values.
+_MOST_AT_ONCE = 2000
 
 
 class Work(StrEnum):
@@ -25,11 +28,16 @@ class Claim:
     token: str
 
 
-_QUEUED = "SELECT chat, min(id) AS rank FROM {} WHERE state = 'waiting' GROUP BY chat HAVING max(due_at) <= ?"
+# A chat's first entry stands for the chat. Its own columns are tested again because another worker may
+# settle or postpone it while this runs, and PostgreSQL then looks afresh at that row alone.
+_QUEUED = (
+    "{0} AS due WHERE state = 'waiting' AND due_at <= ? AND id IN"
+    " (SELECT min(id) FROM {0} WHERE state = 'waiting' GROUP BY chat HAVING max(due_at) <= ?)"
+)
 _DUE = {
-    Work.TURN: _QUEUED.format("inbox"),
-    Work.SEND: _QUEUED.format("outbox"),
-    Work.SUMMARY: "SELECT chat, summary_due_at AS rank FROM chats WHERE summary_due_at <= ?",
+    Work.TURN: (_QUEUED.format("inbox"), "id"),
+    Work.SEND: (_QUEUED.format("outbox"), "id"),
+    Work.SUMMARY: ("chats AS due WHERE summary_due_at <= ?", "summary_due_at"),
 }
 _NEXT = {
     Work.TURN: "SELECT min(due_at) FROM inbox WHERE state = 'waiting' AND due_at > ?",
@@ -46,19 +54,31 @@ def new_poll_claim() -> Claim:
 class Claims(Repository):
     def take(self, work: Work, limit: int) -> list[Claim]:
         """Claim the free chats on which such work has waited longest."""
+        due, rank = _DUE[work]
         rows = self._sql.rows(
-            f"SELECT chat FROM ({_DUE[work]}) AS due WHERE NOT EXISTS"
+            f"SELECT chat FROM {due} AND NOT EXISTS"
             " (SELECT 1 FROM claims WHERE work = ? AND claims.chat = due.chat AND expires_at > ?)"
-            " ORDER BY rank LIMIT ?",
-            *(self._now, work.value, self._now, limit),
+            f" ORDER BY {rank} LIMIT ?{self._sql.skip_locked}",
+            *[self._now] * due.count("?"),
+            *(work.value, self._now, min(limit, _MOST_AT_ONCE)),
         )
-        claims = [Claim(work, chat, secrets.token_hex(8)) for (chat,) in rows]
-        self._sql.run_many(
-            "INSERT INTO claims (expires_at, work, chat, token) VALUES (?, ?, ?, ?) ON CONFLICT (work, chat)"
-            " DO UPDATE SET token = excluded.token, expires_at = excluded.expires_at",
-            [(self._in(LEASE_SECONDS), *_key(claim)) for claim in claims],
+        return self._lease(work, [chat for (chat,) in rows]) if rows else []
+
+    def _lease(self, work: Work, chats: Sequence[str]) -> list[Claim]:
+        """A lapsed claim stays if its holder is committing, and so does one that another has just made."""
+        self._sql.run(
+            "DELETE FROM claims WHERE work = ? AND chat IN (SELECT chat FROM claims"
+            f" WHERE work = ? AND expires_at <= ? AND chat IN ({marks(chats)}){self._sql.skip_locked})",
+            *(work.value, work.value, self._now, *chats),
         )
-        return claims
+        claims = [Claim(work, chat, secrets.token_hex(8)) for chat in chats]
+        values = ", ".join(["(?, ?, ?, ?)"] * len(claims))
+        won = self._sql.rows(
+            f"INSERT INTO claims (expires_at, work, chat, token) VALUES {values}"
+            " ON CONFLICT DO NOTHING RETURNING chat",
+            *(value for claim in claims for value in (self._in(LEASE_SECONDS), *_key(claim))),
+        )
+        return [claim for claim in claims if (claim.chat,) in won]
 
     def seconds_to_next(self, work: Work) -> float | None:
         """How soon more of this work comes due, if any is waiting to."""
@@ -80,19 +100,25 @@ class Claims(Repository):
     def renew(self, claims: Sequence[Claim]) -> None:
         self._sql.run_many(
             f"UPDATE claims SET expires_at = ? WHERE {_THIS_CLAIM}",
-            [(self._in(LEASE_SECONDS), *_key(claim)) for claim in claims],
+            [(self._in(LEASE_SECONDS), *key) for key in _in_order(claims)],
         )
 
     def require(self, claim: Claim) -> None:
-        """Raise `ClaimLost`, and so undo the transaction, unless the claim still stands."""
-        if self._sql.row(f"SELECT 1 FROM claims WHERE {_THIS_CLAIM}", *_key(claim)) is None:
+        """Raise `ClaimLost`, and so undo the transaction, unless the claim stands until the commit."""
+        self._lock(claim.chat)
+        if not self._sql.row(f"SELECT 1 FROM claims WHERE {_THIS_CLAIM}{self._sql.keep_row}", *_key(claim)):
             raise ClaimLost(claim.chat)
 
     def release(self, claims: Sequence[Claim]) -> None:
-        self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", map(_key, claims))
+        self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", _in_order(claims))
 
     def drop_expired(self, older_than_seconds: float) -> None:
         self._sql.run("DELETE FROM claims WHERE expires_at < ?", self._in(-older_than_seconds))
+
+
+def _in_order(claims: Sequence[Claim]) -> list[tuple[str, str, str]]:
+    """Renewing and releasing run side by side, and would deadlock if they took rows in different orders."""
+    return sorted(map(_key, claims))
 
 
 def _key(claim: Claim) -> tuple[str, str, str]:

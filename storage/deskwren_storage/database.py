@@ -1,16 +1,25 @@
 """The seam between the repositories and a database engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 
 
 class Sql(ABC):
-    """Runs statements inside one transaction. Placeholders are `?`."""
+    """Runs statements inside one transaction. Placeholders are `?`.
+
+    The ways of locking do nothing here, which suits an engine that runs one write at a time.
+    """
+
+    skip_locked = ""
+    """Ends a SELECT that takes its rows for this transaction, passing over those that another has."""
+    keep_row = ""
+    """Ends a SELECT whose row nobody may delete before this transaction ends."""
 
     @abstractmethod
     def run(self, statement: str, *values: object) -> int:
@@ -21,6 +30,21 @@ class Sql(ABC):
 
     @abstractmethod
     def rows(self, statement: str, *values: object) -> list[Row]: ...
+
+    @abstractmethod
+    def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
+        """For more rows than memory holds. Read one statement's to the end before beginning another's."""
+
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+
+    def lock(self, name: str) -> bool:
+        """Wait for other writes with this lock, and keep it to the end. False if there was no need."""
+        return False
+
+    def alone(self) -> None:
+        """See that no other write runs beside this one, if need be by undoing it and running it again."""
+        return
 
     def row(self, statement: str, *values: object) -> Row | None:
         return next(iter(self.rows(statement, *values)), None)
@@ -38,21 +62,37 @@ class Scrubbed(Enum):
     WHOLLY = auto()
 
 
+class Writer(Protocol):
+    """Runs an event loop's writes, with the same outcome as if they ran one after another."""
+
+    async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T: ...
+
+    def close(self) -> None: ...
+
+
 class Database(Protocol):
     """Any thread may use it. Its driver's failures come out as `StorageError`."""
 
-    serial_key: str
+    def in_dialect(self, definition: str) -> str:
+        """A migration's statement as this engine needs it."""
 
     def prepare(self) -> None:
         """Make the settings that last, before the first write."""
 
     def has_table(self, sql: Sql, name: str) -> bool: ...
 
+    def last_id(self, sql: Sql, table: str) -> int:
+        """The highest `SERIAL_KEY` that the table has ever given out."""
+
+    def set_last_id(self, sql: Sql, table: str, last: int) -> None: ...
+
     def reading(self) -> AbstractContextManager[Sql]:
         """A consistent view that no writer blocks."""
 
     def writing(self) -> AbstractContextManager[Sql]:
-        """A transaction that is on disk when the block ends, or leaves no trace if it raises."""
+        """The only write under way. It is on disk when the block ends, or leaves no trace if it raises."""
+
+    def writer(self) -> Writer: ...
 
     def scrub(self, *, at_any_size: bool) -> Scrubbed:
         """Clear deleted rows out of the files, as far as the engine can."""
@@ -62,4 +102,9 @@ class Database(Protocol):
 
 def marks(values: Sequence[object]) -> str:
     """Placeholders for an `IN (...)` list."""
-    return ", ".join("?" * len(values))
+    return ", ".join("?" * len(values)) or "NULL"
+
+
+def without_nul(values: Iterable[object]) -> list[object]:
+    """PostgreSQL's text cannot hold that character."""
+    return [value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in values]

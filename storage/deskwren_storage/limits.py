@@ -34,6 +34,7 @@ class Limits(Repository):
     def reserve(self, rate: Rate, patience_seconds: float) -> float:
         """Seconds until a send fits the rate. Its place is taken only if that is within the patience."""
         key, step = _hashed(rate.key), round(rate.every_seconds * 1e6)
+        self._sql.lock(key)
         used_until = max(self._sql.value("SELECT used_until FROM pace WHERE key = ?", key) or 0, self._now)
         start = max(used_until - (rate.burst - 1) * step, self._now)
         if start <= self._in(patience_seconds):

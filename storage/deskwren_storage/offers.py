@@ -29,6 +29,8 @@ class Offers(Repository):
         row = self._sql.row(
             "SELECT purpose, chat, payload FROM offers WHERE token = ? AND expires_at > ?", token, self._now
         )
+        if row and self._lock(row[1]):
+            return self.get(token)
         return Offer(token, row[0], row[1], json.loads(row[2])) if row else None
 
     def revise(self, offer: Offer, payload: Payload) -> None:

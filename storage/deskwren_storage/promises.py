@@ -27,7 +27,9 @@ class Promises(Repository):
         return self._where("chat = ? ORDER BY due_at, id", chat)
 
     def newly_due(self, most: int) -> list[Promise]:
-        return self._where("raised = 0 AND due_at <= ? ORDER BY due_at LIMIT ?", self._now, most)
+        if due := self._where("raised = 0 AND due_at <= ? ORDER BY due_at LIMIT ?", self._now, most):
+            self._sql.alone()
+        return due
 
     def mark_raised(self, promise: Promise) -> None:
         self._sql.run("UPDATE promises SET raised = 1 WHERE id = ?", promise.id)

@@ -1,11 +1,28 @@
+from collections.abc import Callable
 from datetime import datetime
+from functools import wraps
+from inspect import isfunction, signature
+from typing import Any
 
 from deskwren_storage.database import Sql
 from deskwren_storage.times import stamp
 
+STAFF_SIDE = "@staff/"
+"""Before a chat's id, it names the queue of what staff write and are shown about that chat."""
+
 
 class Repository:
-    """The statements of one aggregate, bound to a transaction and to the time at which it began."""
+    """The statements of one aggregate, bound to a transaction and to the time at which it began.
+
+    In a write, each public method with a `chat` parameter first locks that chat, so what the write has read
+    of it stays true until it commits. A method that finds chats by other means, for its caller to change,
+    must call `_lock` or `Sql.alone` itself.
+    """
+
+    def __init_subclass__(cls) -> None:
+        for name, method in list(vars(cls).items()):
+            if isfunction(method) and not name.startswith("_") and "chat" in signature(method).parameters:
+                setattr(cls, name, _locking(method))
 
     def __init__(self, sql: Sql, now: datetime) -> None:
         self._sql = sql
@@ -13,3 +30,20 @@ class Repository:
 
     def _in(self, seconds: float) -> int:
         return self._now + round(seconds * 1_000_000)
+
+    def _lock(self, chat: str | None) -> bool:
+        """Return whether the chat may have changed since this transaction last read it."""
+        # Both sides of a chat share one lock, as a write to either usually goes on to the other.
+        # The empty chat is the whole shop's, which every turn reads. `State` guards that in its own way.
+        return bool(chat and self._sql.lock(chat.removeprefix(STAFF_SIDE)))
+
+
+def _locking(method: Callable[..., Any]) -> Callable[..., Any]:
+    position = list(signature(method).parameters).index("chat") - 1
+
+    @wraps(method)
+    def locked(self: Repository, *args: Any, **kwargs: Any) -> Any:
+        self._lock(args[position] if position < len(args) else kwargs.get("chat"))
+        return method(self, *args, **kwargs)
+
+    return locked

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import sqlite_utils
 
-from deskwren_storage.database import Row, Scrubbed, Sql
+from deskwren_storage.database import Row, Scrubbed, Sql, Writer
 from deskwren_storage.errors import StorageError
+from deskwren_storage.group_commit import GroupCommit
 
 BUSY_SECONDS = 10
 QUICK_VACUUM_BYTES = 100 * 2**20
@@ -35,7 +36,7 @@ class _Connection(Sql):
     def __init__(self, target: Path | str) -> None:
         connection = sqlite3.connect(target, timeout=BUSY_SECONDS, check_same_thread=False)
         self.db = sqlite_utils.Database(connection, execute_plugins=False)
-        self.lock = threading.Lock()
+        self.in_use = threading.Lock()
         try:
             # Telegram forgets an update once we confirm it, so a commit must survive a power cut.
             self.run("PRAGMA synchronous = FULL")
@@ -53,11 +54,14 @@ class _Connection(Sql):
     def rows(self, statement: str, *values: object) -> list[Row]:
         return self.db.conn.execute(statement, values).fetchall()
 
+    def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
+        cursor = self.db.conn.execute(statement)
+        while batch := cursor.fetchmany(size):
+            yield batch
+
 
 class SqliteDatabase:
     """One connection writes and another reads, so that a read never queues behind a commit."""
-
-    serial_key = "INTEGER PRIMARY KEY AUTOINCREMENT"
 
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
@@ -67,6 +71,9 @@ class SqliteDatabase:
         with self._explained():
             self._writer = _Connection(path or ":memory:")
             self._reader = _Connection(path) if path else self._writer
+
+    def in_dialect(self, definition: str) -> str:
+        return definition.replace("SERIAL_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
 
     def prepare(self) -> None:
         # SQLite does not wait for the lock that this switch needs when two processes start together.
@@ -83,6 +90,13 @@ class SqliteDatabase:
     def has_table(self, sql: Sql, name: str) -> bool:
         return sql.row("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name) is not None
 
+    def last_id(self, sql: Sql, table: str) -> int:
+        return sql.value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0
+
+    def set_last_id(self, sql: Sql, table: str, last: int) -> None:
+        sql.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
+        sql.run("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, last)
+
     def reading(self) -> AbstractContextManager[Sql]:
         return self._transaction(self._reader, "BEGIN")
 
@@ -90,9 +104,12 @@ class SqliteDatabase:
         # A deferred transaction that reads first fails at once if another process writes meanwhile.
         return self._transaction(self._writer, "BEGIN IMMEDIATE")
 
+    def writer(self) -> Writer:
+        return GroupCommit(self)
+
     def scrub(self, *, at_any_size: bool) -> Scrubbed:
         writer = self._writer
-        with writer.lock, self._explained():
+        with writer.in_use, self._explained():
             # Old pages stay in the log until it is emptied, which a reader prevents.
             if not self._empty_log():
                 return Scrubbed.NOT_YET
@@ -112,12 +129,12 @@ class SqliteDatabase:
 
     def close(self) -> None:
         for connection in (self._reader, self._writer):
-            with connection.lock:
+            with connection.in_use:
                 connection.db.close()
 
     @contextmanager
     def _transaction(self, connection: _Connection, begin: str) -> Iterator[Sql]:
-        with connection.lock, self._explained():
+        with connection.in_use, self._explained():
             connection.run(begin)
             try:
                 yield connection

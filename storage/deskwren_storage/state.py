@@ -12,13 +12,20 @@ class State(Repository):
 
     def set(self, chat: str, name: str, value: str) -> bool:
         """Return whether that changed anything, so that what follows from a change happens once."""
-        return bool(
+        return self._changed(
+            chat,
             self._sql.run(
                 "INSERT INTO state (chat, name, value) VALUES (?, ?, ?) ON CONFLICT (chat, name)"
                 " DO UPDATE SET value = excluded.value WHERE state.value <> excluded.value",
                 *(chat, name, value),
-            )
+            ),
         )
 
     def unset(self, chat: str, name: str) -> bool:
-        return bool(self._sql.run("DELETE FROM state WHERE chat = ? AND name = ?", chat, name))
+        return self._changed(chat, self._sql.run("DELETE FROM state WHERE chat = ? AND name = ?", chat, name))
+
+    def _changed(self, chat: str, rows: int) -> bool:
+        # Every turn reads the shop's switches with no lock, so no turn may be under way as one changes.
+        if rows and chat == SHOP:
+            self._sql.alone()
+        return bool(rows)

@@ -1,11 +1,9 @@
 """An open database, and the transactions through which its repositories are reached."""
 
 import asyncio
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Self, TypeVar
 
 from deskwren_storage.articles import Articles
@@ -15,9 +13,8 @@ from deskwren_storage.chats import UNSCRUBBED, Chats
 from deskwren_storage.claims import Claims
 from deskwren_storage.contacts import Contacts
 from deskwren_storage.database import Database, Scrubbed, Sql
-from deskwren_storage.errors import StorageError
+from deskwren_storage.engines import connect
 from deskwren_storage.facts import Facts
-from deskwren_storage.group_commit import GroupCommit
 from deskwren_storage.imports import Imports
 from deskwren_storage.limits import Limits
 from deskwren_storage.messages import Messages
@@ -29,7 +26,6 @@ from deskwren_storage.orders import Orders
 from deskwren_storage.promises import Promises
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.revisions import Revisions
-from deskwren_storage.sqlite import SqliteDatabase
 from deskwren_storage.state import SHOP, State
 from deskwren_storage.summaries import Summaries
 from deskwren_storage.terms import Terms
@@ -77,13 +73,13 @@ class Transaction:
 class Store:
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self._database = database
-        self._commits = GroupCommit(database)
+        self._commits = database.writer()
         self.clock = clock
 
     @classmethod
     def open(cls, url: str, clock: Clock = system_clock) -> Self:
         """Open the database at a `DATABASE_URL`, creating or migrating it as needed."""
-        database = _connect(url)
+        database = connect(url)
         try:
             migrate(database)
         except BaseException:
@@ -98,6 +94,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
+        """A block cannot be run again, so every other write waits for it. A worker uses `write`."""
         with self._database.writing() as sql:
             yield Transaction(sql, self.clock())
 
@@ -147,14 +144,3 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _connect(url: str) -> Database:
-    path = url.removeprefix("sqlite:///")
-    if path == url or not path:
-        # The URL may hold a password, so it is not repeated.
-        raise StorageError(
-            "DATABASE_URL is not a SQLite address: write sqlite:///deskwren.db or sqlite:////absolute/path.db."
-        )
-    # Unlike Path's method, this leaves an unknown ~user as it is, to be reported as a bad path.
-    return SqliteDatabase(None if path == ":memory:" else Path(os.path.expanduser(path)))  # noqa: PTH111

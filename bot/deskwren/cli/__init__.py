@@ -10,7 +10,7 @@ import typer
 from deskwren.cli import articles, chat, imports, orders, records, run, stats, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
-from deskwren_storage.errors import StorageError
+from deskwren_storage.errors import StorageError, ValueRefused
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -56,5 +56,5 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="deskwren")
-    except (DeskwrenError, StorageError) as error:
+    except (DeskwrenError, StorageError, ValueRefused) as error:
         sys.exit(printable(str(error)))

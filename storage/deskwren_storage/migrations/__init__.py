@@ -17,15 +17,18 @@ def migrate(database: Database) -> None:
     database.prepare()
     if found == SCHEMA_VERSION:
         return
-    # The version is read again under the write lock, as another process may be starting too.
     with database.writing() as sql:
-        sql.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)")
-        found = _version(database, sql)
-        for version in sorted(number for number in _SCRIPTS if number > found):
-            script = _SCRIPTS[version]
-            for statement in _statements(script.read_text(encoding="utf-8")):
-                sql.run(statement.replace("SERIAL_KEY", database.serial_key))
-            sql.run("INSERT INTO migrations (version, name) VALUES (?, ?)", version, script.name)
+        apply_missing(database, sql)
+
+
+def apply_missing(database: Database, sql: Sql) -> None:
+    """The version is read under the write lock, as another process may be starting too."""
+    sql.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)")
+    for version in range(_version(database, sql) + 1, SCHEMA_VERSION + 1):
+        script = _SCRIPTS[version]
+        for statement in _statements(script.read_text(encoding="utf-8")):
+            sql.run(database.in_dialect(statement))
+        sql.run("INSERT INTO migrations (version, name) VALUES (?, ?)", version, script.name)
 
 
 def _version(database: Database, sql: Sql) -> int:
