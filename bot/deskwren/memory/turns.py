@@ -22,12 +22,10 @@ def turns_newest_first(newest_first: Iterable[Message]) -> Iterator[list[Message
 
 
 def as_read(message: Message) -> str:
-    """The text as a model should take it."""
-    return (
-        f"[forwarded, written by someone else] {message.text}"
-        if Mark.FORWARDED in message.marks
-        else message.text
-    )
+    """The text as a model should take it. Forwarded lines are marked, to show where they end."""
+    if Mark.FORWARDED not in message.marks:
+        return message.text
+    return "[forwarded, written by someone else] " + "\n> ".join(message.text.splitlines())
 
 
 def as_lines(messages: Iterable[Message]) -> str:

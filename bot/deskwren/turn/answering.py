@@ -12,7 +12,7 @@ from deskwren.text import one_line
 from deskwren.turn.brief import Brief, Briefing
 from deskwren.turn.burst import Burst, Delivery, Reply
 from deskwren.turn.draft import Draft
-from deskwren.turn.drafting import Drafter, OnPrompt
+from deskwren.turn.drafting import Drafter, OnPrompt, read_back
 from deskwren.turn.limits import flood_notice, is_flooding
 from deskwren_prompts import say
 from deskwren_storage.errors import ClaimLost
@@ -94,7 +94,8 @@ class Answerer:
             return flood_notice(tx, chat)
         if sentence_with("person", burst.own_words):
             self.desk.follow(tx, chat, burst.messages)
-            return self.desk.ask_for_person(tx, chat)
+            told = self.desk.ask_for_person(tx, chat)
+            return f"{told}\n\n{read_back(self.briefing.read(tx, burst))}".strip()
         return None
 
     def _commit(self, brief: Brief, draft: Draft, delivery: Delivery, tx: Transaction) -> Reply:

@@ -70,7 +70,7 @@ class Drafter:
         said = [apology.words(brief.language) for apology in dict.fromkeys(apologies)]
         return replace(
             draft,
-            postscripts=[*draft.postscripts, _read_back(brief), *said],
+            postscripts=[*draft.postscripts, read_back(brief), *said],
             usages=[completion.usage for completion in asking.completions],
             failure=failure,
         )
@@ -131,7 +131,7 @@ def _read_reply(brief: Brief, reply: str) -> Draft:
     return Draft(text.strip() or say(brief.language, "cannot_help"), concern, promise, True, unavailable)
 
 
-def _read_back(brief: Brief) -> str:
+def read_back(brief: Brief) -> str:
     """Speech is easily misheard, so the customer gets to check each identifier that came by voice."""
     spoken = "\n".join(message.text for message in brief.burst.messages if Mark.VOICE in message.marks)
     heard = [fact for fact in brief.just_given if locate(fact.value, spoken)] if spoken else []

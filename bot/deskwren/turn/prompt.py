@@ -74,7 +74,7 @@ class _Budget:
         kept: list[Message] = []
         self.spend(section, 0)
         for turn in turns_newest_first(reversed(messages)):
-            cost = sum(self._counter.count_message(as_read(message)) for message in turn)
+            cost = sum(self._counter.count_message(as_read(message)) for message in _opened(turn))
             if cost > self.left:
                 break
             self.spend(section, cost)
@@ -122,13 +122,13 @@ class PromptBuilder:
         budget = _Budget(self._counter, max(ceiling or self._prompt_tokens, self._least_tokens))
         budget.spend("persona", self._counter.count_message(self._preamble))
         notices = budget.plain("notices", notices)
-        newest = "\n".join(map(as_read, burst.messages))
-        # A message that must be shortened anyway leaves room for the facts.
-        if self._counter.count_message(newest) > budget.left:
-            newest = self._counter.shorten(newest, budget.left - min(FACTS_TOKENS, budget.left // 2))
+        # However long the message, the facts may have up to half of the room.
+        wanted = self._counter.count_message("\n".join(map(as_read, burst.messages)))
+        facts = self._facts(budget, context.facts, max(budget.left - wanted, budget.left // 2))
+        newest = self._newest(burst.messages, budget.left - MESSAGE_TOKENS)
         budget.spend("message", self._counter.count_message(newest))
         records = {
-            "facts": self._facts(budget, context.facts),
+            "facts": facts,
             "orders": budget.records(
                 "orders", (order.describe(self._zone) for order in orders), ORDERS_TOKENS
             ),
@@ -147,17 +147,26 @@ class PromptBuilder:
         # One system message, as many servers take no second; its stable part leads, for prefix caches.
         blocks = ["\n> ".join([_TITLES[section], *lines]) for section, lines in records.items() if lines]
         system = PromptMessage("system", "\n\n".join([self._preamble, *blocks, *notices]))
-        dialogue = _alternating([*recent, Message(Role.CUSTOMER, newest)])
+        dialogue = _alternating(_opened([*recent, Message(Role.CUSTOMER, newest)]))
         dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
         sections = {
             name: budget.spent[name] for name in ("persona", *records, "notices", "recent", "message")
         }
         return Prompt([system, *dialogue], sections)
 
-    def _facts(self, budget: _Budget, facts: list[Fact]) -> list[str]:
+    def _newest(self, messages: Sequence[Message], room: int) -> str:
+        """The question usually follows a long paste, so the last message is the last to be shortened."""
+        texts = [as_read(message) for message in messages]
+        if len(texts) > 1 and self._counter.count("\n".join(texts)) > room:
+            earlier = "\n".join(texts[:-1])
+            last = self._counter.shorten(texts[-1], max(room // 2, room - self._counter.count(earlier) - 1))
+            texts = [self._counter.shorten(earlier, room - self._counter.count(last) - 2), last]
+        return self._counter.shorten("\n".join(texts), room)
+
+    def _facts(self, budget: _Budget, facts: list[Fact], room: int) -> list[str]:
         # Who the customer is outlasts any number of orders.
         by_worth = sorted(facts, key=lambda fact: fact.kind not in SINGULAR)
-        kept = set(budget.records("facts", map(_fact_line, by_worth), FACTS_TOKENS))
+        kept = set(budget.records("facts", map(_fact_line, by_worth), min(room, FACTS_TOKENS)))
         return [line for line in map(_fact_line, facts) if line in kept]
 
     def _summary(self, budget: _Budget, summary: str) -> list[str]:
@@ -182,6 +191,11 @@ def _quoted(text: str) -> str:
 def _fact_line(fact: Fact) -> str:
     # The note of a name, email or phone only repeats the lines around it.
     return one_line(f"{fact.kind}: {fact.value}" + ("" if fact.kind in SINGULAR else f" ({fact.note})"))
+
+
+def _opened(messages: list[Message]) -> list[Message]:
+    """Some models' chat templates refuse a dialogue that the assistant begins."""
+    return messages if messages[0].role is Role.CUSTOMER else [Message(Role.CUSTOMER, "…"), *messages]
 
 
 def _alternating(messages: Sequence[Message]) -> list[PromptMessage]:

@@ -19,6 +19,7 @@ async def invented_details(
     """The transcript is read only if what is at hand does not bear the reply out."""
     at_hand = [
         brief.burst.text,
+        *brief.burst.pointed_at,
         *(f"{fact.kind}: {fact.value}" for fact in brief.context.facts),
         *(order.describe(settings.timezone) for order in brief.lookup.orders),
         *(passage.text for passage in brief.passages),

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deskwren.channels.telegram.intake import SPLIT_PASTE_CHARACTERS
-from deskwren.channels.telegram.media import file_in, in_words
+from deskwren.channels.telegram.media import in_words, original_of
 from deskwren.channels.telegram.senses import Senses
 from deskwren.channels.telegram.updates import Incoming, read_update, text_of
 from deskwren.channels.telegram.visit import Visit
+from deskwren.memory.turns import as_read
 from deskwren.text import storable
 from deskwren.turn.burst import Burst
 from deskwren_storage.queues import Entry, Payload
@@ -19,8 +20,12 @@ def gather(visit: Visit, waiting: Sequence[Entry]) -> tuple[Visit, list[Incoming
     run = [visit.incoming]
     # After a failure the first goes alone, so that one bad entry takes no others down with it.
     for entry in waiting[1:] if not waiting[0].attempts else ():
-        following = read_update(entry.payload)
-        if not (following and _continues(visit, run[-1], following)):
+        try:
+            following = read_update(entry.payload)
+            if not (following and _continues(visit, run[-1], following)):
+                break
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # It fails again in a turn of its own.
             break
         run.append(following)
     return replace(visit, entries=waiting[: len(run)]), run
@@ -51,14 +56,14 @@ async def read_burst(visit: Visit, run: Sequence[Incoming]) -> Burst:
         messages.append(
             Message(Role.CUSTOMER, text, source=source, marks=frozenset(filter(marks.get, marks)))
         )
-        if found := file_in(incoming.message):
-            files[source] = {"op": "media", "kind": found[0], "file_id": found[1]["file_id"]}
+        if original := original_of(incoming.message):
+            files[source] = original
     return Burst(
         visit.chat,
         messages,
         visit.contact,
-        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if _is_rewording(one)],
-        pointed_at=[pointed for incoming in new if (pointed := _pointed_at(incoming))],
+        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if is_rewording(one)],
+        pointed_at=list(dict.fromkeys(filter(None, [await _pointed_at(visit, one) for one in new]))),
         pictures=senses.pictures,
         files=files,
         apologies=senses.apologies,
@@ -69,16 +74,22 @@ async def read_burst(visit: Visit, run: Sequence[Incoming]) -> Burst:
 
 
 def as_remembered(message: Payload) -> str:
-    return f"{in_words(message)} {text_of(message)}".strip() or "[unsupported message]"
+    nothing = "[empty message]" if "text" in message else "[unsupported message]"
+    return f"{in_words(message)} {text_of(message)}".strip() or nothing
 
 
-def _is_rewording(incoming: Incoming) -> bool:
+def is_rewording(incoming: Incoming) -> bool:
     """A new caption must not replace what was heard, and a live location edits itself every few seconds."""
     return incoming.is_edit and incoming.message.keys().isdisjoint({"voice", "audio", "location"})
 
 
-def _pointed_at(incoming: Incoming) -> str:
+async def _pointed_at(visit: Visit, incoming: Incoming) -> str:
     if quote := incoming.message.get("quote"):
         return storable(quote.get("text", ""))
     replied_to = incoming.replied_to
-    return f"{in_words(replied_to)} {text_of(replied_to)}".strip()
+    if not replied_to:
+        return ""
+    # Only the transcript knows what a voice message said.
+    source = incoming.source(visit.shop.bot.id, replied_to["message_id"])
+    stored = await visit.shop.store.read(lambda tx: tx.messages.with_source(visit.chat, source))
+    return as_read(stored) if stored else f"{in_words(replied_to)} {text_of(replied_to)}".strip()

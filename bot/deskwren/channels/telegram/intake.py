@@ -50,6 +50,9 @@ class Intake:
                 quiet = 0 if line.startswith(STAFF_SIDE) else self._quiet_seconds(incoming)
                 update = without_cards(tx, line, update, self.settings.order_pattern)
                 tx.inbox.add(line, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT)
+                if incoming.is_deletion and tx.inbox.waiting(STAFF_SIDE + line):
+                    # The message may be the owner's, and still be waiting in the other line.
+                    tx.inbox.add(STAFF_SIDE + line, update, f"{source}:staff")
             elif self._is_addressed_in_group(incoming):
                 self._point_to_private(tx, incoming, source)
 
@@ -86,7 +89,9 @@ class Intake:
         command = incoming.command
         return (
             bool(command and command.bot is None and command.name in CUSTOMER_COMMANDS)
-            or re.search(rf"@{self.username}\b", incoming.text, re.IGNORECASE) is not None
+            or bool(command and (command.bot or "").lower() == self.username.lower())
+            or re.search(rf"(?<![a-z\d])@{self.username}(?![a-z\d_])", incoming.text, re.IGNORECASE)
+            is not None
             or incoming.replied_to.get("from", {}).get("id") == self.bot_id
         )
 

@@ -15,11 +15,20 @@ def file_in(message: Payload) -> tuple[str, Payload] | None:
     return kind, message[kind][-1] if kind == "photo" else message[kind]
 
 
+def original_of(message: Payload) -> Payload | None:
+    """The outbox entry that sends its file again."""
+    found = file_in(message)
+    return {"op": "media", "kind": found[0], "file_id": found[1]["file_id"]} if found else None
+
+
 def in_words(message: Payload) -> str:
     """A contact or a place as text, or a placeholder for a file. Empty for anything else."""
     if contact := message.get("contact"):
         name = f"{contact.get('first_name', '')} {contact.get('last_name', '')}"
-        return _bracketed(f"contact: {name}, phone {contact.get('phone_number', '')}")
+        phone = contact.get("phone_number", "")
+        # An account's number is international, but some apps leave out its plus.
+        plus = "+" if contact.get("user_id") and phone.isdecimal() and not phone.startswith("0") else ""
+        return _bracketed(f"contact: {name}, phone {plus}{phone}")
     if place := message.get("location"):
         venue = message.get("venue", {})
         named = f"{venue.get('title', '')} {venue.get('address', '')}"
@@ -31,4 +40,5 @@ def in_words(message: Payload) -> str:
 
 
 def _bracketed(text: str) -> str:
-    return f"[{one_line(storable(text)).replace(' ,', ',')}]"
+    """A bracket in a file's name would end the placeholder, and the rest would pass for typed words."""
+    return f"[{one_line(storable(text)).replace(' ,', ',').replace('[', '(').replace(']', ')')}]"

@@ -18,6 +18,7 @@ from deskwren_storage.usage import Usage
 _complaints = Complaints(logging.getLogger(__name__))
 
 MOST_PICTURES = 10
+_IN_WORDS = {"text", "contact", "location"}
 _PICTURE_TYPES = ("image/jpeg", "image/png", "image/webp")
 
 
@@ -37,11 +38,9 @@ class Senses:
             heard = await self._hear(file)
         elif kind == "photo" or (kind == "document" and file.get("mime_type") in _PICTURE_TYPES):
             await self._look(file)
-        elif message.keys().isdisjoint({"text", "contact", "location"}):
+        elif _IN_WORDS.isdisjoint(message):
             self.apologies.append(Apology.CANNOT_OPEN)
-        self.found_words |= bool(
-            heard or incoming.text.strip() or "contact" in message or "location" in message
-        )
+        self.found_words |= bool(heard or incoming.text.strip()) or not _IN_WORDS.isdisjoint(message)
         return heard
 
     async def _hear(self, file: Payload) -> str:

@@ -8,7 +8,7 @@ from deskwren_storage.queues import Payload
 
 # Telegram's own command entity stops at a hyphen, so the raw text is matched.
 _COMMAND = re.compile(r"/([a-z][\w-]*)(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL | re.IGNORECASE)
-_CONTENT = {"photo", "voice", "audio", "video", "video_note", "animation", "document", "sticker"}
+_CONTENT = {"text", "photo", "voice", "audio", "video", "video_note", "animation", "document", "sticker"}
 _CONTENT |= {"contact", "location", "poll", "dice", "story", "game", "paid_media", "checklist"}
 _MESSAGE_KINDS = ("message", "edited_message", "business_message", "edited_business_message")
 
@@ -58,7 +58,7 @@ class Incoming:
 
     @property
     def language_hint(self) -> str | None:
-        return self.sender.get("language_code")
+        return storable(self.sender.get("language_code") or "") or None
 
     @property
     def by_bot(self) -> bool:
@@ -99,7 +99,7 @@ class Incoming:
     @property
     def has_content(self) -> bool:
         """False for Telegram's own notices, such as that a message was pinned."""
-        return bool(self.text.strip()) or not _CONTENT.isdisjoint(self.message)
+        return bool(self.text) or not _CONTENT.isdisjoint(self.message)
 
     @property
     def replied_to(self) -> Payload:

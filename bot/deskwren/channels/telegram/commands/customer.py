@@ -1,6 +1,7 @@
 """The commands that every customer has."""
 
 from deskwren.channels.telegram.commands.links import follow_link
+from deskwren.channels.telegram.media import in_words, original_of
 from deskwren.channels.telegram.outgoing import Keyboard, buttons
 from deskwren.channels.telegram.visit import Visit, at_once
 from deskwren.memory.bank import current_facts
@@ -71,8 +72,11 @@ def remove_fact(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> Non
 def human(visit: Visit, tx: Transaction) -> None:
     tx.chats.ensure(visit.chat)
     tx.contacts.heard_from(visit.chat, visit.contact)
-    if visit.argument:
-        said = visit.shop.bank.recorder.append(tx, visit.chat, Message(Role.CUSTOMER, visit.argument))
+    if text := f"{in_words(visit.incoming.message)} {visit.argument}".strip():
+        message = Message(Role.CUSTOMER, text, source=visit.incoming.source(visit.shop.bot.id))
+        said = visit.shop.bank.recorder.append(tx, visit.chat, message)
+        if original := original_of(visit.incoming.message):
+            tx.attachments.add(visit.chat, said, original)
         visit.shop.desk.follow(tx, visit.chat, [said])
     visit.answer(tx, visit.shop.desk.ask_for_person(tx, visit.chat))
 
