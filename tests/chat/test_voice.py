@@ -75,3 +75,7 @@ def test_a_new_caption_does_not_replace_what_was_heard(shop, ana, model, telegra
     telegram.edit(ana.writes(None, voice=telegram.file(b"OggS")), "Listen")
     shop.settle()
     assert ana.facts == {"48213"}
+
+
+def test_an_identifier_that_was_spelt_out_is_read_back(speak):
+    assert speak("My order number is 2-0-2-3-A-B-C-D").endswith(f"{READ_BACK}\nOrder: 2023ABCD")

@@ -108,3 +108,12 @@ def test_uploading_again_replaces_even_as_a_spreadsheet_saves_it(shop, admins):
     ana = shop.customer()
     assert "Status: delivered" in hears(shop, ana, "Where is order 0071042? ana@example.org")
     assert "within 60 days" in hears(shop, ana, "Can I return a lamp?")
+
+
+def test_an_order_that_is_verified_during_a_handoff_shows_on_the_card(shop, model, group):
+    group.open().stock()
+    ana = shop.customer()
+    hears(shop, ana, "/human")
+    assert hears(shop, ana, "It is order 0071042, ana@example.org") == ""
+    shop.wait_until(lambda: "LP48120937" in group.card(ana))
+    assert model.replies == []

@@ -32,10 +32,13 @@ class Answerer:
 
     async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> Reply:
         """The reply is empty when the chat is left to staff."""
-        begun = await self.store.write(partial(self._begin, burst, delivery))
-        if isinstance(begun, Reply):
-            return begun
-        brief = await self.briefing.with_orders(begun, delivery.check)
+        brief, instead = await self.store.write(partial(self._begin, burst, delivery))
+        brief = await self.briefing.with_orders(brief, delivery.check)
+        if instead is not None:
+            if brief.lookup.orders:
+                # Staff who have the chat see on its card what the customer has just verified.
+                await self.store.write(lambda tx: self.desk.note_change(tx, burst.chat))
+            return instead
         draft = await self.drafter.draft(brief, on_prompt)
         try:
             return await self.store.write(partial(self._commit, brief, draft, delivery))
@@ -52,14 +55,14 @@ class Answerer:
         await self.store.write(partial(self._account, draft))
         return draft
 
-    def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> Brief | Reply:
-        """Store the burst. If the model is not to answer it, the turn ends here."""
+    def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> tuple[Brief, Reply | None]:
+        """Store the burst. If the model is not to answer it, commit what is said instead."""
         delivery.check(tx)
-        burst = self._record(tx, burst)
-        instead = self._instead_of_an_answer(tx, burst)
-        if instead is None:
-            return self.briefing.read(tx, burst)
-        return self._finish(tx, burst.chat, Reply(plain=instead), delivery)
+        brief = self.briefing.read(tx, self._record(tx, burst))
+        instead = self._instead_of_an_answer(tx, brief)
+        return brief, None if instead is None else self._finish(
+            tx, burst.chat, Reply(plain=instead), delivery
+        )
 
     def _record(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.bank.recorder
@@ -84,18 +87,18 @@ class Answerer:
                 self.desk.note_change(tx, chat, self.desk.staff_words("staff_edited", text=edited.text))
         return replace(burst, messages=stored)
 
-    def _instead_of_an_answer(self, tx: Transaction, burst: Burst) -> str | None:
-        chat = burst.chat
+    def _instead_of_an_answer(self, tx: Transaction, brief: Brief) -> str | None:
+        burst, chat = brief.burst, brief.burst.chat
         if not burst.messages or not burst.answerable:
             return ""
-        if (held := self.desk.hold(tx, chat, burst.messages)) is not None:
-            return held
+        # Before anything is passed to staff: all chats share their group's allowance of messages.
         if is_flooding(tx, self.desk.settings, chat):
             return flood_notice(tx, chat)
+        if (held := self.desk.hold(tx, chat, burst.messages)) is not None:
+            return held
         if sentence_with("person", burst.own_words):
             self.desk.follow(tx, chat, burst.messages)
-            told = self.desk.ask_for_person(tx, chat)
-            return f"{told}\n\n{read_back(self.briefing.read(tx, burst))}".strip()
+            return f"{self.desk.ask_for_person(tx, chat)}\n\n{read_back(brief)}".strip()
         return None
 
     def _commit(self, brief: Brief, draft: Draft, delivery: Delivery, tx: Transaction) -> Reply:

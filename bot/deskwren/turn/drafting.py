@@ -9,9 +9,9 @@ from deskwren.cues import sentence_with
 from deskwren.knowledge.orders import Problem
 from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
 from deskwren.logs import Complaints
-from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.wording import fact_lines
 from deskwren.settings import Settings
+from deskwren.terms import fold
 from deskwren.turn.brief import Brief
 from deskwren.turn.burst import Apology
 from deskwren.turn.draft import Draft
@@ -133,6 +133,11 @@ def _read_reply(brief: Brief, reply: str) -> Draft:
 
 def read_back(brief: Brief) -> str:
     """Speech is easily misheard, so the customer gets to check each identifier that came by voice."""
-    spoken = "\n".join(message.text for message in brief.burst.messages if Mark.VOICE in message.marks)
-    heard = [fact for fact in brief.just_given if locate(fact.value, spoken)] if spoken else []
+    spoken = _letters("".join(one.text for one in brief.burst.messages if Mark.VOICE in one.marks))
+    heard = [fact for fact in brief.just_given if spoken and _letters(fact.value) in spoken]
     return "\n".join([say(brief.language, "read_back"), *fact_lines(heard, brief.language)]) if heard else ""
+
+
+def _letters(text: str) -> str:
+    """What is spelt out comes as "2-0-2-3-A-B", and is stored as 2023AB."""
+    return "".join(filter(str.isalnum, fold(text)))

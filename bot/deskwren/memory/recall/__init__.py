@@ -41,4 +41,7 @@ def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Pla
     whether the first message that it sees is the chat's first.
     """
     meant = by_position(tx, chat, "\n".join(message.text for message in burst), burst)
-    return about(tx, chat, burst, before) if meant is None else meant
+    if meant is not None:
+        return meant
+    # Most chats are short, and have nothing older than what the prompt shows anyway.
+    return about(tx, chat, burst, before) if tx.messages.places_before(chat, before, 1) else []
