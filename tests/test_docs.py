@@ -12,7 +12,7 @@ from deskwren import Memory
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
 from deskwren.cli import app
 from deskwren.settings import Settings, variable
-from tests.harness import deskwren
+from tests.harness import deskwren, postgres
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -61,7 +61,9 @@ def test_every_setting_has_a_row_with_its_meaning(name):
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / ".env.example"], ids=lambda page: page.name)
 def test_no_page_names_a_setting_that_does_not_exist(page):
-    assert set(re.findall(r"\b(?:DESKWREN|TELEGRAM|OPENAI)_[A-Z_]+", read(page))) <= VARIABLES
+    assert set(re.findall(r"\b(?:DESKWREN|TELEGRAM|OPENAI)_[A-Z_]+", read(page))) <= VARIABLES | {
+        postgres.VARIABLE
+    }
 
 
 @pytest.mark.parametrize("name", COMMANDS)
