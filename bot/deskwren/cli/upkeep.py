@@ -65,7 +65,7 @@ def retry(
     ] = False,
 ) -> None:
     """Queue again the updates and replies that were set aside."""
-    with open_shop() as (settings, store), store.writing() as tx:
+    with open_shop() as (settings, store), store.reading() if only_list else store.writing() as tx:
         queues = (tx.inbox, tx.outbox)
         if not only_list:
             print(f"Entries queued again: {sum(queue.retry_aside() for queue in queues):,}.")

@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from datetime import timedelta
 from typing import Any
 
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from deskwren.channels.telegram.business import Route
-from deskwren.channels.telegram.connection import UNREACHABLE
+from deskwren.channels.telegram.connection import SLOW_DOWN, UNREACHABLE, seconds_asked
 from deskwren.channels.telegram.outgoing import Keyboard
 from deskwren.errors import TryLater, Undeliverable
 from deskwren_storage.queues import Payload
@@ -22,14 +21,15 @@ def explained() -> Iterator[None]:
     try:
         yield
     except RetryAfter as error:
-        wait = error.retry_after
-        seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
-        raise TryLater("Telegram asked deskwren to slow down, so some replies wait.", seconds) from None
+        raise TryLater(SLOW_DOWN, seconds_asked(error)) from None
     except ChatMigrated as error:
         raise Undeliverable(f"the group has a new id: set DESKWREN_STAFF_GROUP={error.new_chat_id}") from None
     except (BadRequest, Forbidden) as error:
         raise Undeliverable(error.message) from None
-    except (TelegramError, KeyError, TypeError):
+    except (TelegramError, KeyError, TypeError) as error:
+        # The library files HTTP 413 under network errors, but no retry makes a file smaller.
+        if "entity too large" in str(error).lower():
+            raise Undeliverable("it is larger than Telegram accepts") from None
         raise TryLater(UNREACHABLE) from None
 
 

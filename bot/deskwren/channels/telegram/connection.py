@@ -4,9 +4,10 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 from telegram import Bot
-from telegram.error import InvalidToken, TelegramError
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
 from deskwren.errors import DeskwrenError, SettingsError
@@ -19,6 +20,7 @@ UNREACHABLE = (
     "Telegram cannot be reached, so deskwren keeps trying: "
     "check the network, TELEGRAM_API_URL and TELEGRAM_PROXY."
 )
+SLOW_DOWN = "Telegram asked deskwren to slow down, so some replies wait."
 RETRY_SECONDS = 1
 _SEND_SECONDS = 15
 
@@ -28,6 +30,11 @@ class TokenRefused(DeskwrenError):
         super().__init__(
             "Telegram refused the bot's token: copy it again from @BotFather into TELEGRAM_BOT_TOKEN."
         )
+
+
+def seconds_asked(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 def bot_token(settings: Settings) -> str:
@@ -61,6 +68,9 @@ async def sign_in(bot: Bot) -> None:
         except InvalidToken:
             # Its message quotes the token.
             raise TokenRefused from None
+        except RetryAfter as error:
+            _complaints.say(SLOW_DOWN)
+            await asyncio.sleep(seconds_asked(error))
         except (TelegramError, KeyError, TypeError):
             _complaints.say(UNREACHABLE)
             await asyncio.sleep(RETRY_SECONDS)

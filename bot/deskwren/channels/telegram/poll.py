@@ -7,10 +7,16 @@ from collections.abc import Callable
 from functools import partial
 
 from telegram import Bot
-from telegram.error import Conflict, EndPointNotFound, TelegramError
+from telegram.error import Conflict, EndPointNotFound, RetryAfter, TelegramError
 from telegram.warnings import PTBUserWarning
 
-from deskwren.channels.telegram.connection import RETRY_SECONDS, UNREACHABLE, TokenRefused
+from deskwren.channels.telegram.connection import (
+    RETRY_SECONDS,
+    SLOW_DOWN,
+    UNREACHABLE,
+    TokenRefused,
+    seconds_asked,
+)
 from deskwren.channels.telegram.intake import Intake
 from deskwren.channels.telegram.updates import UPDATE_KINDS
 from deskwren.logs import Complaints
@@ -38,6 +44,9 @@ async def poll(bot: Bot, store: Store, intake: Intake, on_news: Callable[[], Non
             offset = updates[-1]["update_id"] + 1 if updates else None
         except EndPointNotFound:
             raise TokenRefused from None
+        except RetryAfter as error:
+            _complaints.say(SLOW_DOWN)
+            await asyncio.sleep(seconds_asked(error))
         except (TelegramError, StorageError, KeyError, TypeError) as error:
             _complaints.say(_explain(error))
             await asyncio.sleep(RETRY_SECONDS)

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.calls import Calls, explained, says
@@ -14,7 +15,7 @@ from deskwren.transcripts.export import export_chat
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.queues import Entry, Payload
-from deskwren_storage.store import Store
+from deskwren_storage.store import Store, Transaction
 
 _TELEGRAM_CHAT = re.compile(r"-?[0-9]{1,19}")
 
@@ -33,9 +34,13 @@ class Sender:
             await self._to_chat(claim.chat, entry.payload)
         except Undeliverable as error:
             if entry.payload.get("from_staff"):
-                text = self.desk.staff_words("staff_not_delivered", cause=error)
-                await self.store.write(lambda tx: self.desk.line.tell_staff(tx, claim.chat, text))
+                await self.store.write(partial(self._report_undelivered, claim, error))
             raise
+
+    def _report_undelivered(self, claim: Claim, error: Undeliverable, tx: Transaction) -> None:
+        # If the chat was erased meanwhile, telling staff would give it a new topic.
+        tx.claims.require(claim)
+        self.desk.line.tell_staff(tx, claim.chat, self.desk.staff_words("staff_not_delivered", cause=error))
 
     async def _to_chat(self, chat: str, payload: Payload) -> None:
         if not _TELEGRAM_CHAT.fullmatch(chat):
