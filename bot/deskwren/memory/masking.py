@@ -20,14 +20,19 @@ def masked(
     """`unstored` are messages that come before the text and are not yet in the transcript."""
     if not may_hold_card(text):
         return text
-    known = {
-        re.sub(r"\D", "", fact.value) for fact in tx.facts.all(chat) if fact.kind in (Kind.ORDER, Kind.PHONE)
-    }
+    known = {_digits(fact.value) for fact in tx.facts.all(chat) if fact.kind in (Kind.ORDER, Kind.PHONE)}
 
     def is_order(number: str) -> bool:
-        key = key_of(Kind.ORDER, number)
-        digits = re.sub(r"\D", "", key)
-        return digits in known or any(tx.orders.find(spelling) for spelling in {key, digits})
+        return _digits(key_of(Kind.ORDER, number)) in known or is_loaded_order(tx, number)
 
     earlier = [*tx.messages.last(chat, LOOKBACK), *unstored][-LOOKBACK:]
     return mask_cards(text, earlier=earlier, order_pattern=order_pattern, is_order=is_order)
+
+
+def is_loaded_order(tx: Transaction, number: str) -> bool:
+    key = key_of(Kind.ORDER, number)
+    return any(tx.orders.find(spelling) for spelling in {key, _digits(key)})
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)

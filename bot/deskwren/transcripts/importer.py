@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from deskwren.memory.chat_ids import checked_chat
+from deskwren.memory.masking import is_loaded_order
 from deskwren.memory.recorder import Recorder
 from deskwren.settings import Settings
 from deskwren.text import storable
+from deskwren.transcripts.cards import CardMask
 from deskwren.transcripts.entries import DateOrder, Entry, ReadOptions
 from deskwren.transcripts.finding import sources_in
 from deskwren.transcripts.problems import TranscriptError, Unclear
@@ -40,6 +43,7 @@ class Importer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._zone = settings.timezone
+        self._new_mask = partial(CardMask, settings.order_pattern, self._is_loaded_order)
         self._recorder = Recorder(settings.order_pattern)
 
     def run(
@@ -85,7 +89,7 @@ class Importer:
         file = storable(source.name)
         entries = read_file(source, ReadOptions(self._zone, options.date_order, options.columns))
         with scratch_database() as db:
-            spool = Spool(db, _counted(entries, file, on_progress))
+            spool = Spool(db, _counted(entries, file, on_progress), self._new_mask)
             sides = Sides(file, spool, options.agents)
             chats = stage(file, spool, sides, options.chat, self._home_of)
             if report.dry_run:
@@ -102,6 +106,10 @@ class Importer:
                 f"{file} words {repeats.edited:,} of the repeats differently, as after an edit. "
                 "The stored text stays."
             )
+
+    def _is_loaded_order(self, number: str) -> bool:
+        with self._store.reading() as tx:
+            return is_loaded_order(tx, number)
 
     def _home_of(self, chat: str) -> str:
         with self._store.reading() as tx:

@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from deskwren.memory.cards import mask_blindly
 from deskwren.text import storable
 from deskwren.transcripts.entries import Conversation
 from deskwren.transcripts.overlaps import DIGEST_BYTES, repeated
@@ -34,8 +35,8 @@ def _identity(message: Message) -> str | None:
 
 
 def _digest(message: Message) -> bytes:
-    """Formats differ in their white space."""
-    words = "".join(message.text.split())
+    """Formats differ in their white space, and what is masked depends on the orders loaded at the time."""
+    words = "".join(mask_blindly(message.text).split())
     return hashlib.blake2b(f"{message.role} {words}".encode(), digest_size=DIGEST_BYTES).digest()
 
 

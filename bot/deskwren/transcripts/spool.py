@@ -1,15 +1,19 @@
 """A file read to its end into a temporary database, so that a broken one stores nothing."""
 
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from deskwren.errors import DeskwrenError
+from deskwren.memory.cards import may_hold_card
+from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.text import storable
+from deskwren.transcripts.cards import CardMask
 from deskwren.transcripts.entries import Carried, Conversation, Entry, LeftOut, Said
-from deskwren_storage.records import Mark, Role
+from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.times import UNDATED, stamp
 
 
@@ -30,9 +34,9 @@ class Line(NamedTuple):
     marks: frozenset[Mark]
 
 
-def cleaned(text: str) -> str:
-    """Every imported text passes through here before it is written anywhere."""
-    return storable(text)
+def _side(speaker: Speaker, answering: Speaker) -> Role:
+    """Until sides are settled, whoever gives a number counts as the customer, and others as asking for it."""
+    return speaker.role or (Role.CUSTOMER if speaker == answering else Role.AGENT)
 
 
 @contextmanager
@@ -51,7 +55,9 @@ def scratch_database() -> Iterator[sqlite3.Connection]:
 class Spool:
     """Conversations are known by number, in the order of their first entries."""
 
-    def __init__(self, db: sqlite3.Connection, entries: Iterable[Entry]) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, entries: Iterable[Entry], new_mask: Callable[[], CardMask]
+    ) -> None:
         self._db = db
         self._numbers: dict[str, int] = {}
         self._speakers: dict[Speaker, int] = {}
@@ -60,13 +66,18 @@ class Spool:
         """How many messages each conversation has, for those that have any."""
         self.left_out: Counter[str] = Counter()
         self.carried: defaultdict[int, list[Carried]] = defaultdict(list)
+        self._withheld: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        """By conversation and row, the texts that may hold a card. They are written only once masked."""
         db.execute("CREATE TABLE lines (conversation, speaker, text, at, id, marks)")
         db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
         db.execute("CREATE INDEX in_order ON lines (conversation, at, speaker)")
         self._by_number = list(self._speakers)
+        for number in self._withheld.keys() | self.carried.keys():
+            self._mask(number, new_mask())
 
     def _rows(self, entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
         latest: dict[int, int] = {}
+        row = 0
         for entry in entries:
             number = self._numbers.setdefault(entry.conversation.key, len(self._numbers))
             self.conversations[number] = entry.conversation
@@ -74,9 +85,9 @@ class Spool:
                 self.left_out[entry.reason] += 1
             elif isinstance(entry, Carried):
                 if entry.summary or entry.model_facts or entry.removed:
-                    self.carried[number].append(entry)
+                    self.carried[number].append(replace(entry, summary=storable(entry.summary)))
             elif isinstance(entry, Said):
-                text = cleaned(entry.text)
+                text = storable(entry.text)
                 if entry.conversation.not_a_customers or not text.strip():
                     self.left_out[entry.conversation.not_a_customers or "no text"] += 1
                     continue
@@ -85,7 +96,28 @@ class Spool:
                 speaker = Speaker(storable(entry.speaker), storable(entry.speaker_id or ""), entry.role)
                 self.sizes[number] += 1
                 known_as = self._speakers.setdefault(speaker, len(self._speakers))
+                row += 1
+                if may_hold_card(text):
+                    self._withheld[number][row], text = text, ""
                 yield number, known_as, text, at, entry.id and storable(entry.id), " ".join(entry.marks)
+
+    def _mask(self, conversation: int, mask: CardMask) -> None:
+        """Only now is it known what came before each text: a file need not be in order."""
+        if texts := self._withheld.pop(conversation, None):
+            lately: deque[tuple[Speaker, str]] = deque(maxlen=LOOKBACK)
+            for row, known_as, text in self._db.execute(
+                "SELECT rowid, speaker, text FROM lines WHERE conversation = ? ORDER BY at, rowid",
+                (conversation,),
+            ):
+                speaker = self._by_number[known_as]
+                if row in texts:
+                    earlier = [Message(_side(who, speaker), said) for who, said in lately]
+                    text = texts[row] = mask.text(texts[row], earlier)
+                lately.append((speaker, text))
+            masked = ((text, row) for row, text in texts.items())
+            self._db.executemany("UPDATE lines SET text = ? WHERE rowid = ?", masked)
+        if conversation in self.carried:
+            self.carried[conversation] = [mask.carried(one) for one in self.carried[conversation]]
 
     def speakers(self, conversation: int) -> list[Speaker]:
         """Whoever wrote most comes first."""

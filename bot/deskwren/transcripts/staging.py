@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from deskwren.memory.cards import mask_blindly
 from deskwren.memory.chat_ids import BadChatId, checked_chat
 from deskwren.text import storable
 from deskwren.transcripts.entries import Carried
@@ -89,7 +90,7 @@ def _derived_id(spool: Spool, sides: Sides, number: int) -> str:
             return f"{system}:{storable(name)[:_LONGEST_NAME]}"
     digest = hashlib.sha256()
     for line in spool.lines([number]):
-        digest.update(f"{line.at} {line.text}\0".encode())
+        digest.update(f"{line.at} {mask_blindly(line.text)}\0".encode())
         # A later export opens in the same way. Without times, many customers' conversations do.
         if line.at != UNDATED and line.speaker in customers:
             break

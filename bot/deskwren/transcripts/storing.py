@@ -12,7 +12,6 @@ from deskwren.memory.recorder import Prepared, Recorder
 from deskwren.transcripts.paging import stored_messages
 from deskwren.transcripts.repeats import Repeats
 from deskwren.transcripts.report import Progress, Report
-from deskwren.transcripts.spool import cleaned
 from deskwren.transcripts.staging import StagedChat
 from deskwren_storage.courtesy import Courtesy
 from deskwren_storage.records import Message
@@ -203,4 +202,4 @@ def _restore(tx: Transaction, staged: StagedChat) -> None:
         fits = 0 < carried.summary_covers <= staged.size == tx.messages.count(chat)
         if carried.summary and fits and not summary.text:
             last = next(islice(tx.messages.oldest_first(chat), carried.summary_covers - 1, None))
-            tx.summaries.advance(chat, summary, cleaned(carried.summary), last.place)
+            tx.summaries.advance(chat, summary, carried.summary, last.place)

@@ -39,6 +39,15 @@ def mask_cards(
             return False
         return not conversation.explains(number)
 
+    return _mask_each(text, is_card)
+
+
+def mask_blindly(text: str) -> str:
+    """Mask all that could be a card. This is for comparing texts that were masked in different contexts."""
+    return _mask_each(text, lambda text, number: True)
+
+
+def _mask_each(text: str, is_card: Callable[[str, Candidate], bool]) -> str:
     # A mask parts the digits around it, and what is left of them may be a card too.
     while (masked := _mask(text, is_card)) != text:
         text = masked
