@@ -13,6 +13,8 @@ from deskwren_storage.topics import Topics
 UNSCRUBBED = "unscrubbed"
 """The name of the marker which says that erased text may still lie in the database's files."""
 _EVERY_ENTRY = 2**62
+UNREADABLE = f"{STAFF_SIDE}unreadable"
+"""The inbox's line for updates that could not be read far enough to tell whose they are."""
 
 _MEMORY = (
     "facts",
@@ -44,21 +46,23 @@ class Chats(Repository):
 
     def has_traces(self, chat: str) -> bool:
         """Whether anything is stored of it, though its first turn may be yet to come."""
-        return (
-            self.exists(chat) or self._sql.row("SELECT 1 FROM inbox WHERE chat = ? LIMIT 1", chat) is not None
-        )
+        return any(
+            self._sql.row(f"SELECT 1 FROM {table} WHERE chat = ? LIMIT 1", chat)
+            for table in (*_MEMORY, *_DESK, "inbox", "outbox")
+        ) or bool(Inbox(self._sql, moment(self._now)).naming(UNREADABLE, chat))
 
     def idle(self, since: datetime, only: str | None = None) -> list[str]:
         """The chats in which nothing has happened since then, and nothing is open or owed."""
         busy = (
             "messages WHERE chat = chats.chat AND at >= ?",
             "import_parts JOIN imports ON imports.id = import_id WHERE chat = chats.chat AND at >= ?",
-            "cases WHERE chat = chats.chat AND closed_at IS NULL",
+            "contacts WHERE chat = chats.chat AND heard_at >= ?",
+            "cases WHERE chat = chats.chat AND (closed_at IS NULL OR closed_at >= ?)",
             "promises WHERE chat = chats.chat AND raised = 0",
             "inbox WHERE chat = chats.chat AND state = 'waiting'",
         )
         tests = [f"NOT EXISTS (SELECT 1 FROM {rows})" for rows in busy] + ["chat = ?"] * bool(only)
-        values = [stamp(since), stamp(since), *([only] if only else [])]
+        values = [*(stamp(since) for rows in busy if "?" in rows), *([only] if only else [])]
         return [
             chat for (chat,) in self._sql.rows(f"SELECT chat FROM chats WHERE {' AND '.join(tests)}", *values)
         ]
@@ -69,6 +73,8 @@ class Chats(Repository):
         now = moment(self._now)
         inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
         inbox.erase(chat, keep_after)
+        if unreadable := inbox.naming(UNREADABLE, chat):
+            inbox.settle(unreadable)
         for queue, line in ((inbox, STAFF_SIDE + chat), (outbox, chat), (outbox, STAFF_SIDE + chat)):
             queue.erase(line, _EVERY_ENTRY)
         for topic in Topics(self._sql, now).of(chat):

@@ -1,18 +1,20 @@
 """The inbox and the outbox: durable queues that keep each chat's order."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from deskwren_storage.database import marks
+from deskwren_storage.database import Row, marks
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment, stamp
 
 Payload = dict[str, Any]
 
 _BLANK = "state = 'done', chat = '', payload = ''"
+_ENTRY = "id, payload, attempts, created_at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,11 @@ class Entry:
     payload: Payload
     attempts: int
     created_at: datetime
+
+
+def _entry(row: Row) -> Entry:
+    entry_id, payload, attempts, created_at = row
+    return Entry(entry_id, json.loads(payload), attempts, moment(created_at))
 
 
 class Queue(Repository):
@@ -53,14 +60,10 @@ class Queue(Repository):
 
     def waiting(self, chat: str, limit: int = 1) -> list[Entry]:
         rows = self._sql.rows(
-            f"SELECT id, payload, attempts, created_at FROM {self.table}"
-            " WHERE chat = ? AND state = 'waiting' ORDER BY id LIMIT ?",
+            f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'waiting' ORDER BY id LIMIT ?",
             *(chat, limit),
         )
-        return [
-            Entry(entry_id, json.loads(payload), attempts, moment(created_at))
-            for entry_id, payload, attempts, created_at in rows
-        ]
+        return [_entry(row) for row in rows]
 
     def count_waiting(self) -> int:
         return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'waiting'"))
@@ -112,6 +115,14 @@ class Queue(Repository):
 
 class Inbox(Queue):
     table = "inbox"
+
+    def naming(self, line: str, chat: str) -> list[Entry]:
+        """The unsettled entries of a line that have this chat's id anywhere in them."""
+        found = []
+        for state in ("waiting", "aside"):
+            found += self._sql.rows(f"SELECT {_ENTRY} FROM inbox WHERE chat = ? AND state = '{state}'", line)
+        its_id = re.compile(rf'"id":"?{re.escape(chat)}[",}}]')
+        return [_entry(row) for row in found if its_id.search(row[1])]
 
 
 class Outbox(Queue):
