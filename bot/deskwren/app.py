@@ -34,6 +34,9 @@ from deskwren.turn.brief import Briefing
 from deskwren.turn.drafting import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
+from deskwren.worker.backups import backup_jobs
+from deskwren.worker.health import Health
+from deskwren.worker.health_port import health_port
 from deskwren.worker.jobs import Job
 from deskwren.worker.leadership import while_leading
 from deskwren.worker.steps import send_next, take_turn
@@ -92,9 +95,17 @@ def describe_mode(settings: Settings) -> str:
 
 async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> None:
     """Serve Telegram until `stop` is set."""
+    health = Health(store, settings.model_seconds)
+    with health_port(settings.health_host, settings.health_port, health, store):
+        await _serve(settings, store, health, stop)
+
+
+async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio.Event) -> None:
     line = TelegramLine(settings.staff_language) if settings.admins or settings.staff_group else None
     async with open_parts(settings, store, line) as parts, open_bot(settings) as bot:
-        await _until(stop, sign_in(bot))
+        # A worker that cannot sign in is no standby.
+        with health.polling():
+            await _until(stop, sign_in(bot))
         if stop.is_set():
             return
         desk = parts.answerer.desk
@@ -114,15 +125,20 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
             turn=partial(take_turn, store, partial(handle, shop), partial(report_aside, desk)),
             send=partial(send_next, store, Sender(Calls(bot, pace), store, desk).send),
             summarise=parts.fold if settings.has_model else None,
-            jobs=_jobs(settings, store, parts),
+            jobs=_jobs(settings, store, parts, health),
             turn_slots=settings.concurrency,
         )
+
+        async def lead() -> None:
+            with health.polling():
+                await poll(bot, store, intake, worker.wake, health.polled)
+
         log.info("Serving @%s. %s", bot.username, describe_mode(settings))
         working = asyncio.create_task(worker.run(stop))
         working.add_done_callback(lambda _: stop.set())
         menu = asyncio.create_task(publish_menus(bot, settings))
         try:
-            await _until(stop, while_leading(store, partial(poll, bot, store, intake, worker.wake)))
+            await _until(stop, while_leading(store, lead))
         finally:
             stop.set()
             menu.cancel()
@@ -130,7 +146,7 @@ async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> N
         log.info("Stopped.")
 
 
-def _jobs(settings: Settings, store: Store, parts: Parts) -> list[Job]:
+def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> list[Job]:
     desk, models = parts.answerer.desk, parts.models
 
     async def probe() -> None:
@@ -142,7 +158,10 @@ def _jobs(settings: Settings, store: Store, parts: Parts) -> list[Job]:
         Job(probe, 1),
         Job(partial(scrub, store, settings.timezone), 5),
         Job(partial(store.write, tidy), 600),
+        *backup_jobs(settings, store),
     ]
+    if settings.health_port:
+        jobs.append(Job(health.watch_queues, 5))
     if settings.retention_days:
         jobs.append(Job(partial(erase_idle, store, settings.retention_days), 3600))
     return jobs

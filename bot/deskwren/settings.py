@@ -165,6 +165,12 @@ class Settings(BaseModel):
     retention_days: int = Field(0, ge=0, le=36_500)
 
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
+    log_format: Annotated[Literal["text", "json"], _ANY_CASE] = "text"
+    health_port: int | None = Field(None, ge=1, le=65_535)
+    health_host: str = "127.0.0.1"
+    backup_dir: Path | None = None
+    backup_hours: float = Field(24, gt=0, le=10_000)
+    backup_keep: int = Field(7, ge=1)
 
     @property
     def has_model(self) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from deskwren_storage.database import Database, Sql
@@ -28,7 +29,9 @@ class GroupCommit:
 
     async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (self._urgent if urgent else self._waiting).append((work, done))
+        # As under `asyncio.to_thread`, the work sees its caller's context variables.
+        context = copy_context()
+        (self._urgent if urgent else self._waiting).append((lambda sql: context.run(work, sql), done))
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await done

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 from deskwren_storage.articles import Articles
 from deskwren_storage.attachments import Attachments
+from deskwren_storage.backlog import Backlog
 from deskwren_storage.cases import Cases
 from deskwren_storage.chats import UNSCRUBBED, Chats
 from deskwren_storage.claims import Claims
@@ -67,6 +68,7 @@ class Transaction:
         self.usage = UsageLog(sql, now)
         self.inbox = Inbox(sql, now)
         self.outbox = Outbox(sql, now)
+        self.backlog = Backlog(sql, now)
         self.claims = Claims(sql, now)
 
 

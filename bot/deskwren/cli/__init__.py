@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, chat, copying, imports, orders, records, run, stats, upkeep
+from deskwren.cli import articles, backup, chat, copying, imports, orders, records, run, stats, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError, ValueRefused
@@ -28,6 +28,7 @@ app.command(context_settings=_TAKES_CHAT)(records.find)
 app.command(context_settings=_TAKES_CHAT)(upkeep.rebuild)
 app.command(context_settings=_TAKES_CHAT)(upkeep.forget)
 app.command()(upkeep.retry)
+app.command()(backup.backup)
 app.command()(copying.copy_db)
 app.command()(imports.import_transcript)
 app.add_typer(imports.app, name="imports")

@@ -10,6 +10,7 @@ import openai
 
 from deskwren.llm.failures import Target, explain, garbage, says_too_long, too_long
 from deskwren.llm.images import data_url
+from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, PromptMessage
 from deskwren.llm.reasoning import answer_in
 from deskwren.llm.retries import persist
@@ -29,6 +30,7 @@ class ChatModel:
         self._options = {option: value for option, value in options.items() if value is not None}
         self._counter = counter
 
+    @metered
     async def complete(self, messages: Sequence[PromptMessage], seconds: float) -> Completion:
         request = partial(self._request, [_as_sent(message) for message in messages])
         images = any(message.images for message in messages)

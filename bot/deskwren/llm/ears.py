@@ -8,6 +8,7 @@ from pathlib import PurePath
 import openai
 
 from deskwren.llm.failures import Target, explain
+from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, ModelError, PromptTooLong
 from deskwren.llm.retries import persist
 from deskwren.text import storable
@@ -35,6 +36,7 @@ class Ears:
     target: Target
     seconds: float
 
+    @metered
     async def transcribe(self, audio: bytes, name: str) -> Completion:
         """A failure is never an outage: many servers that chat well cannot hear."""
         if len(audio) > LARGEST_AUDIO_BYTES:

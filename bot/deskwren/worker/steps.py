@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from functools import partial
 
 from deskwren.errors import TryLater, Undeliverable
-from deskwren.logs import Complaints, describe
+from deskwren.logs import Complaints, describe, in_turn
+from deskwren.metrics import SENDS, TURN_SECONDS, TURNS
 from deskwren_storage.claims import Claim
 from deskwren_storage.errors import ClaimLost, StorageError
 from deskwren_storage.queues import Entry
@@ -19,7 +21,7 @@ _complaints = Complaints(log)
 TURN_ATTEMPTS = 3
 SEND_PATIENCE = timedelta(days=2)
 _LONGEST_BURST = 40
-_LONGEST_RETRY_SECONDS = 60
+LONGEST_RETRY_SECONDS = 60
 _SETTLE_RETRY_SECONDS = 0.5
 
 Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
@@ -31,20 +33,43 @@ Send = Callable[[Claim, Entry], Awaitable[None]]
 
 
 def _backoff_seconds(entry: Entry) -> float:
-    return float(min(2 ** min(entry.attempts, 10), _LONGEST_RETRY_SECONDS))
+    return float(min(2 ** min(entry.attempts, 10), LONGEST_RETRY_SECONDS))
 
 
 async def take_turn(store: Store, handle: Handle, on_aside: OnAside, claim: Claim) -> None:
     entries = await store.read(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
+    if not entries:
+        return
+    started, outcome = time.monotonic(), "released"
+    # A turn goes by its first entry's id, which is the same in every attempt and on every worker.
+    with in_turn(str(entries[0].id)):
+        try:
+            outcome = await _attempt_turn(store, handle, on_aside, claim, entries)
+        except StorageError:
+            outcome = "failed"
+            raise
+        finally:
+            seconds = time.monotonic() - started
+            TURNS[outcome].inc()
+            TURN_SECONDS.observe(seconds)
+            fields = {"event": "turn", "chat": claim.chat, "seconds": round(seconds, 3), "outcome": outcome}
+            log.info("Chat %s: %s in %.2f s.", claim.chat, outcome, seconds, extra=fields)
+
+
+async def _attempt_turn(
+    store: Store, handle: Handle, on_aside: OnAside, claim: Claim, entries: Sequence[Entry]
+) -> str:
     try:
-        if entries:
-            await handle(claim, entries)
+        await handle(claim, entries)
     except (ClaimLost, StorageError):
         raise
     except Exception as error:
         entry = entries[0]
-        if await store.write(partial(_count_failure, claim, entry, on_aside)):
-            log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
+        if not await store.write(partial(_count_failure, claim, entry, on_aside)):
+            return "failed"
+        log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
+        return "set_aside"
+    return "done"
 
 
 def _count_failure(claim: Claim, entry: Entry, on_aside: OnAside, tx: Transaction) -> bool:
@@ -62,17 +87,22 @@ async def send_next(store: Store, send: Send, claim: Claim) -> None:
     if not entries:
         return
     entry = entries[0]
-    try:
-        await send(claim, entry)
-    except (ClaimLost, StorageError):
-        raise
-    except Exception as error:
-        await _send_failed(store, claim, entry, error)
-    else:
-        await _record_sent(store, entry)
+    with in_turn(entry.payload.get("turn")):
+        try:
+            await send(claim, entry)
+        except (ClaimLost, StorageError):
+            raise
+        except Exception as error:
+            outcome = await _send_failed(store, claim, entry, error)
+        else:
+            outcome = "sent"
+            await _record_sent(store, entry)
+        SENDS[outcome].inc()
+        fields = {"event": "send", "chat": claim.chat, "outcome": outcome}
+        log.debug("Message for chat %s: %s.", claim.chat, outcome, extra=fields)
 
 
-async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exception) -> None:
+async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exception) -> str:
     cause = (
         str(error) if isinstance(error, TryLater | Undeliverable) else f"A send failed: {describe(error)}."
     )
@@ -83,13 +113,14 @@ async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exceptio
     if not again:
         log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
         await store.write(lambda tx: tx.outbox.set_aside(entry))
-        return
+        return "set_aside"
     if cause:
         _complaints.say(cause)
     asked = error.seconds if isinstance(error, TryLater) else None
     await store.write(
         lambda tx: tx.outbox.postpone(entry, asked or _backoff_seconds(entry), failed=not asked)
     )
+    return "paced" if asked else "failed"
 
 
 async def _record_sent(store: Store, entry: Entry) -> None:

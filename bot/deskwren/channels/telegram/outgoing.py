@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from deskwren.logs import TURN
 from deskwren.text import pieces, utf16_length
 from deskwren_storage.offers import Offer
 from deskwren_storage.queues import Payload
@@ -30,5 +31,6 @@ def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> l
 
 def queue(tx: Transaction, chat: str, parts: Sequence[Payload], **shared: object) -> None:
     """Each part gets its own entry, so that a retry repeats none that has arrived."""
+    shared["turn"] = TURN.get()
     for part in parts:
         tx.outbox.add(chat, part | {name: value for name, value in shared.items() if value})

@@ -30,7 +30,9 @@ POLL_SECONDS = 10
 _SLACK_SECONDS = 5
 
 
-async def poll(bot: Bot, store: Store, intake: Intake, on_news: Callable[[], None]) -> None:
+async def poll(
+    bot: Bot, store: Store, intake: Intake, on_news: Callable[[], None], on_success: Callable[[], None]
+) -> None:
     """Run until cancelled, or until Telegram refuses the token."""
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
     offset = None
@@ -42,6 +44,7 @@ async def poll(bot: Bot, store: Store, intake: Intake, on_news: Callable[[], Non
                 on_news()
             # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
             offset = updates[-1]["update_id"] + 1 if updates else None
+            on_success()
         except EndPointNotFound:
             raise TokenRefused from None
         except RetryAfter as error:

@@ -1,0 +1,91 @@
+"""Backups on a schedule. The dates in the names of those already made say when the next is due."""
+
+import asyncio
+import glob
+import logging
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from deskwren.metrics import BACKUPS, LAST_BACKUP
+from deskwren.settings import Settings
+from deskwren.worker.jobs import Job
+from deskwren_storage.backup import UNFINISHED, back_up, database_file
+from deskwren_storage.errors import StorageError
+from deskwren_storage.state import SHOP
+from deskwren_storage.store import Store, Transaction
+
+log = logging.getLogger(__name__)
+
+RETRY = timedelta(minutes=15)
+_LOOK_SECONDS = 60
+_DATED = "%Y%m%dT%H%M%SZ.db"
+_BEGUN = "backup_begun"
+
+
+def backup_jobs(settings: Settings, store: Store) -> list[Job]:
+    if settings.backup_dir is None:
+        return []
+    try:
+        database = database_file(settings.database_url)
+    except StorageError as error:
+        log.warning("DESKWREN_BACKUP_DIR has no effect. %s", error)
+        return []
+    folder = Path(os.path.expanduser(settings.backup_dir))  # noqa: PTH111
+    backups = Backups(store, database, folder, timedelta(hours=settings.backup_hours), settings.backup_keep)
+    return [Job(backups.make_if_due, min(_LOOK_SECONDS, backups.every.total_seconds()))]
+
+
+@dataclass(frozen=True, slots=True)
+class Backups:
+    store: Store
+    database: Path
+    folder: Path
+    every: timedelta
+    keep: int
+
+    async def make_if_due(self) -> None:
+        try:
+            if await asyncio.to_thread(self._is_due) and await self.store.write(self._claim):
+                await asyncio.to_thread(self._make)
+        except (StorageError, OSError) as error:
+            BACKUPS["failed"].inc()
+            log.error("The scheduled backup failed, and will be tried again. %s", error)
+
+    def _is_due(self) -> bool:
+        now = self.store.clock()
+        made = self._made_by(now)
+        if made:
+            LAST_BACKUP.set(max(made).timestamp())
+        return not made or now - max(made) >= self.every
+
+    def _claim(self, tx: Transaction) -> bool:
+        """One worker begins. If it fails or dies, any may try again after a while."""
+        begun = tx.state.get(SHOP, _BEGUN)
+        if begun and abs(tx.now - datetime.fromisoformat(begun)) < min(RETRY, self.every):
+            return False
+        return tx.state.set(SHOP, _BEGUN, tx.now.isoformat())
+
+    def _make(self) -> None:
+        now = self.store.clock()
+        target = self.folder / f"{self.database.stem}-{now:{_DATED}}"
+        # A worker that is killed as it copies leaves its draft.
+        for draft in self.folder.glob(f".{glob.escape(self.database.stem)}-[0-9]*Z.db.*{UNFINISHED}*"):
+            draft.unlink(missing_ok=True)
+        back_up(self.database, target)
+        BACKUPS["done"].inc()
+        LAST_BACKUP.set(now.timestamp())
+        log.info("Backed up to %s.", target)
+        made = self._made_by(now)
+        for old in sorted(made)[: -self.keep]:
+            made[old].unlink(missing_ok=True)
+
+    def _made_by(self, now: datetime) -> dict[datetime, Path]:
+        """One dated in the future, by a wrong clock, must neither put off backups nor crowd them out."""
+        prefix, made = f"{self.database.stem}-", {}
+        for file in self.folder.glob(f"{glob.escape(prefix)}*.db"):
+            with suppress(ValueError):
+                made[datetime.strptime(file.name.removeprefix(prefix), _DATED).replace(tzinfo=UTC)] = file
+        return {at: file for at, file in made.items() if at <= now}
