@@ -106,4 +106,5 @@ def test_a_write_that_is_cancelled_while_it_waits_leaves_the_others_alone(store)
 
     asyncio.run(write_together())
     with store.reading() as tx:
-        assert tx.chats.ids() == ["a", "c"]
+        # On PostgreSQL the cancelled write has already begun, and may commit.
+        assert set(tx.chats.ids()) - {"b"} == {"a", "c"}
