@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, backup, chat, copying, imports, orders, records, run, stats, upkeep
+from deskwren.cli import articles, backup, chat, copying, imports, orders, records, run, setup, stats, upkeep
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError, ValueRefused
@@ -19,6 +19,8 @@ app = typer.Typer(
 # A Telegram group's id starts with a minus sign, which would otherwise read as an option.
 _TAKES_CHAT = {"ignore_unknown_options": True}
 
+app.command()(setup.init)
+app.command()(setup.doctor)
 app.command()(run.run)
 app.command()(chat.chat)
 app.command()(stats.stats)

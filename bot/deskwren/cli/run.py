@@ -1,8 +1,12 @@
 import asyncio
+import logging
 import signal
 
+from deskwren.cli.disk import wipe_warning
 from deskwren.cli.opening import load_settings
 from deskwren_storage.store import Store
+
+log = logging.getLogger(__name__)
 
 
 def run() -> None:
@@ -13,6 +17,8 @@ def run() -> None:
 
     settings = load_settings(timestamps=True)
     bot_token(settings)
+    if warning := wipe_warning(settings.database_url):
+        log.warning("%s", warning)
 
     async def serve(store: Store) -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()

@@ -1,0 +1,68 @@
+"""Telling whether the SQLite file will outlive a restart."""
+
+import os
+import re
+from pathlib import Path
+
+from deskwren.files import at_home
+
+MOUNTS = Path("/proc/self/mounts")
+CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
+
+# Each host sets its variable, and keeps only the disks that were attached on purpose.
+_HOSTS = {
+    "RENDER": "Render",
+    "RAILWAY_PROJECT_ID": "Railway",
+    "FLY_APP_NAME": "Fly.io",
+    "KOYEB_APP_NAME": "Koyeb",
+    "K_SERVICE": "Cloud Run",
+    "KUBERNETES_SERVICE_HOST": "Kubernetes",
+}
+
+
+def sqlite_file(url: str) -> Path | None:
+    path = url.removeprefix("sqlite:///")
+    return None if path in (url, "", ":memory:") else Path(os.path.realpath(at_home(Path(path))))
+
+
+def wipe_warning(url: str) -> str | None:
+    """What to tell an owner whose database will not last."""
+    if url == "sqlite:///:memory:":
+        cause = "the database is in memory alone"
+    elif (file := sqlite_file(url)) and (place := _fleeting_place(file)):
+        cause = f"the SQLite file is {place}"
+    else:
+        return None
+    return (
+        f"EVERY CHAT WILL BE LOST, because {cause}: "
+        "set DATABASE_URL to a PostgreSQL database, or to a file on a volume that lasts."
+    )
+
+
+def _fleeting_place(file: Path) -> str | None:
+    if os.environ.get("DYNO"):
+        return "on a dyno's disk, which is wiped at each restart and at least once a day"
+    mount, kind = _mount_of(file)
+    if kind in ("tmpfs", "ramfs"):
+        return f"on a {kind}, which is wiped when the machine restarts"
+    on_root = mount == Path("/")
+    for name, host in _HOSTS.items():
+        if on_root and os.environ.get(name):
+            return f"on a disk that {host} wipes at each deploy"
+    if "overlay" in kind or (on_root and any(mark.exists() for mark in CONTAINER_MARKS)):
+        return "in a container with no volume, and goes when the container is replaced"
+    return None
+
+
+def _mount_of(file: Path) -> tuple[Path, str]:
+    found = Path("/"), ""
+    try:
+        table = os.fsdecode(MOUNTS.read_bytes())
+    except OSError:
+        return found
+    for point, kind in re.findall(r"^\S+ (\S+) (\S+)", table, re.MULTILINE | re.ASCII):
+        mount = Path(re.sub(r"\\([0-7]{3})", lambda octal: chr(int(octal[1], 8)), point))
+        # Of two mounts on one folder, the later hides the earlier.
+        if file.is_relative_to(mount) and mount.is_relative_to(found[0]):
+            found = mount, kind
+    return found

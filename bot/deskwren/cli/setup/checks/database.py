@@ -1,0 +1,30 @@
+"""The database, and the disk under it."""
+
+import os
+from collections.abc import Iterator
+
+from deskwren.cli.disk import sqlite_file, wipe_warning
+from deskwren.cli.setup.findings import Finding, Verdict
+from deskwren.cli.setup.survey import Survey
+from deskwren_storage.errors import StorageError
+from deskwren_storage.store import Store
+
+
+def check_database(survey: Survey) -> Iterator[Finding]:
+    url = survey.settings.database_url
+    try:
+        yield Finding(Verdict.OK, "database", _state_of(url))
+    except StorageError as error:
+        yield Finding(Verdict.FAILED, "database", str(error))
+    if warning := wipe_warning(url):
+        yield Finding(Verdict.WARNING, "disk", warning)
+
+
+def _state_of(url: str) -> str:
+    file = sqlite_file(url)
+    # A file made now would belong to whoever runs the check, who may not be the worker's user.
+    if file and os.access(file.parent, os.W_OK) and file.parent.is_dir() and not file.exists():
+        return f"{file} will be made at the first start."
+    with Store.open(url) as store, store.writing() as tx:
+        updates, replies = tx.inbox.count_waiting(), tx.outbox.count_waiting()
+    return f"{file or 'It'} is writable. Waiting: {updates} in the inbox, {replies} in the outbox."
