@@ -28,6 +28,7 @@ TASKS = {
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "installs": [["python", "-m", "checks.installs"]],
     "real-model": [["python", "-m", "checks.real_model"]],
+    "procfile": [["python", "-m", "checks.procfile"]],
     "deskwren": [["deskwren"]],
 }
 
