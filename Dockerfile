@@ -12,6 +12,8 @@ FROM python:3.13-slim
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data deskwren \
     && install -d -o deskwren -g deskwren -m 700 /data
 COPY --from=build /opt/deskwren /opt/deskwren
+# TIKTOKEN_CACHE_DIR is a folder, and no token.
+# hadolint ignore=DL3064
 ENV PATH=/opt/deskwren/bin:$PATH PYTHONUNBUFFERED=1 TIKTOKEN_CACHE_DIR=/data/tiktoken DESKWREN_HEALTH_PORT=8080
 USER 10001:10001
 # The default database and the .env that `init` writes are in the working folder, and so on the volume.
