@@ -67,6 +67,7 @@ def test_a_link_is_followed(warning):
     assert "tmpfs" in warning(LAPTOP, "sqlite:///link/desk.db")
 
 
+@pytest.mark.sqlite_only
 def test_run_and_doctor_warn_on_a_dyno_and_go_on(shop):
     assert "WARNING disk         EVERY CHAT WILL BE LOST" in deskwren("doctor", DYNO="run.1").stdout
     worker = shop.spawn(DYNO="worker.1")

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from deskwren.files import at_home
+from deskwren_storage.engines import sqlite_file
 
 MOUNTS = Path("/proc/self/mounts")
 CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
@@ -20,16 +20,11 @@ _HOSTS = {
 }
 
 
-def sqlite_file(url: str) -> Path | None:
-    path = url.removeprefix("sqlite:///")
-    return None if path in (url, "", ":memory:") else Path(os.path.realpath(at_home(Path(path))))
-
-
 def wipe_warning(url: str) -> str | None:
     """What to tell an owner whose database will not last."""
     if url == "sqlite:///:memory:":
         cause = "the database is in memory alone"
-    elif (file := sqlite_file(url)) and (place := _fleeting_place(file)):
+    elif (file := sqlite_file(url)) and (place := _fleeting_place(Path(os.path.realpath(file)))):
         cause = f"the SQLite file is {place}"
     else:
         return None

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from deskwren.cli.disk import sqlite_file, wipe_warning
+from deskwren.cli.disk import wipe_warning
 from deskwren.cli.setup.findings import Finding, Verdict
 from deskwren.cli.setup.survey import Survey
+from deskwren_storage.engines import sqlite_file
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store
 
@@ -24,7 +25,8 @@ def _state_of(url: str) -> str:
     file = sqlite_file(url)
     # A file made now would belong to whoever runs the check, who may not be the worker's user.
     if file and os.access(file.parent, os.W_OK) and file.parent.is_dir() and not file.exists():
-        return f"{file} will be made at the first start."
+        return f"{file.absolute()} will be made at the first start."
     with Store.open(url) as store, store.writing() as tx:
         updates, replies = tx.inbox.count_waiting(), tx.outbox.count_waiting()
-    return f"{file or 'It'} is writable. Waiting: {updates} in the inbox, {replies} in the outbox."
+    name = file.absolute() if file else "It"
+    return f"{name} is writable. Waiting: {updates} in the inbox, {replies} in the outbox."
