@@ -15,7 +15,6 @@ def warning(monkeypatch):
     for name in ("DYNO", *disk._HOSTS):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(disk, "MOUNTS", Path("mounts"))
-    monkeypatch.setattr(disk, "CONTAINER_MARKS", [Path("dockerenv")])
 
     def on(mounts, url, host=None):
         if mounts:
@@ -55,11 +54,6 @@ def test_a_disk_that_will_be_wiped_is_named(warning, mounts, path, host, cause):
 )
 def test_a_disk_that_lasts_is_left_in_peace(warning, mounts, url, host):
     assert warning(mounts, url, host) is None
-
-
-def test_a_container_is_known_whatever_its_file_system(warning):
-    Path("dockerenv").touch()
-    assert "no volume" in warning(LAPTOP, "sqlite:////app/desk.db")
 
 
 def test_a_link_is_followed(warning):

@@ -7,7 +7,6 @@ from pathlib import Path
 from deskwren_storage.engines import sqlite_file
 
 MOUNTS = Path("/proc/self/mounts")
-CONTAINER_MARKS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 # Each host sets its variable, and keeps only the disks that were attached on purpose.
 _HOSTS = {
@@ -40,11 +39,10 @@ def _fleeting_place(file: Path) -> str | None:
     mount, kind = _mount_of(file)
     if kind in ("tmpfs", "ramfs"):
         return f"on a {kind}, which is wiped when the machine restarts"
-    on_root = mount == Path("/")
     for name, host in _HOSTS.items():
-        if on_root and os.environ.get(name):
+        if mount == Path("/") and os.environ.get(name):
             return f"on a disk that {host} wipes at each deploy"
-    if "overlay" in kind or (on_root and any(mark.exists() for mark in CONTAINER_MARKS)):
+    if "overlay" in kind:
         return "in a container with no volume, and goes when the container is replaced"
     return None
 
