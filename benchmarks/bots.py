@@ -56,6 +56,10 @@ class Process:
     def log(self) -> str:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
+    @property
+    def resident_megabytes(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) / 1024
+
     def is_up(self) -> bool:
         if self._process.poll() is not None:
             raise RuntimeError(f"A bot stopped by itself:\n{self.log}")

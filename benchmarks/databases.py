@@ -8,6 +8,9 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+from deskwren_storage.database import Database
+from deskwren_storage.store import Store
+
 _SQLITE = "sqlite:///"
 
 
@@ -41,3 +44,8 @@ def scratch_database(beside: str | None) -> Iterator[str]:
             yield f"{parts.scheme}://{parts.netloc}/{name}{'?' if parts.query else ''}{parts.query}"
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def database_of(store: Store) -> Database:
+    """For the bulk copies and the counts that the product has no call for."""
+    return store._database

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import count, takewhile
 
 from benchmarks.sides import scripted_model
+from deskwren_storage.store import Store
 from tests.doubles import Call, ModelDouble
 
 _TAG = re.compile(r"\bzq[b-m]+\b")
@@ -38,6 +39,12 @@ def tags_in(text: str) -> list[str]:
 def tags_answered(reply: str) -> list[str]:
     """Nothing, unless the model wrote this reply."""
     return tags_in(reply) if reply.startswith(_OPENING) else []
+
+
+def stored_tags(store: Store, chat: int) -> list[str]:
+    with store.reading() as tx:
+        said = [message.text for message in tx.messages.oldest_first(str(chat)) if message.by_customer]
+    return tags_in("\n".join(said))
 
 
 def _reply(call: Call) -> str:
