@@ -174,7 +174,6 @@ def test_a_topic_that_is_closed_or_gone_is_mended(shop, mishap):
     assert shop.telegram.messages(GROUP, None) == []
 
 
-@pytest.mark.xfail(reason="Alerts are not noted as posted.", strict=True)
 def test_an_alert_reaches_one_admin_once_though_another_is_hard_to_reach(shop):
     shop.telegram.fail("sendMessage", 502, "Bad Gateway", chat_id=901)
     with shop.store.writing() as tx:
@@ -183,7 +182,6 @@ def test_an_alert_reaches_one_admin_once_though_another_is_hard_to_reach(shop):
     assert shop.telegram.texts(900) == shop.telegram.texts(901) == ["Look out."]
 
 
-@pytest.mark.xfail(reason="A lane takes its own lapsed claims.", strict=False)
 def test_a_send_that_outlasts_its_lease_is_not_made_twice_by_the_same_worker(shop, echo):
     """A lease runs out when a locked database, or one that is being rewritten, holds up its renewal."""
     ana, bo = shop.open().customer(), shop.customer()

@@ -209,7 +209,6 @@ def test_a_failing_send_under_way_does_not_bring_the_topic_back(shop, zelda, cli
     assert (shop.telegram.topics(GROUP), tables_of(shop.store, zelda.chat)) == ({}, set())
 
 
-@pytest.mark.xfail(reason="The new topic is not deleted when its claim is lost.", strict=True)
 def test_a_topic_that_is_being_made_is_deleted_too(shop, cli):
     shop.telegram.forum(GROUP)
     ana = shop.open(staff_group=GROUP).customer()

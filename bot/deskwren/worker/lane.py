@@ -89,12 +89,18 @@ class Lane:
             self._finished += finished
             return None
         for claim in claims:
-            self._running[claim] = asyncio.create_task(self._run_step(claim))
+            self._running[claim] = asyncio.create_task(self._run_step(claim, self._sending_to(claim.chat)))
         return seconds_to_next
 
-    async def _run_step(self, claim: Claim) -> None:
+    def _sending_to(self, chat: str) -> list[asyncio.Task[None]]:
+        """A stalled database lets our own claim lapse. A turn is then dropped, but a send cannot be."""
+        return [task for held, task in self._running.items() if held.chat == chat and held.work is Work.SEND]
+
+    async def _run_step(self, claim: Claim, after: Sequence[asyncio.Task[None]]) -> None:
         release = True
         try:
+            if after:
+                await asyncio.wait(after)
             with suppress(ClaimLost):
                 await self._step(claim)
         except Exception as error:

@@ -11,14 +11,14 @@ from deskwren.channels.telegram import business
 from deskwren.channels.telegram.bursts import gather, read_burst
 from deskwren.channels.telegram.chat_action import typing_shown
 from deskwren.channels.telegram.commands import business_chat, registry, staff
-from deskwren.channels.telegram.intake import UNREADABLE, Intake
+from deskwren.channels.telegram.intake import Intake
 from deskwren.channels.telegram.outgoing import as_text, queue
 from deskwren.channels.telegram.updates import Command, Incoming, Press, read_update
 from deskwren.channels.telegram.visit import Shop, Visit
 from deskwren.desk.handoff import Desk
 from deskwren.memory.bank import language_of
 from deskwren_prompts import say
-from deskwren_storage.chats import STAFF_SIDE
+from deskwren_storage.chats import STAFF_SIDE, UNREADABLE
 from deskwren_storage.claims import Claim
 from deskwren_storage.offers import Offer
 from deskwren_storage.queues import Entry

@@ -12,11 +12,9 @@ from deskwren.channels.telegram.updates import Incoming, read_update
 from deskwren.language import choose_language
 from deskwren.settings import Settings
 from deskwren_prompts import say
-from deskwren_storage.chats import STAFF_SIDE
+from deskwren_storage.chats import STAFF_SIDE, UNREADABLE
 from deskwren_storage.queues import Payload
 from deskwren_storage.store import Transaction
-
-UNREADABLE = f"{STAFF_SIDE}unreadable"
 
 # Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
 _PARTS_SECONDS = 0.7

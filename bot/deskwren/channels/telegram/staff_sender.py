@@ -15,6 +15,7 @@ from deskwren.logs import Complaints
 from deskwren_storage.cases import Case
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
+from deskwren_storage.errors import ClaimLost
 from deskwren_storage.queues import Entry
 from deskwren_storage.store import Store, Transaction
 from deskwren_storage.topics import Post, Topic
@@ -86,7 +87,14 @@ class StaffSender:
             with explained():
                 thread_id = (await self.calls.bot.create_forum_topic(group, name)).message_thread_id
         named = Topic(group, thread_id, name)
-        await self._write(lambda tx: tx.topics.save(self._chat, named))
+        try:
+            await self._write(lambda tx: tx.topics.save(self._chat, named))
+        except ClaimLost:
+            if not topic:
+                # The chat may have been erased meanwhile, and nobody else knows of this topic.
+                deletion = {"op": "delete_topic", "thread_id": thread_id}
+                await self.store.write(lambda tx: tx.outbox.add(str(group), deletion))
+            raise
         return named
 
     async def _mend(self, topic: Topic, error: Undeliverable) -> Topic:
@@ -117,8 +125,7 @@ class StaffSender:
                 title = await self.store.read(lambda tx: title_of(tx, self._chat))
                 payload = payload | {"text": f"{title}\n{payload['text']}"}
             post = Post(await self.calls.post(destination, payload))
-            if self._chat:
-                await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
+            await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
 
     async def _show_card(self, case: Case, destination: int, thread_id: int | None, *, refresh: bool) -> None:
         tag = f"card:{case.id}"
