@@ -62,10 +62,11 @@ class Parts:
             await self.summariser.catch_up(chat, self.models.memory)
 
     async def fold(self, claim: Claim) -> None:
-        if self.models:
-            await self.summariser.fold(
-                claim.chat, self.models.memory, partial(may_spend, self.answerer.desk.settings)
-            )
+        desk = self.answerer.desk
+        if self.models and await self.summariser.fold(
+            claim.chat, self.models.memory, partial(may_spend, desk.settings)
+        ):
+            await self.answerer.store.write(lambda tx: desk.note_change(tx, claim.chat))
 
 
 @asynccontextmanager
@@ -158,7 +159,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
         Job(probe, 1),
         Job(partial(scrub, store, settings.timezone), 5),
         Job(partial(store.write, tidy), 600),
-        *backup_jobs(settings, store),
+        *backup_jobs(settings, store, partial(alerts.backup_failed, desk)),
     ]
     if settings.health_port:
         jobs.append(Job(health.watch_queues, 5))

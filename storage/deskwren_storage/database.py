@@ -56,7 +56,7 @@ class Sql(ABC):
 
 class Scrubbed(Enum):
     NOT_YET = auto()
-    """A reader is in the way."""
+    """A reader is in the way, or the last rewrite was a moment ago."""
     BUT_FOR_SCRAPS = auto()
     """The database is too large to rewrite without being asked to."""
     WHOLLY = auto()

@@ -10,7 +10,8 @@ from deskwren_storage.orders import Details, OrderRecord
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment, stamp
 
-_TRY_SECONDS = 7 * 24 * 3600
+# A day has up to 25 hours where the clocks change.
+_TRY_SECONDS = 25 * 3600
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,8 @@ from deskwren_storage.group_commit import GroupCommit
 
 BUSY_SECONDS = 10
 QUICK_VACUUM_BYTES = 100 * 2**20
+_TINY_BYTES = 10 * 2**20
+_VACUUM_REST = 20
 _READER_MILLISECONDS = 500
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
@@ -66,6 +68,7 @@ class SqliteDatabase:
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
         self.path = path
+        self._next_vacuum = 0.0
         if path:
             _keep_private(path)
         with self._explained():
@@ -116,8 +119,14 @@ class SqliteDatabase:
             size = writer.value("PRAGMA page_count") * writer.value("PRAGMA page_size")
             if size > QUICK_VACUUM_BYTES and not at_any_size:
                 return Scrubbed.BUT_FOR_SCRAPS
+            started = time.monotonic()
+            if started < self._next_vacuum and not at_any_size:
+                return Scrubbed.NOT_YET
             # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
             writer.run("VACUUM")
+            # One customer who erases their chat over and over must not stall everyone else's replies.
+            if size > _TINY_BYTES:
+                self._next_vacuum = started + _VACUUM_REST * (time.monotonic() - started)
             return Scrubbed.WHOLLY if self._empty_log() else Scrubbed.NOT_YET
 
     def _empty_log(self) -> bool:

@@ -114,7 +114,7 @@ class Store:
         return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
     def scrub(self, *, at_any_size: bool = False) -> bool:
-        """Clear the files of what has been erased. False if a reader is in the way for now.
+        """Clear the files of what has been erased. False if that has to be tried again soon.
 
         Clearing the last scraps rewrites the database, and no write commits meanwhile. So a large one
         keeps them until this is called with `at_any_size`.

@@ -128,7 +128,7 @@ def look(database, clock, folder, workers=1):
 
     async def one():
         with Store.open(f"sqlite:///{database}", clock) as store:
-            await Backups(store, database, folder, timedelta(hours=24), keep=2).make_if_due()
+            await Backups(store, database, folder, timedelta(hours=24), keep=2, alert=lambda tx, cause: None).make_if_due()
 
     async def all_at_once():
         await asyncio.gather(*(one() for _ in range(workers)))
@@ -174,5 +174,5 @@ def test_the_worker_keeps_the_schedule(database, shop, folder):
 
 
 def test_a_schedule_on_postgresql_points_to_pg_dump(store, folder, caplog):
-    assert backup_jobs(Settings(database_url="postgresql://db/shop", backup_dir=folder), store) == []
+    assert backup_jobs(Settings(database_url="postgresql://db/shop", backup_dir=folder), store, print) == []
     assert "pg_dump" in caplog.text

@@ -20,6 +20,14 @@ def model_back(desk: Desk, tx: Transaction) -> None:
 
 
 def budget_spent(desk: Desk, tx: Transaction) -> None:
+    _once_a_day(desk, tx, "alert_budget", tokens=f"{desk.settings.daily_tokens:,}")
+
+
+def backup_failed(desk: Desk, tx: Transaction, cause: str) -> None:
+    _once_a_day(desk, tx, "alert_backup", cause=cause)
+
+
+def _once_a_day(desk: Desk, tx: Transaction, key: str, **values: object) -> None:
     today = tx.now.astimezone(desk.settings.timezone).date().isoformat()
-    if desk.staffed and tx.state.set(SHOP, "budget_spent", today):
-        desk.line.alert(tx, desk.staff_words("alert_budget", tokens=f"{desk.settings.daily_tokens:,}"))
+    if desk.staffed and tx.state.set(SHOP, key, today):
+        desk.line.alert(tx, desk.staff_words(key, **values))

@@ -4,6 +4,7 @@ import asyncio
 import glob
 import logging
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -25,7 +26,7 @@ _DATED = "%Y%m%dT%H%M%SZ.db"
 _BEGUN = "backup_begun"
 
 
-def backup_jobs(settings: Settings, store: Store) -> list[Job]:
+def backup_jobs(settings: Settings, store: Store, alert: Callable[[Transaction, str], None]) -> list[Job]:
     if settings.backup_dir is None:
         return []
     try:
@@ -34,7 +35,9 @@ def backup_jobs(settings: Settings, store: Store) -> list[Job]:
         log.warning("DESKWREN_BACKUP_DIR has no effect. %s", error)
         return []
     folder = Path(os.path.expanduser(settings.backup_dir))  # noqa: PTH111
-    backups = Backups(store, database, folder, timedelta(hours=settings.backup_hours), settings.backup_keep)
+    backups = Backups(
+        store, database, folder, timedelta(hours=settings.backup_hours), settings.backup_keep, alert
+    )
     return [Job(backups.make_if_due, min(_LOOK_SECONDS, backups.every.total_seconds()))]
 
 
@@ -45,6 +48,7 @@ class Backups:
     folder: Path
     every: timedelta
     keep: int
+    alert: Callable[[Transaction, str], None]
 
     async def make_if_due(self) -> None:
         try:
@@ -53,6 +57,8 @@ class Backups:
         except (StorageError, OSError) as error:
             BACKUPS["failed"].inc()
             log.error("The scheduled backup failed, and will be tried again. %s", error)
+            cause = str(error)
+            await self.store.write(lambda tx: self.alert(tx, cause))
 
     def _is_due(self) -> bool:
         now = self.store.clock()

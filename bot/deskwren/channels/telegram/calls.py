@@ -1,10 +1,17 @@
 """Making one Bot API call for an outbox entry, and saying what its failure means."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    Message,
+    MessageEntity,
+)
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from deskwren.channels.telegram.business import Route
@@ -46,26 +53,40 @@ class Calls:
 
     async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
         """Send text or a file, and return the new message's id."""
+        text = payload.get("text")
+        async with self._paced(chat_id):
+            if entities := MessageEntity.de_list(payload.get("entities", [])):
+                # Telegram refuses formatting in many words. Any other refusal comes again below.
+                with suppress(BadRequest):
+                    return (await self._send(chat_id, thread_id, payload, text, entities)).message_id
+            return (await self._send(chat_id, thread_id, payload, payload.get("fallback", text))).message_id
+
+    async def _send(
+        self,
+        chat_id: int,
+        thread_id: int | None,
+        payload: Payload,
+        text: Any,
+        entities: Sequence[MessageEntity] | None = None,
+    ) -> Message:
         where: dict[str, Any] = {
             "message_thread_id": thread_id or payload.get("thread_id"),
             "business_connection_id": _connection(payload),
         }
-        async with self._paced(chat_id):
-            if payload["op"] == "media":
-                caption = {"caption": payload["text"]} if payload.get("text") else {}
-                send = getattr(self.bot, f"send_{payload['kind']}")
-                return int((await send(chat_id, payload["file_id"], **caption, **where)).message_id)
-            where["reply_markup"] = _markup(payload.get("keyboard"))
-            where["link_preview_options"] = _NO_PREVIEW if payload.get("plain") else None
-            if entities := MessageEntity.de_list(payload.get("entities", [])):
-                # Telegram refuses formatting in many words. Any other refusal comes again below.
-                with suppress(BadRequest):
-                    return (
-                        await self.bot.send_message(chat_id, payload["text"], entities=entities, **where)
-                    ).message_id
-            return (
-                await self.bot.send_message(chat_id, payload.get("fallback") or payload["text"], **where)
-            ).message_id
+        if payload["op"] == "media":
+            caption = {"caption": text, "caption_entities": entities} if text else {}
+            sent: Message = await getattr(self.bot, f"send_{payload['kind']}")(
+                chat_id, payload["file_id"], **caption, **where
+            )
+            return sent
+        return await self.bot.send_message(
+            chat_id,
+            text,
+            entities=entities,
+            reply_markup=_markup(payload.get("keyboard")),
+            link_preview_options=_NO_PREVIEW if payload.get("plain") else None,
+            **where,
+        )
 
     async def upload(self, chat_id: int, payload: Payload, name: str, data: bytes) -> None:
         async with self._paced(chat_id):

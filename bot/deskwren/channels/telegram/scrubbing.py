@@ -28,9 +28,10 @@ def without_cards(
         if not isinstance(value, dict):
             return value
         clean = {name: item if _NOT_TYPED.fullmatch(name) else scrub(item) for name, item in value.items()}
-        if clean.get("text") != value.get("text"):
-            # Their offsets no longer fit the text.
-            clean.pop("entities", None)
+        for text, entities in (("text", "entities"), ("caption", "caption_entities")):
+            if clean.get(text) != value.get(text):
+                # Their offsets no longer fit the text.
+                clean.pop(entities, None)
         return clean
 
     scrubbed: Payload = scrub(update)

@@ -98,7 +98,15 @@ def _as_sent(incoming: Incoming) -> list[Payload]:
     """Files go by their id, not as a copy: a Business chat takes no copies."""
     if found := file_in(incoming.message):
         kind, file = found
-        return [{"op": "media", "kind": kind, "file_id": file["file_id"], "text": incoming.text}]
+        return [
+            {
+                "op": "media",
+                "kind": kind,
+                "file_id": file["file_id"],
+                "text": incoming.text,
+                "entities": incoming.message.get("caption_entities", []),
+            }
+        ]
     parts = as_text(incoming.text or in_words(incoming.message))
     if len(parts) == 1 and incoming.text == incoming.message.get("text"):
         parts[0]["entities"] = incoming.message.get("entities", [])
