@@ -6,6 +6,8 @@ python3 dev.py test-postgres    those that use a database, on a throwaway Postgr
 python3 dev.py lint             ruff, strict mypy and the import rule
 python3 dev.py installs         check installs from a wheel and from git
 python3 dev.py real-model       check a conversation with a real model
+python3 dev.py real-voice       check a voice note with a real Whisper
+python3 dev.py procfile         check the Procfile through honcho
 python3 dev.py deskwren [ARGS]  any deskwren command
 python3 dev.py uv [ARGS]        uv itself
 """
@@ -17,6 +19,7 @@ from pathlib import Path
 from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 BIN = "Scripts" if os.name == "nt" else "bin"
 
@@ -29,6 +32,7 @@ TASKS = {
     "installs": [["python", "-m", "checks.installs"]],
     "real-model": [["python", "-m", "checks.real_model"]],
     "procfile": [["python", "-m", "checks.procfile"]],
+    "real-voice": [["python", "-m", "checks.real_voice"]],
     "deskwren": [["deskwren"]],
 }
 
@@ -59,20 +63,22 @@ def uv() -> str:
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
         sys.exit("deskwren needs Python 3.11 or newer.")
+    # `.python-version` is for hosts. Here uv keeps to the Python that is at hand, and downloads none.
+    os.environ.setdefault("UV_PYTHON", str(VENV) if VENV.exists() else sys.executable)
     if task == "uv":
         become([uv(), *arguments])
     if task not in TASKS:
         sys.exit(__doc__)
     sync = [uv(), "sync", "--quiet", "--frozen", "--inexact", "--project", str(ROOT)]
-    if not (ROOT / ".venv").exists():
-        sync += ["--python", sys.executable]
     if task in ("demo", "deskwren"):
         sync.append("--no-default-groups")
     else:
         os.chdir(ROOT)
     run(sync, set_up=True)
+    # The checks make environments of their own.
+    del os.environ["UV_PYTHON"]
 
-    *first, last = ([str(ROOT / ".venv" / BIN / program), *rest] for program, *rest in TASKS[task])
+    *first, last = ([str(VENV / BIN / program), *rest] for program, *rest in TASKS[task])
     for step in first:
         run(step)
     become([*last, *arguments])

@@ -17,7 +17,6 @@ LOCKS = ("requirements.txt", "uv.lock", "poetry.lock", "Pipfile.lock", "runtime.
 
 def build(clone):
     run("git", "clone", "--quiet", ROOT, clone, folder=clone.parent)
-    run(clone / "bin" / "pre_compile", folder=clone)
     expect((clone / ".python-version").read_text().startswith("3."), "the build has a .python-version")
     locks = [name for name in LOCKS if (clone / name).exists()]
     expect(locks == ["uv.lock"], "uv.lock alone says what to install", locks)

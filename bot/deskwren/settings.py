@@ -182,19 +182,19 @@ class Settings(BaseModel):
         given = {name: value for name, value in overrides.items() if value is not None}
         if unknown := overrides.keys() - cls.model_fields.keys():
             raise TypeError(f"There is no setting called {min(unknown)}.")
-        found = _set_in(read_env_file(ENV_FILE)) | _set_in(os.environ)
+        found = set_values(read_env_file(ENV_FILE)) | set_values(os.environ)
         values = {name: found[variable(name)] for name in cls.model_fields if variable(name) in found}
         try:
             return cls.model_validate(values | given)
         except ValidationError as error:
-            raise _explain(error.errors()[0], given) from None
+            raise explain_problem(error.errors()[0], given) from None
 
 
-def _set_in(source: Mapping[str, str]) -> dict[str, Any]:
+def set_values(source: Mapping[str, str]) -> dict[str, Any]:
     return {name.upper(): value.strip() for name, value in source.items() if value.strip()}
 
 
-def _explain(problem: Mapping[str, Any], given: Mapping[str, object]) -> SettingsError:
+def explain_problem(problem: Mapping[str, Any], given: Mapping[str, object]) -> SettingsError:
     # The value is never repeated: a secret pasted into the wrong variable is still a secret.
     field = problem["loc"][0]
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")

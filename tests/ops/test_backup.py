@@ -128,7 +128,9 @@ def look(database, clock, folder, workers=1):
 
     async def one():
         with Store.open(f"sqlite:///{database}", clock) as store:
-            await Backups(store, database, folder, timedelta(hours=24), keep=2, alert=lambda tx, cause: None).make_if_due()
+            await Backups(
+                store, database, folder, timedelta(hours=24), keep=2, alert=lambda tx, cause: None
+            ).make_if_due()
 
     async def all_at_once():
         await asyncio.gather(*(one() for _ in range(workers)))
@@ -171,6 +173,12 @@ def test_a_failure_is_logged_and_tried_again(database, clock, folder, caplog):
 def test_the_worker_keeps_the_schedule(database, shop, folder):
     shop.open(backup_dir=folder)
     shop.wait_until(lambda: list(folder.glob("desk-*.db")))
+
+
+def test_admins_hear_of_a_failed_backup(database, shop, folder):
+    folder.touch()
+    [alert] = shop.open(backup_dir=folder, admins="900").customer(900).waits_for(1)
+    assert alert.startswith("The scheduled backup failed")
 
 
 def test_a_schedule_on_postgresql_points_to_pg_dump(store, folder, caplog):

@@ -1,10 +1,7 @@
 import json
 import re
-import subprocess
 import tomllib
 from pathlib import Path
-
-import pytest
 
 from deskwren.cli.setup.survey import FIELDS
 
@@ -29,12 +26,11 @@ def test_the_driver_is_installed_by_a_build_that_takes_no_extras():
     )
 
 
-@pytest.mark.parametrize(("own", "built"), [(None, "3.13\n"), ("3.12\n", "3.12\n")])
-def test_the_build_gets_a_python_version(own, built):
-    if own:
-        Path(".python-version").write_text(own)
-    subprocess.run([ROOT / "bin/pre_compile"], check=True)
-    assert Path(".python-version").read_text() == built
+def test_herokus_build_finds_a_python_that_the_project_supports():
+    assert (
+        tomllib.loads(read("pyproject.toml"))["project"]["requires-python"]
+        == f">={read('.python-version').strip()}"
+    )
 
 
 def test_every_package_reaches_the_docker_build():

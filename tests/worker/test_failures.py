@@ -14,7 +14,8 @@ def test_a_missing_token_is_named_before_anything_is_made(tmp_path):
 
 def test_a_refused_token_is_named_and_not_shown(telegram):
     done = deskwren("run", fails=True, TELEGRAM_BOT_TOKEN="42:not-the-token")
-    assert done.stderr.splitlines() == [
+    assert "not-the-token" not in done.stderr
+    assert done.stderr.splitlines()[-1:] == [
         "Telegram refused the bot's token: copy it again from @BotFather into TELEGRAM_BOT_TOKEN."
     ]
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 
 from deskwren.memory.facts.proposals import accept
 from deskwren.memory.facts.reader import Findings
@@ -149,7 +150,7 @@ class Storing:
             return
         if write.batch:
             self._report.import_id = self._report.import_id or tx.imports.begin()
-            job.part = job.part or tx.imports.open_part(self._report.import_id, chat, self._file)
+            job.part = job.part or tx.imports.open_part(self._report.import_id, chat, Path(self._file).name)
             self._recorder.insert_all(tx, chat, write.batch, job.part)
             tx.imports.add_to_part(job.part, len(write.batch))
             job.generation = tx.summaries.get(chat).generation

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from deskwren.env_file import read_env_file
 from deskwren.logs import configure_logging
-from deskwren.settings import ENV_FILE, Settings, _explain, _set_in, variable
+from deskwren.settings import ENV_FILE, Settings, explain_problem, set_values, variable
 
 FIELDS = {variable(field): field for field in Settings.model_fields}
 
@@ -26,7 +26,7 @@ class Survey:
     @classmethod
     def take(cls, answers: Mapping[str, str] | None = None) -> Self:
         """An answer beats the environment and `.env`, and an empty one unsets its variable."""
-        found = _set_in(_set_in(read_env_file(ENV_FILE)) | _set_in(os.environ) | dict(answers or {}))
+        found = set_values(set_values(read_env_file(ENV_FILE)) | set_values(os.environ) | dict(answers or {}))
         values = {field: found[name] for name, field in FIELDS.items() if name in found}
         problems: dict[str, str] = {}
         while True:
@@ -35,7 +35,7 @@ class Survey:
             except ValidationError as error:
                 problem = error.errors()[0]
                 field = str(problem["loc"][0])
-                problems[variable(field)] = str(_explain(problem, {}))
+                problems[variable(field)] = str(explain_problem(problem, {}))
                 del values[field]
 
     def bad(self, *prefixes: str) -> str | None:
