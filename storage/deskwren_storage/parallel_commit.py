@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
+from contextvars import copy_context
 from typing import TypeVar
 
 from deskwren_storage.database import Sql
@@ -26,7 +27,9 @@ class ParallelCommit:
 
     async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
         threads = self._urgent if urgent else self._ordinary
-        return await asyncio.get_running_loop().run_in_executor(threads, self._commit, work)
+        # As under `asyncio.to_thread`, the work sees its caller's context variables.
+        context = copy_context()
+        return await asyncio.get_running_loop().run_in_executor(threads, context.run, self._commit, work)
 
     def close(self) -> None:
         for threads in (self._ordinary, self._urgent):

@@ -30,6 +30,7 @@ def test_when_addressed_it_only_points_to_its_private_chat(shop, ana, model, tel
         assert tx.chats.ids() == [ana.chat]
 
 
+@pytest.mark.sqlite_only
 def test_other_talk_is_neither_answered_nor_written_to_disk(shop, ana, telegram, tmp_path):
     for text in (
         "My zeppelin is late",

@@ -73,6 +73,7 @@ def test_a_chinese_export_in_gbk_is_read(load, details):
     assert details("3001020000000000777")[1:] == ("交易成功", "茶壶", "1,080.00", "0077 (圆通速递)")
 
 
+@pytest.mark.sqlite_only
 def test_no_name_address_or_contact_is_stored(load, tmp_path):
     load(PLAIN)
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("desk.db*"))

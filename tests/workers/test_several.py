@@ -88,20 +88,23 @@ def test_one_worker_polls_and_another_takes_over_when_it_dies(shop, model):
     assert not crossed()
 
 
-def test_a_worker_that_lost_its_claim_cannot_commit(shop, model, start_worker):
+def test_a_worker_that_lost_its_claim_cannot_commit(shop, model, start_worker, monkeypatch):
     ana = shop.customer()
-    with model.hold("slow-model") as gate:
-        slow = start_worker(model="slow-model")
+    with model.hold() as gate:
+        slow = start_worker()
         ana.writes("my parcel")
         gate.wait_arrived(timeout=40)
-        # To a worker this far ahead, every lease of the first has lapsed.
+        # The second has no model to wait for, and is so far ahead that every lease of the first has lapsed.
+        monkeypatch.delenv("OPENAI_API_KEY")
+        monkeypatch.delenv("OPENAI_BASE_URL")
         start_worker(ahead=LEASE_SECONDS * 3)
         [reply] = ana.waits_for(1)
     slow.stop()
     shop.settle()
+    # The first did get its answer, and paid for it.
     with shop.store.reading() as tx:
         calls, _, _ = tx.usage.totals(tx.now - timedelta(hours=1))
-    assert calls == 2
+    assert calls == 1
     assert ana.received == [reply]
     assert ana.transcript == [("customer", "my parcel"), ("agent", reply)]
 
