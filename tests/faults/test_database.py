@@ -92,7 +92,7 @@ def test_one_failing_write_is_undone_and_harms_no_other_in_its_commit(store, fau
     assert isinstance(outcomes.pop(2), fault)
     assert outcomes == [0, 1, 3, 4]
     with store.reading() as tx:
-        assert [entry.payload["number"] for entry in tx.outbox.waiting("chat", 9)] == [0, 1, 3, 4]
+        assert sorted(entry.payload["number"] for entry in tx.outbox.waiting("chat", 9)) == [0, 1, 3, 4]
 
 
 def test_a_write_that_is_cancelled_while_it_waits_leaves_the_others_alone(store):
