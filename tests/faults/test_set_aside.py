@@ -21,7 +21,7 @@ def poison(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr("deskwren.worker.steps._LONGEST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("deskwren.worker.steps.LONGEST_RETRY_SECONDS", 0.01)
 
 
 def test_a_turn_that_keeps_failing_is_set_aside_with_an_alert_and_blocks_no_one(

@@ -234,7 +234,7 @@ def test_neither_a_repeated_update_nor_an_edit_brings_a_message_back(shop, cli):
 
 
 def test_its_updates_that_could_not_be_read_are_erased_too(shop, monkeypatch, erase):
-    monkeypatch.setattr("deskwren.worker.steps._LONGEST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("deskwren.worker.steps.LONGEST_RETRY_SECONDS", 0.01)
     ana = shop.customer(55)
     shop.telegram.push({"message": {"chat": {"id": 55}, "text": "quokka"}})
     shop.telegram.push({"message": {"chat": {"id": 555}, "text": "wombat"}})

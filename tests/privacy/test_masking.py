@@ -30,7 +30,7 @@ def test_a_card_never_reaches_the_files(shop, database_url):
 
 
 def test_a_card_is_masked_in_an_update_that_is_set_aside(shop, monkeypatch):
-    monkeypatch.setattr("deskwren.worker.steps._LONGEST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("deskwren.worker.steps.LONGEST_RETRY_SECONDS", 0.01)
     shop.telegram.push({"message": {"text": f"My card is {CARD}"}})
     shop.open().settle()
     assert MASK in everything(shop.store)
