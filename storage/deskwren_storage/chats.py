@@ -7,7 +7,7 @@ from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.repository import STAFF_SIDE as STAFF_SIDE
 from deskwren_storage.repository import Repository
 from deskwren_storage.state import SHOP, State
-from deskwren_storage.times import moment, stamp
+from deskwren_storage.times import stamp
 from deskwren_storage.topics import Topics
 
 UNSCRUBBED = "unscrubbed"
@@ -49,7 +49,7 @@ class Chats(Repository):
         return any(
             self._sql.row(f"SELECT 1 FROM {table} WHERE chat = ? LIMIT 1", chat)
             for table in (*_MEMORY, *_DESK, "inbox", "outbox")
-        ) or bool(Inbox(self._sql, moment(self._now)).naming(UNREADABLE, chat))
+        ) or bool(Inbox(self._sql, self._now).naming(UNREADABLE, chat))
 
     def idle(self, since: datetime, only: str | None = None) -> list[str]:
         """The chats in which nothing has happened since then, and nothing is open or owed."""
@@ -70,7 +70,7 @@ class Chats(Repository):
     def erase(self, chat: str, keep_after: int = _EVERY_ENTRY) -> None:
         """Erase all but the inbox entries after `keep_after`. `Store.scrub` then clears the files of it."""
         self._sql.alone()
-        now = moment(self._now)
+        now = self._now
         inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
         inbox.erase(chat, keep_after)
         if unreadable := inbox.naming(UNREADABLE, chat):

@@ -89,6 +89,9 @@ class Database(Protocol):
     def reading(self) -> AbstractContextManager[Sql]:
         """A consistent view that no writer blocks."""
 
+    def glancing(self) -> AbstractContextManager[Sql] | None:
+        """A view that opens with no waiting at all, if the engine has such a thing."""
+
     def writing(self) -> AbstractContextManager[Sql]:
         """The only write under way. It is on disk when the block ends, or leaves no trace if it raises."""
 

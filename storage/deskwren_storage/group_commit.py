@@ -1,37 +1,50 @@
 """Letting the writes that arrive together share one commit, and so one wait for the disk."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import time
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from contextvars import copy_context
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from deskwren_storage.database import Database, Sql
-from deskwren_storage.errors import StorageError
 
 T = TypeVar("T")
-_Job = tuple[Callable[[Sql], Any], asyncio.Future[Any]]
 
-# A write that must be on disk soon, such as that a reply was sent, waits behind no more than this many.
-_LARGEST_GROUP = 16
+# A group takes no more writes after this long, so that the loop and the urgent writes get their turn.
+_GROUP_SECONDS = 0.01
+
+
+@dataclass(slots=True)
+class _Write:
+    work: Callable[[Sql], Any]
+    done: asyncio.Future[Any]
+    alone: bool = False
 
 
 class GroupCommit:
-    """Each write is still all or nothing, and its caller hears of it only once it is on disk."""
+    """Each write is still all or nothing, and its caller hears of it only once it is on disk.
+
+    All waiting, for the lock and for the disk, happens in a thread. The statements run on the event loop:
+    they only compute, and in a thread each would trade the GIL with the loop, at nearly twice the cost.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
         # A thread of its own: long work in the loop's shared pool must not hold up a commit.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
-        self._waiting: list[_Job] = []
-        self._urgent: list[_Job] = []
+        self._waiting: deque[_Write] = deque()
+        self._urgent: deque[_Write] = deque()
         self._draining: asyncio.Task[None] | None = None
 
     async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        # As under `asyncio.to_thread`, the work sees its caller's context variables.
+        # The work sees its caller's context variables.
         context = copy_context()
-        (self._urgent if urgent else self._waiting).append((lambda sql: context.run(work, sql), done))
+        (self._urgent if urgent else self._waiting).append(_Write(lambda sql: context.run(work, sql), done))
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await done
@@ -40,23 +53,55 @@ class GroupCommit:
         self._thread.shutdown()
 
     async def _drain(self) -> None:
-        while queue := self._urgent or self._waiting:
-            group = [(work, done) for work, done in queue[:_LARGEST_GROUP] if not done.cancelled()]
-            del queue[:_LARGEST_GROUP]
-            works = [work for work, _ in group]
-            outcomes = await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, works)
-            for (_, done), (result, error) in zip(group, outcomes, strict=True):
-                if error and not done.cancelled():
-                    done.set_exception(error)
-                elif not done.cancelled():
-                    done.set_result(result)
+        while self._urgent or self._waiting:
+            group: list[_Write] = []
+            try:
+                results = await self._commit(group)
+            except Exception as error:
+                self._fail(group, error)
+            else:
+                for write, result in zip(group, results, strict=True):
+                    if not write.done.done():
+                        write.done.set_result(result)
 
-    def _commit(self, works: Sequence[Callable[[Sql], Any]]) -> list[tuple[Any, Exception | None]]:
+    async def _commit(self, group: list[_Write]) -> list[Any]:
+        """Fill the group with the writes that are run, and return their results."""
+        loop, transaction = asyncio.get_running_loop(), ExitStack()
         try:
-            with self._database.writing() as sql:
-                return [(work(sql), None) for work in works]
-        except Exception as error:
-            if len(works) == 1 or isinstance(error, StorageError):
-                return [(None, error)] * len(works)
-        # One of them failed and undid them all. That is rare, so each simply runs again by itself.
-        return [outcome for work in works for outcome in self._commit([work])]
+            sql = await loop.run_in_executor(
+                self._thread, transaction.enter_context, self._database.writing()
+            )
+            results = self._run_some(sql, group)
+        except BaseException as error:
+            # The thread works in order, so this also ends a transaction that is still being begun.
+            undone = self._thread.submit(transaction.__exit__, type(error), error, error.__traceback__)
+            if isinstance(error, Exception):
+                # The engine's own error comes back from this as a `StorageError`.
+                await asyncio.wrap_future(undone)
+            raise
+        await asyncio.shield(loop.run_in_executor(self._thread, transaction.close))
+        return results
+
+    def _run_some(self, sql: Sql, group: list[_Write]) -> list[Any]:
+        queue, results = self._urgent or self._waiting, list[Any]()
+        deadline = time.monotonic() + _GROUP_SECONDS
+        while queue and not (group and (group[0].alone or queue[0].alone or time.monotonic() > deadline)):
+            write = queue.popleft()
+            if not write.done.cancelled():
+                group.append(write)
+                results.append(write.work(sql))
+        return results
+
+    def _fail(self, group: list[_Write], error: Exception) -> None:
+        if len(group) > 1:
+            # One of them undid them all. That is rare, so each simply runs again by itself.
+            self._urgent.extendleft(_Write(write.work, write.done, alone=True) for write in reversed(group))
+            return
+        if not group:
+            # The transaction could not begin, and would not for any of those that are waiting.
+            group = [*self._urgent, *self._waiting]
+            self._urgent.clear()
+            self._waiting.clear()
+        for write in group:
+            if not write.done.done():
+                write.done.set_exception(error)

@@ -156,6 +156,9 @@ class PostgresDatabase:
     def reading(self) -> AbstractContextManager[Sql]:
         return self._transaction(_BEGIN_READING)
 
+    def glancing(self) -> None:
+        """Every read waits for the network."""
+
     def writing(self) -> AbstractContextManager[Sql]:
         return self._transaction(_BEGIN_ALONE)
 

@@ -1,11 +1,9 @@
 from collections.abc import Callable
-from datetime import datetime
 from functools import wraps
 from inspect import isfunction, signature
 from typing import Any
 
 from deskwren_storage.database import Sql
-from deskwren_storage.times import stamp
 
 STAFF_SIDE = "@staff/"
 """Before a chat's id, it names the queue of what staff write and are shown about that chat."""
@@ -24,9 +22,9 @@ class Repository:
             if isfunction(method) and not name.startswith("_") and "chat" in signature(method).parameters:
                 setattr(cls, name, _locking(method))
 
-    def __init__(self, sql: Sql, now: datetime) -> None:
+    def __init__(self, sql: Sql, now: int) -> None:
         self._sql = sql
-        self._now = stamp(now)
+        self._now = now
 
     def _in(self, seconds: float) -> int:
         return self._now + round(seconds * 1_000_000)

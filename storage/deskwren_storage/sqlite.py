@@ -63,7 +63,7 @@ class _Connection(Sql):
 
 
 class SqliteDatabase:
-    """One connection writes and another reads, so that a read never queues behind a commit."""
+    """Writes, reads and glances each have a connection, so that none queues behind another kind."""
 
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
@@ -74,6 +74,7 @@ class SqliteDatabase:
         with self._explained():
             self._writer = _Connection(path or ":memory:")
             self._reader = _Connection(path) if path else self._writer
+            self._glancer = _Connection(path) if path else None
 
     def in_dialect(self, definition: str) -> str:
         return definition.replace("SERIAL_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT")
@@ -102,6 +103,9 @@ class SqliteDatabase:
 
     def reading(self) -> AbstractContextManager[Sql]:
         return self._transaction(self._reader, "BEGIN")
+
+    def glancing(self) -> AbstractContextManager[Sql] | None:
+        return self._transaction(self._glancer, "BEGIN") if self._glancer else None
 
     def writing(self) -> AbstractContextManager[Sql]:
         # A deferred transaction that reads first fails at once if another process writes meanwhile.
@@ -137,7 +141,7 @@ class SqliteDatabase:
             self._writer.run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def close(self) -> None:
-        for connection in (self._reader, self._writer):
+        for connection in filter(None, (self._glancer, self._reader, self._writer)):
             with connection.in_use:
                 connection.db.close()
 

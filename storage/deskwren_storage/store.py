@@ -30,6 +30,7 @@ from deskwren_storage.revisions import Revisions
 from deskwren_storage.state import SHOP, State
 from deskwren_storage.summaries import Summaries
 from deskwren_storage.terms import Terms
+from deskwren_storage.times import stamp
 from deskwren_storage.topics import Topics
 from deskwren_storage.usage import UsageLog
 
@@ -46,30 +47,31 @@ def system_clock() -> datetime:
 class Transaction:
     def __init__(self, sql: Sql, now: datetime) -> None:
         self.now = now
-        self.chats = Chats(sql, now)
-        self.messages = Messages(sql, now)
-        self.revisions = Revisions(sql, now)
-        self.attachments = Attachments(sql, now)
-        self.facts = Facts(sql, now)
-        self.summaries = Summaries(sql, now)
-        self.terms = Terms(sql, now)
-        self.articles = Articles(sql, now)
-        self.imports = Imports(sql, now)
-        self.offers = Offers(sql, now)
-        self.orders = Orders(sql, now)
-        self.order_checks = OrderChecks(sql, now)
-        self.cases = Cases(sql, now)
-        self.promises = Promises(sql, now)
-        self.contacts = Contacts(sql, now)
-        self.state = State(sql, now)
-        self.topics = Topics(sql, now)
-        self.misses = Misses(sql, now)
-        self.limits = Limits(sql, now)
-        self.usage = UsageLog(sql, now)
-        self.inbox = Inbox(sql, now)
-        self.outbox = Outbox(sql, now)
-        self.backlog = Backlog(sql, now)
-        self.claims = Claims(sql, now)
+        at = stamp(now)
+        self.chats = Chats(sql, at)
+        self.messages = Messages(sql, at)
+        self.revisions = Revisions(sql, at)
+        self.attachments = Attachments(sql, at)
+        self.facts = Facts(sql, at)
+        self.summaries = Summaries(sql, at)
+        self.terms = Terms(sql, at)
+        self.articles = Articles(sql, at)
+        self.imports = Imports(sql, at)
+        self.offers = Offers(sql, at)
+        self.orders = Orders(sql, at)
+        self.order_checks = OrderChecks(sql, at)
+        self.cases = Cases(sql, at)
+        self.promises = Promises(sql, at)
+        self.contacts = Contacts(sql, at)
+        self.state = State(sql, at)
+        self.topics = Topics(sql, at)
+        self.misses = Misses(sql, at)
+        self.limits = Limits(sql, at)
+        self.usage = UsageLog(sql, at)
+        self.inbox = Inbox(sql, at)
+        self.outbox = Outbox(sql, at)
+        self.backlog = Backlog(sql, at)
+        self.claims = Claims(sql, at)
 
 
 class Store:
@@ -100,7 +102,7 @@ class Store:
         with self._database.writing() as sql:
             yield Transaction(sql, self.clock())
 
-    # These two take a plain function, so that no transaction can stay open across an `await`.
+    # These take a plain function, so that no transaction can stay open across an `await`.
 
     async def read(self, work: Callable[[Transaction], T]) -> T:
         def run() -> T:
@@ -108,6 +110,13 @@ class Store:
                 return work(tx)
 
         return await asyncio.to_thread(run)
+
+    async def glance(self, work: Callable[[Transaction], T]) -> T:
+        """Like `read`, for a few rows by index. Where nothing can wait, they cost less than a thread."""
+        if (view := self._database.glancing()) is None:
+            return await self.read(work)
+        with view as sql:
+            return work(Transaction(sql, self.clock()))
 
     async def write(self, work: Callable[[Transaction], T], *, urgent: bool = False) -> T:
         """The work may be undone and run again, so it must change nothing but the database."""

@@ -83,7 +83,7 @@ class Lane:
             return claims, tx.claims.seconds_to_next(self._work) if len(claims) < most else None
 
         try:
-            claims, seconds_to_next = await self._store.write(swap)
+            claims, seconds_to_next = await self._store.write(swap, urgent=self._work is Work.SEND)
         except StorageError as error:
             _complaints.say(str(error))
             self._finished += finished

@@ -37,7 +37,7 @@ def _backoff_seconds(entry: Entry) -> float:
 
 
 async def take_turn(store: Store, handle: Handle, on_aside: OnAside, claim: Claim) -> None:
-    entries = await store.read(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
+    entries = await store.glance(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
     if not entries:
         return
     started, outcome = time.monotonic(), "released"
@@ -83,7 +83,7 @@ def _count_failure(claim: Claim, entry: Entry, on_aside: OnAside, tx: Transactio
 
 
 async def send_next(store: Store, send: Send, claim: Claim) -> None:
-    entries = await store.read(lambda tx: tx.outbox.waiting(claim.chat))
+    entries = await store.glance(lambda tx: tx.outbox.waiting(claim.chat))
     if not entries:
         return
     entry = entries[0]

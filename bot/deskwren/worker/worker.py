@@ -9,8 +9,8 @@ from deskwren.worker.lane import Lane, Step
 from deskwren_storage.claims import Work
 from deskwren_storage.store import Store
 
-# More sends than this in flight make the HTTP pool slower, not faster.
-SEND_SLOTS = 12
+# Enough for Telegram's 30 a second. More would slow the HTTP pool, and a crash could repeat more replies.
+SEND_SLOTS = 8
 SUMMARY_SLOTS = 4
 # Together these stay under the ten seconds that Docker allows between SIGTERM and SIGKILL.
 TURN_GRACE_SECONDS = 6

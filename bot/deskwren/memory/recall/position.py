@@ -90,7 +90,7 @@ def _position(text: str) -> Position | None:
     for clause in clauses:
         if len(clause) > _LONGEST_CLAUSE:
             continue
-        for form in _forms():
+        for form in _forms_for(clause):
             if (match := form.pattern.search(clause)) and _is_request(match, form, alone=len(clauses) == 1):
                 nth = next((cue for cue in match.groupdict().values() if cue), None)
                 return Position(form.what, form.numbers[nth] if nth else -1)
@@ -107,15 +107,24 @@ def _is_request(match: re.Match[str], form: _Form, alone: bool) -> bool:
     return is_bare or is_question(clause) or phrases("asking").search(clause) is not None
 
 
+def _forms_for(clause: str) -> Iterator[_Form]:
+    """Every message is read, so forms that need a "first" or a "last" are tried only if it has one."""
+    for nth, forms in _forms():
+        has_nth = nth.search(clause) is not None
+        yield from (form for form in forms if has_nth or not form.pattern.groupindex)
+
+
 @cache
-def _forms() -> list[_Form]:
-    forms = []
+def _forms() -> list[tuple[re.Pattern[str], list[_Form]]]:
+    by_language = []
     for cues in all_cues():
-        numbers = cues.numbered("nth")
+        numbers, forms = cues.numbered("nth"), []
+        nth = any_of(list(numbers))
         for what, templates in cues.data["position"].items():
             for template in templates:
                 first, *rest = template.split("<nth>")
-                slots = (f"(?P<n{n}>{any_of(list(numbers))}){part}" for n, part in enumerate(rest))
+                slots = (f"(?P<n{n}>{nth}){part}" for n, part in enumerate(rest))
                 pattern = re.compile(whole(first + "".join(slots)))
                 forms.append(_Form(pattern, what, numbers, languages()[cues.code].stop))
-    return forms
+        by_language.append((re.compile(nth), forms))
+    return by_language
