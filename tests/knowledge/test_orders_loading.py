@@ -1,7 +1,8 @@
 import pytest
 
 from deskwren.errors import DeskwrenError
-from deskwren.knowledge.orders import Order, add_order, is_loaded_order, load_orders, loading
+from deskwren.knowledge.orders import Order, add_order, load_orders, loading
+from deskwren.memory.masking import is_loaded_order
 from deskwren.settings import Settings
 from deskwren_storage.errors import StorageError
 from deskwren_storage.orders import Orders

@@ -30,6 +30,7 @@ def masked(
 
 
 def is_loaded_order(tx: Transaction, number: str) -> bool:
+    """Whether it is a loaded order's number, even if typed in groups."""
     key = key_of(Kind.ORDER, number)
     return any(tx.orders.find(spelling) for spelling in {key, _digits(key)})
 

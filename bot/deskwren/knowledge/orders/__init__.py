@@ -2,7 +2,7 @@
 
 from deskwren.knowledge.orders.book import Lookup, OrderBook, open_order_book
 from deskwren.knowledge.orders.checking import Problem
-from deskwren.knowledge.orders.loading import LoadReport, add_order, is_loaded_order, load_orders
+from deskwren.knowledge.orders.loading import LoadReport, add_order, load_orders
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.verified import verified_orders
 
@@ -13,7 +13,6 @@ __all__ = [
     "OrderBook",
     "Problem",
     "add_order",
-    "is_loaded_order",
     "load_orders",
     "open_order_book",
     "verified_orders",

@@ -78,12 +78,6 @@ def add_order(tx: Transaction, order: Order, email: str) -> None:
     tx.orders.drop_earlier(load, [key])
 
 
-def is_loaded_order(tx: Transaction, text: str) -> bool:
-    """Whether the text is a loaded order's number, though it be typed in groups."""
-    key = order_key(text)
-    return any(tx.orders.find(spelling) for spelling in {key, key.replace("-", "")})
-
-
 def _read(path: Path, columns: Mapping[str, str], at: datetime) -> tuple[Export, list[str]]:
     try:
         # `read_text` explains a file that cannot be opened.
