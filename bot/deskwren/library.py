@@ -15,10 +15,8 @@ from deskwren.memory.summary import Summariser
 from deskwren.memory.turns import as_lines
 from deskwren.settings import Settings
 from deskwren.text import storable
-from deskwren_storage.records import Fact, Message, Role
+from deskwren_storage.records import NO_LIMIT, Fact, Message, Role
 from deskwren_storage.store import Store
-
-_ALL = 2**31 - 1
 
 
 class Memory:
@@ -81,7 +79,7 @@ class Memory:
         with self._store.reading() as tx:
             burst = [Message(Role.CUSTOMER, storable(question), tx.now)] if question else []
             context = self._bank.context(tx, self.chat, burst)
-            facts = current_facts(tx, self.chat, most=_ALL)
+            facts = current_facts(tx, self.chat, most=NO_LIMIT)
         summary = f"Summary: {context.summary}\n" if context.summary else ""
         variables: dict[str, Any] = {
             "history": (summary + as_lines(context.recent)).rstrip("\n"),

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from deskwren_storage.records import Place
+from deskwren_storage.records import NO_LIMIT, Place
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment
 
-_ALL = 2**31 - 1
 _OF_THE_IMPORT = "chat = ? AND part IN (SELECT id FROM import_parts WHERE chat = ? AND import_id = ?)"
 
 
@@ -78,7 +77,7 @@ class Imports(Repository):
         )
         return Place(*row) if row else None
 
-    def delete_terms(self, import_id: int, chat: str, after: str = "", rows: int = _ALL) -> str | None:
+    def delete_terms(self, import_id: int, chat: str, after: str = "", rows: int = NO_LIMIT) -> str | None:
         """Delete the import's terms from about so many of a chat's rows. Give the term to go on after."""
         last: str | None = self._sql.value(
             "SELECT term FROM terms WHERE chat = ? AND term > ? ORDER BY term LIMIT 1 OFFSET ?",
@@ -95,7 +94,7 @@ class Imports(Repository):
         )
         return last
 
-    def delete_messages(self, import_id: int, chat: str, most: int = _ALL) -> int:
+    def delete_messages(self, import_id: int, chat: str, most: int = NO_LIMIT) -> int:
         return self._sql.run(
             f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {_OF_THE_IMPORT} LIMIT ?)",
             *(chat, chat, import_id, most),

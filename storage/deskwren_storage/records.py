@@ -42,6 +42,9 @@ class Place(NamedTuple):
 START = Place(UNDATED, 0)
 END = Place(-UNDATED, 0)
 
+NO_LIMIT = 2**31 - 1
+"""A `LIMIT` that keeps every row. The engines have no common way to write that."""
+
 
 @dataclass(frozen=True, slots=True)
 class Message:

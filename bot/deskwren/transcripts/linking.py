@@ -8,10 +8,8 @@ from deskwren.memory.recorder import Recorder
 from deskwren.transcripts.repeats import Repeats
 from deskwren.transcripts.spool import scratch_database
 from deskwren_storage.facts import Origin
-from deskwren_storage.records import START
+from deskwren_storage.records import NO_LIMIT, START
 from deskwren_storage.store import Transaction
-
-_ALL = 2**31 - 1
 
 
 def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) -> int:
@@ -27,10 +25,10 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     if imported == live:
         raise DeskwrenError("A chat cannot be linked to itself: give two different ids.")
 
-    stored = tx.messages.with_parts(imported, START, _ALL)
+    stored = tx.messages.with_parts(imported, START, NO_LIMIT)
     messages = [message for message, _ in stored]
     with scratch_database() as db:
-        repeats = Repeats(db).among(lambda: messages, tx.messages.with_parts(live, START, _ALL))
+        repeats = Repeats(db).among(lambda: messages, tx.messages.with_parts(live, START, NO_LIMIT))
     from_model = [
         Proposal(one.kind, one.value, one.remark)
         for one in reversed(tx.facts.all(imported))
