@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from deskwren.memory.bank import facts_of
-from deskwren_storage.facts import Origin
+from deskwren.memory.facts.proposals import as_proposals
 from deskwren_storage.store import Transaction
 
 
@@ -28,8 +28,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         ],
         "model_facts": [
             {"kind": one.kind, "value": one.value, "note": one.remark}
-            for one in reversed(tx.facts.all(chat))
-            if one.origin is Origin.MODEL or one.remark
+            for one in as_proposals(tx.facts.all(chat))
         ],
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)

@@ -3,11 +3,10 @@
 from deskwren.errors import DeskwrenError
 from deskwren.memory import recall
 from deskwren.memory.chat_ids import checked_chat
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import accept, as_proposals
 from deskwren.memory.recorder import Recorder
 from deskwren.transcripts.repeats import Repeats
 from deskwren.transcripts.spool import scratch_database
-from deskwren_storage.facts import Origin
 from deskwren_storage.records import NO_LIMIT, START
 from deskwren_storage.store import Transaction
 
@@ -29,11 +28,7 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     messages = [message for message, _ in stored]
     with scratch_database() as db:
         repeats = Repeats(db).among(lambda: messages, tx.messages.with_parts(live, START, NO_LIMIT))
-    from_model = [
-        Proposal(one.kind, one.value, one.remark)
-        for one in reversed(tx.facts.all(imported))
-        if one.origin is Origin.MODEL or one.remark
-    ]
+    from_model = as_proposals(tx.facts.all(imported))
 
     tx.chats.ensure(live)
     moved = []

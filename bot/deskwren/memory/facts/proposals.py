@@ -1,7 +1,7 @@
 """Facts that a model proposes. One is stored only if the customer really wrote its value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from deskwren.memory.facts.evidence import locate, quote_around
@@ -28,6 +28,15 @@ class Proposal:
     kind: Kind
     value: str
     remark: str = ""
+
+
+def as_proposals(latest_first: Sequence[Statement]) -> list[Proposal]:
+    """The facts and remarks that a model added, oldest first. The rules cannot find these again."""
+    return [
+        Proposal(one.kind, one.value, one.remark)
+        for one in reversed(latest_first)
+        if one.origin is Origin.MODEL or one.remark
+    ]
 
 
 def accept(tx: Transaction, chat: str, proposals: Iterable[Proposal]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from deskwren.memory.facts.mention import Mention, Stance, key_of
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import accept, as_proposals
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
 from deskwren_storage.facts import Origin, Statement
 from deskwren_storage.records import START, Message, Place
@@ -65,8 +65,8 @@ class FactReader:
         rest = tx.messages.oldest_first(chat, after=ahead.last[-1].place if ahead.last else START)
         self.read(tx, chat, rest, ahead.last)
         refound = {one.key for one in tx.facts.all(chat)}
-        kept = [one for one in before if one.origin is Origin.MODEL or (one.remark and one.key in refound)]
-        accept(tx, chat, [Proposal(one.kind, one.value, one.remark) for one in reversed(kept)])
+        kept = [one for one in before if one.origin is Origin.MODEL or one.key in refound]
+        accept(tx, chat, as_proposals(kept))
 
 
 def keep(tx: Transaction, chat: str, place: Place, mentions: Sequence[Mention]) -> None:
