@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from deskwren.app import open_parts
+from deskwren.channels.terminal import Direct
 from deskwren.settings import Settings
 from deskwren.turn.burst import Burst
 from deskwren_storage.records import Message, Role
@@ -18,19 +19,11 @@ def last_reply(store):
     async def converse(lines):
         async with open_parts(Settings.load(), store) as parts:
             return [
-                await parts.answerer.answer(Burst("ana", [Message(Role.CUSTOMER, line)]), Undelivered())
+                await parts.answerer.answer(Burst("ana", [Message(Role.CUSTOMER, line)]), Direct())
                 for line in lines
             ]
 
     return lambda *lines: asyncio.run(converse(lines))[-1].text
-
-
-class Undelivered:
-    def check(self, tx):
-        pass
-
-    def finish(self, tx, reply):
-        pass
 
 
 @pytest.mark.parametrize(

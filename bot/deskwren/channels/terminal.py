@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
@@ -18,8 +18,8 @@ from deskwren_storage.store import Transaction
 HINT = "Type a message. /memory shows what is known, and /quit or Ctrl-D ends the chat."
 
 
-class _Direct:
-    """Nothing is claimed or queued here: the reply is printed as the turn returns."""
+class Direct:
+    """A `Delivery` that claims and queues nothing: the caller shows the reply that the turn returns."""
 
     def check(self, tx: Transaction) -> None:
         pass
@@ -31,7 +31,7 @@ class _Direct:
 @dataclass(frozen=True, slots=True)
 class Terminal:
     answerer: Answerer
-    summarise: Callable[[str], Awaitable[None]]
+    summarise: Callable[[str], Coroutine[object, object, None]]
     chat: str
     show_prompt: bool
 
@@ -51,15 +51,12 @@ class Terminal:
                     _show(self._known())
                 case _:
                     _show(runner.run(self._answer(line)).text)
-                    runner.run(self._fold())
+                    runner.run(self.summarise(self.chat))
 
     async def _answer(self, line: str) -> Reply:
         return await self.answerer.answer(
-            Burst(self.chat, [Message(Role.CUSTOMER, line)]), _Direct(), self._on_prompt
+            Burst(self.chat, [Message(Role.CUSTOMER, line)]), Direct(), self._on_prompt
         )
-
-    async def _fold(self) -> None:
-        await self.summarise(self.chat)
 
     def _known(self) -> str:
         with self.answerer.store.reading() as tx:
