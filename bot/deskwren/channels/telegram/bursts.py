@@ -6,7 +6,7 @@ from dataclasses import replace
 from deskwren.channels.telegram.intake import SPLIT_PASTE_CHARACTERS
 from deskwren.channels.telegram.media import in_words, original_of
 from deskwren.channels.telegram.senses import Senses
-from deskwren.channels.telegram.updates import Incoming, read_update, text_of
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update, text_of
 from deskwren.channels.telegram.visit import Visit
 from deskwren.memory.turns import as_read
 from deskwren.text import storable
@@ -24,7 +24,7 @@ def gather(visit: Visit, waiting: Sequence[Entry]) -> tuple[Visit, list[Incoming
             following = read_update(entry.payload)
             if not (following and _continues(visit, run[-1], following)):
                 break
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except MISSHAPEN:
             # It fails again in a turn of its own.
             break
         run.append(following)

@@ -8,7 +8,7 @@ from deskwren.channels.telegram import business
 from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS
 from deskwren.channels.telegram.outgoing import as_text
 from deskwren.channels.telegram.scrubbing import without_cards
-from deskwren.channels.telegram.updates import Incoming, read_update
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
 from deskwren.language import choose_language
 from deskwren.settings import Settings
 from deskwren_prompts import say
@@ -34,7 +34,7 @@ class Intake:
             source = f"{self.bot_id}:{update['update_id']}"
             try:
                 self.take(tx, update, source)
-            except (LookupError, TypeError, ValueError, AttributeError):
+            except MISSHAPEN:
                 # It is kept all the same. Its turn will fail in the same way, and set it aside with an alert.
                 tx.inbox.add(
                     UNREADABLE, without_cards(tx, UNREADABLE, update, self.settings.order_pattern), source

@@ -13,6 +13,8 @@ _CONTENT |= {"contact", "location", "poll", "dice", "story", "game", "paid_media
 _MESSAGE_KINDS = ("message", "edited_message", "business_message", "edited_business_message")
 
 UPDATE_KINDS = [*_MESSAGE_KINDS, "callback_query", "business_connection", "deleted_business_messages"]
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
+"""What reading an update raises when a field that we need is missing or of another type."""
 
 
 @dataclass(frozen=True, slots=True)
