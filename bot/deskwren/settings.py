@@ -1,29 +1,31 @@
 """Typed settings, from the environment or `.env`."""
 
 import os
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import (
-    AfterValidator,
-    AnyHttpUrl,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationError,
-)
+from pydantic import AnyHttpUrl, BaseModel, ConfigDict, Field, ValidationError
 
 from deskwren.env_file import read_env_file
 from deskwren.errors import SettingsError
 from deskwren.hours import Hours
-from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES
+from deskwren.setting_types import (
+    ANY_CASE,
+    ApiKey,
+    BotToken,
+    HourOrOff,
+    Language,
+    OpeningHours,
+    OrderPattern,
+    ProxyAddress,
+    TimeZone,
+    UserIds,
+    WebAddress,
+)
+from deskwren_prompts import DEFAULT_LANGUAGE
 
 ENV_FILE = Path(".env")
 _UNPREFIXED = ("telegram_", "openai_", "database_")
@@ -39,69 +41,6 @@ def variable(field: str) -> str:
     return (field if field.startswith(_UNPREFIXED) else f"deskwren_{field}").upper()
 
 
-def _url(*schemes: str) -> AfterValidator:
-    def check(value: str) -> str:
-        try:
-            parts = urlsplit(value)
-            valid = parts.scheme in schemes and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid or re.search(r"\s", value):
-            raise ValueError(f"it should be an address that starts with {':// or '.join(schemes)}://")
-        return value.rstrip("/")
-
-    return AfterValidator(check)
-
-
-def _secret(pattern: str, expected: str) -> AfterValidator:
-    def check(value: SecretStr) -> SecretStr:
-        if not re.fullmatch(pattern, value.get_secret_value()):
-            raise ValueError(f"it should be {expected}")
-        return value
-
-    return AfterValidator(check)
-
-
-def _from_text(convert: Callable[[str], object]) -> BeforeValidator:
-    return BeforeValidator(lambda value: convert(value) if isinstance(value, str) else value)
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError("it should be a time zone such as Europe/Berlin") from None
-
-
-def _order_pattern(source: str) -> re.Pattern[str]:
-    try:
-        pattern = re.compile(source, re.IGNORECASE)
-    except re.error as error:
-        raise ValueError(f"it should be a regular expression ({error})") from None
-    if pattern.fullmatch(""):
-        raise ValueError("it should not match empty text")
-    return pattern
-
-
-def _user_ids(listed: str) -> list[str]:
-    ids = re.findall(r"[^\s,;，\[\]]+", listed)
-    if not all(re.fullmatch(r"[1-9][0-9]*", user_id) for user_id in ids):
-        raise ValueError("it should be Telegram user ids, which are numbers, separated by commas")
-    return ids
-
-
-def _language(code: str) -> str:
-    if code.lower() not in LANGUAGES:
-        raise ValueError(f"it should be one of {', '.join(LANGUAGES)}")
-    return code.lower()
-
-
-_ANY_CASE = _from_text(str.lower)
-WebAddress = Annotated[str, _url("http", "https")]
-BotToken = Annotated[SecretStr, _secret(r"\d+:[!-~]+", "the token from @BotFather, like 123456:ABC-DEF")]
-ApiKey = Annotated[SecretStr, _secret(r"[!-~]+", "the key alone, with no spaces or accented letters")]
-
-
 class Settings(BaseModel):
     """A field is set by the variable that `variable` names for it. `docs/settings.md` describes each."""
 
@@ -109,9 +48,7 @@ class Settings(BaseModel):
 
     telegram_bot_token: BotToken | None = None
     telegram_api_url: WebAddress = "https://api.telegram.org"
-    telegram_proxy: Annotated[str, _url("http", "https", "socks5", "socks5h")] | None = Field(
-        None, repr=False
-    )
+    telegram_proxy: ProxyAddress | None = Field(None, repr=False)
     openai_api_key: ApiKey | None = None
     openai_base_url: WebAddress | None = Field(None, repr=False)
     database_url: str = Field("sqlite:///deskwren.db", repr=False)
@@ -119,7 +56,7 @@ class Settings(BaseModel):
     model: str = "gpt-6-luna"
     memory_model: str | None = None
     reasoning_effort: Annotated[
-        Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None, _ANY_CASE
+        Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None, ANY_CASE
     ] = None
     temperature: float | None = Field(None, ge=0, le=2)
     reply_tokens: int | None = Field(None, ge=1)
@@ -130,13 +67,13 @@ class Settings(BaseModel):
     fallback_api_key: ApiKey | None = None
     tokenizer: str | None = None
 
-    strategy: Annotated[Strategy, _ANY_CASE] = Strategy.SUMMARY_BUFFER
+    strategy: Annotated[Strategy, ANY_CASE] = Strategy.SUMMARY_BUFFER
     window_turns: int = Field(3, ge=0)
     buffer_tokens: int = Field(1000, ge=1)
     summary_tokens: int = Field(300, ge=20)
     prompt_tokens: int = Field(4000, ge=200)
     recall: bool = True
-    order_pattern: Annotated[re.Pattern[str], _from_text(_order_pattern)] | None = None
+    order_pattern: OrderPattern | None = None
     order_url: AnyHttpUrl | None = Field(None, repr=False)
     order_token: ApiKey | None = None
     order_seconds: float = Field(3, gt=0, le=60)
@@ -144,17 +81,15 @@ class Settings(BaseModel):
     persona: Path | None = None
     summary_prompt: Path | None = None
     shop_name: str | None = None
-    timezone: Annotated[ZoneInfo, _from_text(_zone)] = ZoneInfo("UTC")
+    timezone: TimeZone = ZoneInfo("UTC")
 
-    admins: Annotated[frozenset[int], _from_text(_user_ids)] = frozenset()
+    admins: UserIds = frozenset()
     staff_group: int | None = Field(None, lt=0)
-    staff_language: Annotated[str, _from_text(_language)] = DEFAULT_LANGUAGE
-    hours: Annotated[Hours, _from_text(Hours.parse)] = Hours()
+    staff_language: Language = DEFAULT_LANGUAGE
+    hours: OpeningHours = Hours()
     raise_minutes: float = Field(15, gt=0, le=10_000)
     idle_hours: float = Field(24, gt=0, le=10_000)
-    digest_hour: Annotated[int | None, _from_text(lambda text: None if text.lower() == "off" else text)] = (
-        Field(8, ge=0, le=23)
-    )
+    digest_hour: HourOrOff = Field(8, ge=0, le=23)
 
     burst_seconds: float = Field(1, ge=0, le=60)
     step_back_minutes: float = Field(30, ge=0, le=10_000)
@@ -164,8 +99,8 @@ class Settings(BaseModel):
     daily_tokens: int = Field(0, ge=0)
     retention_days: int = Field(0, ge=0, le=36_500)
 
-    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
-    log_format: Annotated[Literal["text", "json"], _ANY_CASE] = "text"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], ANY_CASE] = "info"
+    log_format: Annotated[Literal["text", "json"], ANY_CASE] = "text"
     health_port: int | None = Field(None, ge=1, le=65_535)
     health_host: str = "127.0.0.1"
     backup_dir: Path | None = None
