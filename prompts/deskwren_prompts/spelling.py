@@ -1,4 +1,7 @@
-"""The spelling in which the catalogues' cues and marker words meet a text."""
+"""The spelling in which the catalogues' cues and marker words meet a text.
+
+Search terms have a spelling of their own, which drops more. They are stored, so the two stay apart.
+"""
 
 import re
 import unicodedata
