@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from deskwren.memory.recorder import Recorder
+from deskwren.transcripts.linking import link_chats
 from deskwren.transcripts.problems import Unclear
 from tests.transcripts.importing import Desk, whatsapp
 
@@ -96,6 +98,16 @@ def test_a_namesake_is_warned_of_but_a_later_export_is_not(desk):
     shop = {"agents": ["Tea Shop"]}
     assert desk.imports(whatsapp("A", "> Hi"), whatsapp("A", "> Hi", "More"), **shop).warnings == []
     assert "by name alone" in desk.imports(whatsapp("B", "> Hello"), **shop).warnings[0]
+
+
+def test_a_namesake_of_a_linked_customer_is_warned_of(desk, store):
+    shop = {"agents": ["Tea Shop"]}
+    [imported] = desk.imports(whatsapp("A", "> Hi"), **shop).chats
+    with store.writing() as tx:
+        link_chats(tx, Recorder(), imported, "42")
+    assert desk.imports(whatsapp("A", "> Hi", "More"), **shop).warnings == []
+    [warning] = desk.imports(whatsapp("B", "> Hello"), dry_run=True, **shop).warnings
+    assert "joins 42 by name alone" in warning
 
 
 def test_a_customer_who_got_no_answer_is_imported(desk):

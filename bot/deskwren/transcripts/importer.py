@@ -98,7 +98,7 @@ class Importer:
             Storing(target, self._recorder, repeats, file, report, on_progress).run(chats)
         report.files += not source.passed_over
         report.chats += (staged.chat for staged in chats)
-        report.unnamed += (staged.chat for staged in chats if staged.unnamed)
+        report.unnamed += (staged.chat for staged in chats if staged.derived and not staged.linked)
         report.left_out += spool.left_out
         report.warnings += sides.warnings
         if repeats.edited:

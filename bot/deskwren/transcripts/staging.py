@@ -35,8 +35,10 @@ class StagedChat:
     spool: Spool
     sides: Sides
     conversations: list[int] = field(default_factory=list)
-    unnamed: bool = False
+    derived: bool = False
     """Neither the file nor the operator said whose it is, so its id was derived."""
+    linked: bool = False
+    """Its id has been joined to another chat, which is where it goes."""
 
     @property
     def size(self) -> int:
@@ -75,7 +77,9 @@ def stage(
             home = home_of(checked_chat(chat))
         except BadChatId as error:
             raise TranscriptError(file, str(error), f"conversation {number + 1}") from None
-        staged = chats.setdefault(home, StagedChat(home, spool, sides, unnamed=not named and home == chat))
+        staged = chats.setdefault(
+            home, StagedChat(home, spool, sides, derived=not named, linked=home != chat)
+        )
         staged.conversations.append(number)
     return list(chats.values())
 

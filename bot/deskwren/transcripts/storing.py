@@ -93,7 +93,7 @@ class Storing:
             if stored
             else b""
         )
-        if stored and staged.unnamed and 1 not in flags:
+        if stored and staged.derived and 1 not in flags:
             self._report.warnings.append(
                 f"{self._file} joins {chat} by name alone, and shares no message with it. "
                 "If this is another person, cancel or undo the import, and give the file its own --chat."
