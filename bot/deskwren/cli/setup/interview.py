@@ -8,7 +8,7 @@ from deskwren.cli.opening import tell
 from deskwren.cli.setup.asking import agree, ask, ask_secret, heading
 from deskwren.cli.setup.calling import call
 from deskwren.cli.setup.checks.models import NO_MODEL, check_models
-from deskwren.cli.setup.checks.telegram import check_group, check_token
+from deskwren.cli.setup.checks.telegram import check_admins, check_group, check_token
 from deskwren.cli.setup.codes import chat_with, let_messages_in, new_code
 from deskwren.cli.setup.findings import Finding, Verdict
 from deskwren.cli.setup.survey import Survey
@@ -124,6 +124,9 @@ def _admin(answers: _Answers, username: str) -> None:
     heading(f"The admin. Open https://t.me/{username}?start={code} and tap Start, or send the bot {code}")
     while admin := _chat_id(answers.settings, code, private=True):
         if answers.offer({"DESKWREN_ADMINS": ",".join(dict.fromkeys([*admins, admin]))}):
+            # Only a warning: a typed id may be right, and its owner yet to write to the bot.
+            for finding in check_admins(Survey.take(answers.saved)):
+                tell(str(finding))
             return
 
 

@@ -40,6 +40,10 @@ def check_token(survey: Survey) -> Iterator[Finding]:
         yield Finding(Verdict.NOTE, "token", text)
 
 
+def check_admins(survey: Survey) -> Iterator[Finding]:
+    return _run("admins", _admins, survey.settings)
+
+
 def check_group(survey: Survey) -> Iterator[Finding]:
     return _run("staff group", _group, survey.settings)
 
