@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -16,6 +16,10 @@ T = TypeVar("T")
 
 # A group takes no more writes after this long, so that the loop and the urgent writes get their turn.
 _GROUP_SECONDS = 0.01
+
+
+class _Abandoned(Exception):
+    """Undoes a transaction that nobody will finish."""
 
 
 @dataclass(slots=True)
@@ -39,6 +43,8 @@ class GroupCommit:
         self._waiting: deque[_Write] = deque()
         self._urgent: deque[_Write] = deque()
         self._draining: asyncio.Task[None] | None = None
+        self._transaction = ExitStack()
+        self._closed = False
 
     async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -50,7 +56,11 @@ class GroupCommit:
         return await done
 
     def close(self) -> None:
+        self._closed = True
         self._thread.shutdown()
+        # A loop that has stopped may have left a transaction begun, and its lock taken.
+        with suppress(_Abandoned), self._transaction:
+            raise _Abandoned
 
     async def _drain(self) -> None:
         while self._urgent or self._waiting:
@@ -66,13 +76,15 @@ class GroupCommit:
 
     async def _commit(self, group: list[_Write]) -> list[Any]:
         """Fill the group with the writes that are run, and return their results."""
-        loop, transaction = asyncio.get_running_loop(), ExitStack()
+        loop, transaction = asyncio.get_running_loop(), self._transaction
         try:
             sql = await loop.run_in_executor(
                 self._thread, transaction.enter_context, self._database.writing()
             )
             results = self._run_some(sql, group)
         except BaseException as error:
+            if self._closed:
+                raise
             # The thread works in order, so this also ends a transaction that is still being begun.
             undone = self._thread.submit(transaction.__exit__, type(error), error, error.__traceback__)
             if isinstance(error, Exception):

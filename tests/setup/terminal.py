@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import subprocess
 
 import pytest
@@ -17,7 +18,13 @@ class Terminal:
     def __init__(self, *arguments):
         self._ours, theirs = pty.openpty()
         self._process = subprocess.Popen(
-            [*COMMAND, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
+            [*COMMAND, *arguments],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            start_new_session=True,
+            # Tests that run in the background inherit an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         os.close(theirs)
         self.screen = ""

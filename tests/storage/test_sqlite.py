@@ -1,5 +1,6 @@
 """What is true of SQLite alone."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -47,3 +48,15 @@ def test_a_restored_backup_returns_to_wal_mode():
 def test_a_home_that_does_not_exist_names_the_setting():
     with pytest.raises(StorageError, match="DATABASE_URL"):
         Store.open("sqlite:///~no-such-user/shop.db")
+
+
+@pytest.mark.sqlite_only
+def test_a_store_closes_though_its_loop_stopped_in_the_middle_of_a_write(database_url):
+    async def begin_a_write(store):
+        asyncio.get_running_loop().pending = asyncio.create_task(store.write(lambda tx: tx.chats.ensure("1")))
+        await asyncio.sleep(0)
+
+    with asyncio.Runner() as runner, Store.open(database_url) as store:
+        runner.run(begin_a_write(store))
+    with Store.open(database_url) as store, store.writing() as tx:
+        assert tx.chats.ids() == []

@@ -47,6 +47,7 @@ async def _hold(store: Store, claim: Claim, *, leading: bool) -> bool:
 
 
 async def _cancel(task: asyncio.Task[None] | None) -> None:
-    if task:
+    # The HTTP client can swallow a cancellation that meets one of its own timeouts.
+    while task and not task.done():
         task.cancel()
-        await asyncio.wait([task])
+        await asyncio.wait([task], timeout=_RETRY_SECONDS)
