@@ -76,9 +76,16 @@ class Size:
             with self._database.writing() as sql:
                 sql.run("ANALYZE")
         self.counts = [f"{self._count(table):,}" for table in _TABLES]
+        self.counts.append(f"{self._bytes() / self._count('messages'):,.0f}")
         for number in range(len(self._bot.processes)):
             self._bot.kill_and_restart(number)
         self._bot.wait_until_up()
+
+    def _bytes(self) -> int:
+        with self._database.reading() as sql:
+            if self._url.startswith("sqlite"):
+                return sql.value("PRAGMA page_count") * sql.value("PRAGMA page_size")
+            return sql.value("SELECT pg_database_size(current_database())")
 
     def _count(self, rows: str) -> int:
         with self._database.reading() as sql:
@@ -116,7 +123,16 @@ def main() -> None:
     sizes = measure(parser.parse_args())
     timed = [size.seconds[_WARM_TURNS:] for size in sizes]
     print_table(
-        ["Chats", "Messages", "Facts", "Index rows", "Median turn", "95th percentile", "Times the smaller"],
+        [
+            "Chats",
+            "Messages",
+            "Facts",
+            "Index rows",
+            "Bytes a message",
+            "Median turn",
+            "95th percentile",
+            "Times the smaller",
+        ],
         [
             [
                 *size.counts,
