@@ -117,3 +117,15 @@ def test_an_order_that_is_verified_during_a_handoff_shows_on_the_card(shop, mode
     assert hears(shop, ana, "It is order 0071042, ana@example.org") == ""
     shop.wait_until(lambda: "LP48120937" in group.card(ana))
     assert model.replies == []
+
+
+def test_forgetting_does_not_give_back_the_days_five_tries(shop, admins):
+    admins.open().stock()
+    guesser = shop.customer()
+    for number in range(5):
+        assert "I found no order" in hears(shop, guesser, f"Order 0071042, guess{number}@example.org")
+    guesser.says("/forget")
+    guesser.presses("Erase")
+    reply = hears(shop, guesser, "Order 0071042, ana@example.org")
+    assert "cannot look up more orders" in reply
+    assert "shipped" not in reply

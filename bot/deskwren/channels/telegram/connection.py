@@ -39,7 +39,7 @@ def seconds_asked(error: RetryAfter) -> float:
 
 def bot_token(settings: Settings) -> str:
     if settings.telegram_bot_token is None:
-        raise SettingsError("TELEGRAM_BOT_TOKEN is not set: get a token from @BotFather and put it in .env.")
+        raise SettingsError("TELEGRAM_BOT_TOKEN is not set: get one from @BotFather, then run deskwren init.")
     return settings.telegram_bot_token.get_secret_value()
 
 

@@ -21,11 +21,7 @@ def link(visit: Visit, tx: Transaction) -> None:
     elif not tx.chats.exists(imported):
         visit.tell(tx, "no_such_chat", chat=imported)
     elif tx.imports.is_live(imported):
-        visit.answer(
-            tx,
-            f"Chat {imported} is a live Telegram chat, so it cannot be moved into another: "
-            "name the imported chat first, as in /link zendesk:42 ID.",
-        )
+        visit.tell(tx, "link_is_live", chat=imported)
     elif live and tx.imports.home_of(live) == imported:
         visit.tell(tx, "link_usage")
     elif live:
