@@ -1,6 +1,7 @@
 """`Memory`: one chat's memory, for programs of your own."""
 
 import asyncio
+import threading
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -29,6 +30,8 @@ class Memory:
         self._counter = load_counter(settings)
         self._bank = MemoryBank(settings, self._counter)
         self._summariser = Summariser(store, self._bank, settings, self._counter)
+        # Each summary runs on a loop of its own, and a store takes `write` from one loop at a time.
+        self._summarising = threading.Lock()
 
     @classmethod
     def open(
@@ -157,7 +160,7 @@ class Memory:
             due = self._bank.fold_before(tx, self.chat)
         if due:
             # The caller's thread may be running an event loop already, as a notebook's is.
-            with ThreadPoolExecutor(1) as thread:
+            with self._summarising, ThreadPoolExecutor(1) as thread:
                 thread.submit(asyncio.run, self._summarise()).result()
 
     async def _summarise(self) -> None:

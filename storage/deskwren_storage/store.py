@@ -119,7 +119,10 @@ class Store:
             return work(Transaction(sql, self.clock()))
 
     async def write(self, work: Callable[[Transaction], T], *, urgent: bool = False) -> T:
-        """The work may be undone and run again, so it must change nothing but the database."""
+        """The work may be undone and run again, so it must change nothing but the database.
+
+        Only one event loop at a time may be writing through a store.
+        """
         return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
     def scrub(self, *, at_any_size: bool = False) -> bool:

@@ -171,3 +171,15 @@ def test_the_plain_method_summarises_inside_a_running_event_loop(open_memory, mo
         return history(memory)
 
     assert model.summary in asyncio.run(notebook_cell())
+
+
+def test_loads_at_the_same_moment_all_return_and_pay_for_one_summary(open_memory, model):
+    memory = open_memory(strategy="summary")
+    chat_on(memory, [1])
+
+    async def load_together():
+        loads = [memory.aload_memory_variables({}) for _ in range(4)]
+        return await asyncio.wait_for(asyncio.gather(*loads), 30)
+
+    assert [loaded["history"] for loaded in asyncio.run(load_together())] == [f"Summary: {model.summary}"] * 4
+    assert len(model.summaries) == 1
