@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # A group takes no more writes after this long, so that the loop and the urgent writes get their turn.
 _GROUP_SECONDS = 0.01
+# On a slow disk a busy outbox always has an urgent write waiting, and would keep out turns and new updates.
+_MOST_OVERTAKES = 4
 
 
 class _Abandoned(Exception):
@@ -42,6 +44,7 @@ class GroupCommit:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
         self._waiting: deque[_Write] = deque()
         self._urgent: deque[_Write] = deque()
+        self._overtakes = 0
         self._draining: asyncio.Task[None] | None = None
         self._transaction = ExitStack()
         self._closed = False
@@ -95,7 +98,7 @@ class GroupCommit:
         return results
 
     def _run_some(self, sql: Sql, group: list[_Write]) -> list[Any]:
-        queue, results = self._urgent or self._waiting, list[Any]()
+        queue, results = self._next_queue(), list[Any]()
         deadline = time.monotonic() + _GROUP_SECONDS
         while queue and not (group and (group[0].alone or queue[0].alone or time.monotonic() > deadline)):
             write = queue.popleft()
@@ -103,6 +106,13 @@ class GroupCommit:
                 group.append(write)
                 results.append(write.work(sql))
         return results
+
+    def _next_queue(self) -> deque[_Write]:
+        if self._urgent and self._waiting and self._overtakes < _MOST_OVERTAKES:
+            self._overtakes += 1
+            return self._urgent
+        self._overtakes = 0
+        return self._waiting or self._urgent
 
     def _fail(self, group: list[_Write], error: Exception) -> None:
         if len(group) > 1:
