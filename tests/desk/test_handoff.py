@@ -243,3 +243,15 @@ def test_an_outage_raises_one_alert_and_no_case(shop, model, staff):
     down, back = staff.owner.received
     assert "not answering" in down
     assert "answering again" in back
+
+
+def test_the_hourly_limit_holds_in_a_handoff_and_staff_can_still_answer(shop, staff, ana):
+    staff.open(chat_messages_per_hour=1)
+    hears(shop, ana, "/human")
+    assert hears(shop, ana, "It flickers") == ""
+    assert "many messages" in hears(shop, ana, "It hums too")
+    assert "It flickers" in staff.notices(ana)
+    assert "It hums too" not in staff.notices(ana)
+    staff.say(ana, "Try another bulb.")
+    assert ana.received[-1] == "Try another bulb."
+    assert "It hums too" in staff.card(ana)
