@@ -255,3 +255,14 @@ def test_the_hourly_limit_holds_in_a_handoff_and_staff_can_still_answer(shop, st
     staff.say(ana, "Try another bulb.")
     assert ana.received[-1] == "Try another bulb."
     assert "It hums too" in staff.card(ana)
+
+
+def test_asking_for_a_person_over_and_over_does_not_flood_the_staff(shop, group):
+    group.open(chat_messages_per_hour=2)
+    ana = shop.customer()
+    for text in ["/human"] * 6 + ["/human now"] * 6:
+        ana.says(text)
+    shop.settle()
+    # The reminder can come twice if the test runs across the end of its ten minutes.
+    assert 1 <= group.notices(ana).count("The customer asks for a person.") <= 2
+    assert group.notices(ana).count("Customer: now") == 2

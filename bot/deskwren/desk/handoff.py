@@ -16,6 +16,7 @@ from deskwren_storage.state import SHOP
 from deskwren_storage.store import Transaction
 
 _BOT_PROMISE = timedelta(hours=4)
+_ASKING_AGAIN_SECONDS = 600
 _AFTERGLOW = timedelta(days=1)
 
 
@@ -79,7 +80,9 @@ class Desk:
         tx.cases.save(self._awaiting_staff(case, tx.now))
         if earlier:
             self.line.show_case(tx, chat)
-            self.line.tell_staff(tx, chat, self.staff_words("staff_asked_again"))
+            # All chats share the staff group's few posts a minute, so asking over and over adds none.
+            if tx.state.set(chat, "asked_again", f"{case.id} {tx.now.timestamp() // _ASKING_AGAIN_SECONDS}"):
+                self.line.tell_staff(tx, chat, self.staff_words("staff_asked_again"))
         bot_helps = not case.silent and tx.state.get(SHOP, "paused") is None
         return self._with_hours(tx, chat, "flagged" if bot_helps else "handing_over")
 

@@ -8,6 +8,7 @@ from deskwren.memory.bank import current_facts
 from deskwren.memory.facts.mention import key_of
 from deskwren.memory.facts.wording import by_kind
 from deskwren.turn.known import what_is_known
+from deskwren.turn.limits import is_flooding
 from deskwren_storage.facts import Removal
 from deskwren_storage.offers import Offer
 from deskwren_storage.records import Kind, Message, Role
@@ -77,7 +78,9 @@ def human(visit: Visit, tx: Transaction) -> None:
         said = visit.shop.bank.recorder.append(tx, visit.chat, message)
         if original := original_of(visit.incoming.message):
             tx.attachments.add(visit.chat, said, original)
-        visit.shop.desk.follow(tx, visit.chat, [said])
+        tx.limits.count_messages(visit.chat, 1)
+        if not is_flooding(tx, visit.shop.settings, visit.chat):
+            visit.shop.desk.follow(tx, visit.chat, [said])
     visit.answer(tx, visit.shop.desk.ask_for_person(tx, visit.chat))
 
 
