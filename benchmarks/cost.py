@@ -41,14 +41,18 @@ def share_shown(turns: Sequence[Measured]) -> float:
 
 
 def print_table(measured: dict[str, list[Measured]]) -> None:
-    print("| Chats | Memory | Calls a turn | Prompt characters a turn | Ratio to LangChain | Facts shown |")
-    print("| --- | --- | ---: | ---: | ---: | ---: |")
+    print(
+        "| Chats | Memory | Calls a turn | Of those, second drafts "
+        "| Prompt characters a turn | Ratio to LangChain | Facts shown |"
+    )
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
     for title, sources in conversations.GROUPS.items():
         group = {name: [turn for turn in turns if turn.source in sources] for name, turns in measured.items()}
         characters = {name: fmean(turn.characters for turn in turns) for name, turns in group.items()}
         for name, turns in group.items():
             print(
-                f"| {title} | {name} | {fmean(turn.calls for turn in turns):.2f} | {characters[name]:,.0f} "
+                f"| {title} | {name} | {fmean(turn.calls for turn in turns):.2f} "
+                f"| {fmean(turn.second_drafts for turn in turns):.2f} | {characters[name]:,.0f} "
                 f"| {characters[name] / characters[PEER]:.2f} | {share_shown(turns):.0%} |"
             )
 

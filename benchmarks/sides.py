@@ -16,6 +16,7 @@ from openai import OpenAI
 from benchmarks.conversations import Conversation, standing_in
 from benchmarks.peer import Peer
 from benchmarks.script import Script
+from deskwren.cues import sentence_with
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.bank import MemoryBank
 from deskwren.settings import Settings, Strategy
@@ -131,6 +132,7 @@ class Measured:
     source: str
     number: int
     calls: int
+    second_drafts: int
     characters: int
     tokens: int
     facts: int
@@ -164,18 +166,20 @@ def _take_turn(
     finished = perf_counter()
 
     calls, replies = model.calls[earlier_calls:], model.replies[earlier_replies:]
-    if not replies:
+    # deskwren answers a request for a person itself. Any other turn without a call is a fault.
+    if not replies and not sentence_with("person", conversation.turns[position].customer):
         raise RuntimeError(f"Turn {position + 1} of chat {chat} was answered without the model.")
     contents = [message["content"] for call in calls for message in call.messages]
-    facts = conversation.facts_before(position)
+    facts = conversation.facts_before(position) if replies else []
     return Measured(
         source=conversation.source,
         number=position + 1,
         calls=len(calls),
+        second_drafts=len(replies[1:]),
         characters=sum(map(len, contents)),
         tokens=sum(map(TokenCounter().count_message, contents)),
         facts=len(facts),
-        facts_shown=len(standing_in(replies[-1].text, facts)),
+        facts_shown=len(standing_in(replies[0].text, facts)) if replies else 0,
         reply_seconds=replied - started,
         finish_seconds=finished - started,
     )
