@@ -4,6 +4,7 @@ import re
 
 from deskwren.memory.bank import facts_of
 from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.wording import by_kind
 from deskwren.terms import fold
 from deskwren.text import one_line, storable
 from deskwren_storage.records import Kind
@@ -45,6 +46,4 @@ def _found_loosely(tx: Transaction, text: str) -> list[str]:
 def who_is(tx: Transaction, chat: str) -> str:
     """A chat's current identifiers, on one line."""
     facts = [fact for fact in reversed(facts_of(tx, chat)) if fact.current and fact.kind is not Kind.DETAIL]
-    return one_line(
-        ", ".join(fact.value for fact in sorted(facts, key=lambda fact: list(Kind).index(fact.kind)))
-    )
+    return one_line(", ".join(fact.value for fact in by_kind(facts)))
