@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from deskwren_storage.database import Row
-from deskwren_storage.records import Kind, Place
+from deskwren_storage.records import Kind, Place, Rank
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment, stamp
 
@@ -32,6 +32,7 @@ class Statement(NamedTuple):
     """What a model noted about it."""
     disowned: bool = False
     removed: bool = False
+    rank: Rank = Rank.STATED
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,25 +48,27 @@ _RETRACTED = (
 )
 _SELECT = (
     "SELECT kind, key, value, quote, at, message, position, origin, remark,"
-    f" {_RETRACTED.format('disowned')} AS disowned, {_RETRACTED.format('removed')} AS removed"
+    f" {_RETRACTED.format('disowned')} AS disowned, {_RETRACTED.format('removed')} AS removed, rank"
     " FROM facts WHERE chat = ?"
 )
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
 _AFTER_EVERY_MESSAGE = 2**62
 # Calling an enum costs more than the rest of reading a row.
 _KINDS = {kind.value: kind for kind in Kind}
+_RANKS = {rank.value: rank for rank in Rank}
 _ORIGINS = {origin.value: origin for origin in Origin}
 
 
 class Facts(Repository):
     def state(self, chat: str, new: Statement) -> None:
-        """Keep the latest statement of a value, in whatever order the statements are stored."""
+        """Keep the latest of a value's best-ranked statements, in whatever order they are stored."""
         self._sql.run(
-            "INSERT INTO facts (chat, kind, key, value, quote, at, message, position, origin)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chat, kind, key) DO UPDATE"
+            "INSERT INTO facts (chat, kind, key, value, quote, at, message, position, origin, rank)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chat, kind, key) DO UPDATE"
             " SET value = excluded.value, quote = excluded.quote, origin = excluded.origin,"
-            " at = excluded.at, message = excluded.message, position = excluded.position"
-            " WHERE (excluded.at, excluded.message) > (facts.at, facts.message)",
+            " at = excluded.at, message = excluded.message, position = excluded.position,"
+            " rank = excluded.rank"
+            " WHERE (excluded.rank, excluded.at, excluded.message) > (facts.rank, facts.at, facts.message)",
             *(
                 chat,
                 new.kind.value,
@@ -75,6 +78,7 @@ class Facts(Repository):
                 *new.place,
                 new.position,
                 new.origin.value,
+                new.rank.value,
             ),
         )
 
@@ -158,7 +162,7 @@ class Facts(Repository):
 
 
 def _statement(row: Row) -> Statement:
-    kind, key, value, quote, at, message, position, origin, remark, disowned, removed = row
+    kind, key, value, quote, at, message, position, origin, remark, disowned, removed, rank = row
     place = Place(at, message)
     return Statement(
         _KINDS[kind],
@@ -171,4 +175,5 @@ def _statement(row: Row) -> Statement:
         remark,
         bool(disowned),
         bool(removed),
+        _RANKS[rank],
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from deskwren_storage.times import UNDATED, stamp
@@ -19,6 +19,16 @@ class Kind(StrEnum):
     EMAIL = "email"
     PHONE = "phone"
     DETAIL = "detail"
+
+
+class Rank(IntEnum):
+    """How good the evidence for a fact is. A value never supersedes one of a higher rank."""
+
+    GUESS = 1
+    """Taken from a weak cue, such as a sign-off."""
+    ANSWER = 2
+    """Given with no cue, in answer to a question."""
+    STATED = 3
 
 
 class Mark(StrEnum):

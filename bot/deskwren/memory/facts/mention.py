@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
-from deskwren_storage.records import Kind
+from deskwren_storage.records import Kind, Rank
 
 
 class Stance(Enum):
@@ -25,6 +25,7 @@ class Mention:
     quote: str
     """The customer's own words around the value: an exact slice of the message."""
     stance: Stance = Stance.STATES
+    rank: Rank = Rank.STATED
 
 
 def key_of(kind: Kind, value: str) -> str:

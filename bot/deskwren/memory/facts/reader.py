@@ -86,4 +86,5 @@ def _keep(tx: Transaction, chat: str, place: Place, position: int, mention: Ment
         if meant and meant.key != key:
             tx.facts.disown(chat, kind, meant.key, place)
     if mention.value:
-        tx.facts.state(chat, Statement(kind, key, mention.value, mention.quote, place, position))
+        statement = Statement(kind, key, mention.value, mention.quote, place, position, rank=mention.rank)
+        tx.facts.state(chat, statement)
