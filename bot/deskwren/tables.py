@@ -11,10 +11,12 @@ from itertools import chain, islice
 from typing import TextIO
 
 from deskwren.errors import DeskwrenError
+from deskwren.text import one_line, printable
 
 MAX_LINE_CHARACTERS = 16_000_000
 _HEAD_CHARACTERS = 256 * 1024
 _ROWS_ABOVE_HEADER = 50
+_LONGEST_HEADER_SHOWN = 60
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t|]*\s*$', re.IGNORECASE)
 
@@ -56,6 +58,15 @@ class Table:
     """Where each wanted column was found."""
     rows: Iterator[Row]
     """Those below the header, less the empty ones. They are read as they are asked for."""
+
+    def described_columns(self) -> str:
+        """Which header was taken for what, in the file's order: `number = Order ID, email = Buyer`."""
+        taken = sorted(self.columns.items(), key=lambda one: one[1])
+        return ", ".join(f"{column} = {_shown(self.headers[index])}" for column, index in taken)
+
+
+def _shown(header: str) -> str:
+    return printable(one_line(header))[:_LONGEST_HEADER_SHOWN]
 
 
 def header_key(header: str) -> str:

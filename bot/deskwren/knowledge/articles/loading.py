@@ -43,7 +43,7 @@ class Report:
         return lines
 
 
-def add_articles(store: Store, paths: Iterable[Path | str]) -> Report:
+def add_articles(store: Store, paths: Iterable[Path | str], *, encoding: str | None = None) -> Report:
     """Load files, folders and zips. A source that is there already is replaced."""
     report = Report()
     found: dict[str, list[Article]] = {}

@@ -57,6 +57,7 @@ def load_orders(
     columns: Mapping[str, str] | None = None,
     *,
     replace: bool = False,
+    encoding: str | None = None,
 ) -> LoadReport:
     """Add the file's orders, each in place of one with its number. With `replace`, drop all others."""
     export, missing = _read(at_home(path), columns or {}, store.clock())
