@@ -52,6 +52,8 @@ _SELECT = (
     " FROM facts WHERE chat = ?"
 )
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
+_BEST_FIRST = "ORDER BY rank DESC, at DESC, message DESC, position DESC"
+_SIDE_BY_SIDE = (Kind.ORDER, Kind.DETAIL)
 _AFTER_EVERY_MESSAGE = 2**62
 # Calling an enum costs more than the rest of reading a row.
 _KINDS = {kind.value: kind for kind in Kind}
@@ -124,9 +126,14 @@ class Facts(Repository):
         return [_statement(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
 
     def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Statement]:
-        """The latest few of each kind, latest first, at a cost that does not grow with the chat."""
+        """The latest few of each kind, latest first, at a cost that does not grow with the chat.
+
+        Of a kind whose values supersede each other, the best-ranked are taken before any others.
+        """
         parts = " UNION ALL ".join(
-            f"SELECT * FROM ({_SELECT} AND kind = ? {_LATEST_FIRST} LIMIT ?) AS of_{kind}" for kind in limits
+            f"SELECT * FROM ({_SELECT} AND kind = ? {order} LIMIT ?) AS of_{kind}"
+            for kind in limits
+            for order in [_LATEST_FIRST if kind in _SIDE_BY_SIDE else _BEST_FIRST]
         )
         values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
         return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]

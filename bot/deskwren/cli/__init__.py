@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, backup, chat, copying, imports, orders, records, run, setup, stats, upkeep
+from deskwren.cli import (
+    articles,
+    backup,
+    chat,
+    copying,
+    imports,
+    orders,
+    rebuild,
+    records,
+    run,
+    setup,
+    stats,
+    upkeep,
+)
 from deskwren.errors import DeskwrenError
 from deskwren.text import printable
 from deskwren_storage.errors import StorageError, ValueRefused
@@ -27,7 +40,7 @@ app.command()(stats.stats)
 app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.export)
 app.command(context_settings=_TAKES_CHAT)(records.find)
-app.command(context_settings=_TAKES_CHAT)(upkeep.rebuild)
+app.command(context_settings=_TAKES_CHAT)(rebuild.rebuild)
 app.command(context_settings=_TAKES_CHAT)(upkeep.forget)
 app.command()(upkeep.retry)
 app.command()(backup.backup)

@@ -4,34 +4,11 @@ import sys
 from typing import Annotated
 
 import typer
-from rich.progress import track
 
-from deskwren.cli.opening import STDERR, open_shop, require_chat, tell
+from deskwren.cli.opening import open_shop, require_chat, tell
 from deskwren.errors import DeskwrenError
 from deskwren.memory.chat_ids import checked_chat
-from deskwren.memory.recorder import Recorder
 from deskwren.text import printable
-from deskwren_storage.courtesy import Courtesy
-
-
-def rebuild(
-    chat: Annotated[str | None, typer.Argument(help="One chat's id; all chats if left out.")] = None,
-) -> None:
-    """Find facts and search terms again from the transcript, after the rules or the order pattern change."""
-    with open_shop() as (settings, store):
-        with store.reading() as tx:
-            if chat is not None:
-                require_chat(tx, chat)
-            chats = tx.chats.ids() if chat is None else [chat]
-        recorder, courtesy, facts = Recorder(settings.order_pattern), Courtesy(), 0
-        for each in track(
-            chats, "Rebuilding", console=STDERR, transient=True, disable=not STDERR.is_terminal
-        ):
-            with store.writing() as tx:
-                recorder.rebuild(tx, each)
-                facts += len(tx.facts.all(each))
-            courtesy.give_way()
-    print(f"Rebuilt {len(chats):,} chats, which hold {facts:,} facts.")
 
 
 def forget(

@@ -31,12 +31,17 @@ class Recorder:
         self._facts = FactReader(order_pattern)
 
     def append(self, tx: Transaction, chat: str, message: Message) -> Message:
-        """Store a live message at the end of its chat. A repeat gives back the one already stored."""
+        """Store a live message at the end of its chat. A repeat gives back the one already stored.
+
+        It keeps the time that it was sent, unless that is in the future or before the chat's last message.
+        """
         if message.source and (stored := tx.messages.with_source(chat, message.source)):
             return stored
         earlier = _earlier(tx, chat, END)
-        # A clock that steps back must not put an answer before its question.
-        at = max(tx.now, earlier[-1].at or tx.now) if earlier else tx.now
+        at = min(message.at or tx.now, tx.now)
+        if earlier:
+            # A clock that steps back must not put an answer before its question.
+            at = max(at, earlier[-1].at or at)
         stored = self._store(tx, chat, replace(message, at=at), earlier)
         self._facts.read(tx, chat, [stored], earlier)
         return stored

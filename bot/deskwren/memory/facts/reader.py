@@ -83,7 +83,7 @@ def _keep(tx: Transaction, chat: str, place: Place, position: int, mention: Ment
         return
     if mention.stance is not Stance.STATES:
         meant = tx.facts.last_before(chat, kind, place)
-        if meant and meant.key != key:
+        if meant and meant.key != key and meant.rank <= mention.rank:
             tx.facts.disown(chat, kind, meant.key, place)
     if mention.value:
         statement = Statement(kind, key, mention.value, mention.quote, place, position, rank=mention.rank)
