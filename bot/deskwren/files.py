@@ -1,86 +1,104 @@
 """Reading text files as people really save them."""
 
 import codecs
+import io
 import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, TextIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from deskwren.errors import DeskwrenError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_UNICODE = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_DOCUMENTS = (b"%PDF-", b"{\\rtf", b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
-# In GBK, one character with no letter beside it, or a full-width colon or comma.
-_LONE_HAN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xb0-\xd7][\xa1-\xfe](?![A-Za-z\x80-\xff])|\xa3[\xba\xac]")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+SETTINGS_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "gb18030", "big5hkscs")
+"""For `.env` and prompts, which may hold too few letters to choose among more."""
+DATA_ENCODINGS = (
+    *SETTINGS_ENCODINGS,
+    *("cp874", "cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp932", "cp949"),
+    *("euc_jis_2004", "iso2022_jp_2", "koi8-r", "koi8-u", "iso8859-2", "iso8859-5", "cp866", "mac-roman"),
+)
+
+_SAMPLE_BYTES = 64 * 1024
+_INSIDE_OF_ASCII_RUN = re.compile(rb"(?<=[\t-\r -~]{32})[\t-\r -~]+(?=[\t-\r -~]{32})")
+_RICH_TEXT = b"{\\rtf"
 
 
 class UnreadableFile(DeskwrenError):
     pass
 
 
+class NotText(UnreadableFile):
+    """Media, an archive or a document."""
+
+    def __init__(self) -> None:
+        super().__init__("it is not a text file: save it as plain text in UTF-8.")
+
+
+class Undecodable(UnreadableFile):
+    def __init__(self, encoding: str) -> None:
+        super().__init__(
+            f"the text is not valid {encoding.removesuffix('-sig')}: "
+            "name its encoding with --encoding, or save it again as UTF-8."
+        )
+
+
+def checked_encoding(name: str) -> str:
+    """Python's own name for the encoding that a user typed."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise UnreadableFile(
+            f"--encoding {name} is not an encoding: give one such as utf-8, cp1250, koi8-r or gb18030."
+        ) from None
+    return codecs.lookup(name).name
+
+
+def detect_encoding(stream: IO[bytes], candidates: Collection[str] = DATA_ENCODINGS) -> str | None:
+    """The encoding of what is left in the stream, or None if that is not text."""
+    # chardet judges by the start of what it is given, and a file's first accent may come at its end.
+    sample = b""
+    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES)):
+        sample = _INSIDE_OF_ASCII_RUN.sub(b"", sample + block)
+    # chardet would take a text that starts with "BMW" or "OTTO" for a bitmap or a font.
+    sample = b"    " + sample if sample[:2].isalpha() else sample
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=candidates, compat_names=False)
+    return None if sample.startswith(_RICH_TEXT) else found["encoding"]
+
+
+@contextmanager
+def open_text(stream: IO[bytes], encoding: str | None = None) -> Iterator[TextIO]:
+    """A seekable stream as text, with no byte order mark and with `\\n` for its line ends.
+
+    The text's `encoding` tells which was used. Raises `NotText`, or `Undecodable` at any read within the
+    block; their messages are causes, to follow the file's name. The stream is closed at the end.
+    """
+    with stream:
+        encoding = checked_encoding(encoding) if encoding else detect_encoding(stream)
+        if encoding is None:
+            raise NotText
+        stream.seek(0)
+        try:
+            with io.TextIOWrapper(stream, encoding) as text:
+                if text.read(1) != "\ufeff":
+                    text.seek(0)
+                yield text
+        # UTF-16 without its byte order mark raises the base class.
+        except UnicodeError:
+            raise Undecodable(encoding) from None
+
+
 def encoding_of(sample: bytes, *, whole: bool = False) -> str:
-    """Name the encoding of a file from its first bytes, or from the `whole` of it."""
-    if wide := _wide_encoding(sample):
-        return wide
-    if _decodes(sample, "utf-8", whole):
-        return "utf-8"
-    # Western text has accents among plain letters; Chinese and Russian have whole runs of high bytes.
-    runs = _HIGH_RUN.findall(sample)
-    foreign = sum(len(run) for run in runs if len(run) > 3) + 2 * len(_LONE_HAN.findall(sample))
-    if foreign * 3 < sum(map(len, runs)):
-        return "cp1252"
-    high = b" ".join(runs[:2000])
-    if _looks_russian(high):
-        return "cp1251"
-    if _decodes(high, "gb2312") and _decodes(sample, "gb18030"):
-        return "gb18030"
-    guess = from_bytes(sample, cp_isolation=["gb18030", "big5", "cp1251", "cp1252"]).best()
-    return guess.encoding if guess else "cp1252"
+    return detect_encoding(io.BytesIO(sample)) or "utf-8"
 
 
 def is_binary(sample: bytes) -> bool:
-    """Whether a file's first bytes are those of media or a document, and not of text."""
-    if sample.startswith(_DOCUMENTS):
-        return True
-    text = sample.decode(_wide_encoding(sample) or "latin-1", errors="replace")
-    return len(_CONTROL.findall(text)) > 1 + len(text) // 50
-
-
-def _wide_encoding(sample: bytes) -> str | None:
-    """The encoding that a byte order mark names, or UTF-16 that has lost its mark."""
-    for mark, encoding in _MARKS:
-        if sample.startswith(mark):
-            return encoding
-    odd, even = sample[1::2].count(0), sample[::2].count(0)
-    # Chinese in UTF-16 has few zero bytes, but its line ends have one each.
-    line_ends = sample.count(b"\n\0" if odd > even else b"\0\n")
-    if odd + even > len(sample) // 8 or (
-        line_ends > 1 and line_ends * 8 > sample.count(b"\n") and abs(odd - even) > 1
-    ):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _looks_russian(high: bytes) -> bool:
-    """Short Russian words are valid GB2312 too, but would spell only its rarest characters."""
-    letters = high.replace(b" ", b"")
-    return sum(byte >= 0xE0 for byte in letters) >= 0.7 * len(letters) > 0
-
-
-def _decodes(sample: bytes, encoding: str, whole: bool = False) -> bool:
-    try:
-        codecs.getincrementaldecoder(encoding)().decode(sample, final=whole)
-    except UnicodeDecodeError:
-        return False
-    return True
+    return detect_encoding(io.BytesIO(sample)) is None
 
 
 def at_home(path: Path) -> Path:
@@ -92,7 +110,7 @@ def at_home(path: Path) -> Path:
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """Read a whole file, with `\\n` for its line ends."""
+    """Read a whole file of settings or a prompt, with `\\n` for its line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -100,11 +118,11 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
     if len(data) > max_bytes:
         raise UnreadableFile(f"{path} is over the limit of {max_bytes:,} bytes: shorten it.")
+    encoding = detect_encoding(io.BytesIO(data), SETTINGS_ENCODINGS)
     try:
-        text = data.decode(encoding_of(data, whole=True))
+        text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError:
         text = "\0"
-    # TextEdit and WordPad save rich text unless told otherwise.
-    if "\0" in text or text.startswith(("{\\rtf", "%PDF-")):
+    if "\0" in text:
         raise UnreadableFile(f"{path} is not a text file: save it as plain text in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
