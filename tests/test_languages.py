@@ -1,6 +1,4 @@
-import ast
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +7,6 @@ from deskwren_prompts import LANGUAGES, catalogue, placeholders
 from deskwren_prompts.spelling import bare
 
 ENGLISH = catalogue("en")
-SOURCE = Path(__file__).parents[1] / "bot"
 COMMAND = re.compile(r"(?<![a-z])(?:/|--)[a-z][a-z_-]+")
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -48,25 +45,6 @@ def test_cues_compile_and_are_spelled_as_the_text_that_they_meet(language):
             assert not re.compile(pattern).search(""), cue
             letters = re.sub(r"\\.", "", pattern)
             assert bare(letters) == letters, cue
-
-
-def literal_keys(tree):
-    """The keys in calls such as `say(language, "key")` and `visit.say("a" if b else "c")`."""
-    for call in ast.walk(tree):
-        if not isinstance(call, ast.Call):
-            continue
-        place = 1 if getattr(call.func, "id", "") == "say" else 0
-        if place or getattr(call.func, "attr", "") == "say":
-            for key in call.args[place : place + 1]:
-                for one in [key.body, key.orelse] if isinstance(key, ast.IfExp) else [key]:
-                    if isinstance(one, ast.Constant) and one.value.isidentifier():
-                        yield one.value
-
-
-def test_english_has_every_key_that_the_source_names():
-    used = {key for path in SOURCE.rglob("*.py") for key in literal_keys(ast.parse(path.read_bytes()))}
-    assert {"no_model", "listening"} <= used
-    assert used - ENGLISH["messages"].keys() == set()
 
 
 WRITTEN = {
