@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -34,6 +35,8 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("DESKWREN_BURST_SECONDS", "0")
     monkeypatch.setenv("DESKWREN_PACING", "false")
     monkeypatch.chdir(tmp_path)
+    # An earlier test may have configured logging as a command does.
+    logging.getLogger("deskwren").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from tests.harness import deskwren
+from tests.harness import deskwren_process
 
 COOK = Path(__file__).parents[2] / "examples" / "chinese_cook.txt"
 
@@ -36,7 +36,7 @@ def test_a_chat_goes_on_in_the_next_run_and_no_other_chat_sees_it(cli, database_
 
 def test_piped_chinese_is_answered_in_chinese_whatever_the_locale(database_url):
     lines = "\ufeff我叫李明，订单号2026KLMN\r\n\r\n我的订单号是多少？\r\n这是谁的订单？"
-    done = deskwren("chat", stdin=lines, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    done = deskwren_process("chat", stdin=lines, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
     _, order, whose = replies(done.stdout)
     assert "2026KLMN" in order
     assert "李明" in whose

@@ -1,12 +1,45 @@
+"""The command line, run in the test's own process or in a new one."""
+
+import io
+import logging
 import os
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
+from unittest import mock
+
+from deskwren.cli import main
+from deskwren.logs import Complaints
 
 COMMAND = [sys.executable, "-m", "deskwren"]
 
 
 def deskwren(*arguments, stdin="", fails=False, **variables):
-    """Run the command line to its end, and check that it failed or succeeded as expected."""
+    """Run a command in this process, and check that it failed or succeeded as expected."""
+    arguments = list(map(str, arguments))
+    # The worker sets signal handlers, which belong to a process.
+    if arguments[:1] == ["run"]:
+        return deskwren_process(*arguments, stdin=stdin, fails=fails, **variables)
+    streams = {"stdin": _stream(stdin), "stdout": _stream(), "stderr": _stream()}
+    status = 0
+    with (
+        mock.patch.multiple(sys, argv=["deskwren", *arguments], **streams),
+        mock.patch.dict(os.environ, variables),
+        _fresh_logging(),
+    ):
+        try:
+            main()
+        except SystemExit as stopped:
+            status = stopped.code or 0
+            if isinstance(status, str):
+                print(status, file=sys.stderr)
+                status = 1
+    stdout, stderr = (streams[name].buffer.getvalue().decode() for name in ("stdout", "stderr"))
+    return _checked(subprocess.CompletedProcess(arguments, status, stdout, stderr), fails)
+
+
+def deskwren_process(*arguments, stdin="", fails=False, **variables):
+    """The same in a new process, for tests of start-up, the locale or a process's limits."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=stdin,
@@ -15,6 +48,29 @@ def deskwren(*arguments, stdin="", fails=False, **variables):
         encoding="utf-8",
         timeout=90,
     )
+    return _checked(done, fails)
+
+
+def _checked(done, fails):
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode != 0) == fails, done.stdout + done.stderr
     return done
+
+
+def _stream(text=""):
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", write_through=True)
+
+
+@contextmanager
+def _fresh_logging():
+    """Give the command the logging state of a new process, and put the test's own back afterwards."""
+    loggers = [logging.root, *map(logging.getLogger, list(logging.root.manager.loggerDict))]
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("deskwren")]
+    with ExitStack() as stack:
+        stack.enter_context(mock.patch.object(logging.root, "handlers", []))
+        for logger in loggers:
+            stack.callback(logger.setLevel, logger.level)
+        for value in (value for module in modules for value in list(vars(module).values())):
+            if isinstance(value, Complaints):
+                stack.enter_context(mock.patch.object(value, "_last_said", {}))
+        yield
