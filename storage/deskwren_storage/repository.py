@@ -1,12 +1,16 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import isfunction, signature
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from deskwren_storage.database import Sql
 
 STAFF_SIDE = "@staff/"
 """Before a chat's id, it names the queue of what staff write and are shown about that chat."""
+CLOCK_SKEW_SECONDS = 3
+"""How far ahead of this transaction's time another worker's may be without counting as the future."""
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Repository:
@@ -20,7 +24,7 @@ class Repository:
     def __init_subclass__(cls) -> None:
         for name, method in list(vars(cls).items()):
             if isfunction(method) and not name.startswith("_") and "chat" in signature(method).parameters:
-                setattr(cls, name, _locking(method))
+                setattr(cls, name, locks_chat(method))
 
     def __init__(self, sql: Sql, now: int) -> None:
         self._sql = sql
@@ -36,12 +40,16 @@ class Repository:
         return bool(chat and self._sql.lock(chat.removeprefix(STAFF_SIDE)))
 
 
-def _locking(method: Callable[..., Any]) -> Callable[..., Any]:
-    position = list(signature(method).parameters).index("chat") - 1
+def locks_chat(method: Method) -> Method:
+    """In a write, lock the chat that the method's `chat` argument names, until the transaction ends."""
+    parameters = list(signature(method).parameters)
+    if "chat" not in parameters:
+        raise TypeError(f"{method.__qualname__} needs a parameter called chat, for @locks_chat to lock.")
+    position = parameters.index("chat") - 1
 
     @wraps(method)
     def locked(self: Repository, *args: Any, **kwargs: Any) -> Any:
         self._lock(args[position] if position < len(args) else kwargs.get("chat"))
         return method(self, *args, **kwargs)
 
-    return locked
+    return cast(Method, locked)
