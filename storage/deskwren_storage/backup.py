@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from deskwren_storage.errors import StorageError
-from deskwren_storage.sqlite import BUSY_SECONDS
+from deskwren_storage.sqlite import BUSY_SECONDS, require_version
 
 UNFINISHED = ".partial"
 _LOGS = ("-wal", "-shm", "-journal")
@@ -28,6 +28,7 @@ def database_file(url: str) -> Path:
 
 def back_up(database: Path, target: Path, *, overwrite: bool = False) -> None:
     """Write a checked copy that only its owner can read. Until it is whole, `target` is left as it was."""
+    require_version()
     try:
         if not database.is_file():
             raise StorageError(

@@ -57,9 +57,15 @@ class Sql(ABC):
 class Scrubbed(Enum):
     NOT_YET = auto()
     """A reader is in the way, or the last rewrite was a moment ago."""
+    NO_ROOM = auto()
+    """The disk has no room for the rewrite, or has failed it."""
     BUT_FOR_SCRAPS = auto()
     """The database is too large to rewrite without being asked to."""
     WHOLLY = auto()
+
+    def __bool__(self) -> bool:
+        """False if scrubbing has to be tried again soon."""
+        return self not in (Scrubbed.NOT_YET, Scrubbed.NO_ROOM)
 
 
 class Writer(Protocol):
@@ -98,7 +104,7 @@ class Database(Protocol):
     def writer(self) -> Writer: ...
 
     def scrub(self, *, at_any_size: bool) -> Scrubbed:
-        """Clear deleted rows out of the files, as far as the engine can."""
+        """Clear deleted rows out of the files, as far as the engine and the disk allow."""
 
     def close(self) -> None: ...
 

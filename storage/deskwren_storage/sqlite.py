@@ -1,5 +1,6 @@
 """The SQLite side of the seam."""
 
+import shutil
 import sqlite3
 import threading
 import time
@@ -13,10 +14,17 @@ from deskwren_storage.database import Row, Scrubbed, Sql, Writer
 from deskwren_storage.errors import StorageError
 from deskwren_storage.group_commit import GroupCommit
 
+# The first with RETURNING.
+OLDEST_VERSION = (3, 35)
 BUSY_SECONDS = 10
 QUICK_VACUUM_BYTES = 100 * 2**20
 _TINY_BYTES = 10 * 2**20
 _VACUUM_REST = 20
+_FAILED_VACUUM_REST_SECONDS = 30
+# VACUUM writes the whole database twice: to a temporary file, and from there to the log.
+_VACUUM_COPIES = 2
+# A quota gives an I/O error, and a disk with no free inode cannot open the temporary file.
+_DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _READER_MILLISECONDS = 500
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
@@ -32,6 +40,15 @@ _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: close that program or wait for it to finish",
     sqlite3.SQLITE_ERROR: "is not laid out as deskwren expects ({error}): give deskwren a file of its own",
 }
+
+
+def require_version() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_VERSION:
+        needed = ".".join(map(str, OLDEST_VERSION))
+        raise StorageError(
+            f"deskwren needs SQLite {needed} or later, but this Python has {sqlite3.sqlite_version}: "
+            "upgrade the system's SQLite, or install deskwren with a Python that has a newer one."
+        )
 
 
 class _Connection(Sql):
@@ -67,8 +84,10 @@ class SqliteDatabase:
 
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
+        require_version()
         self.path = path
         self._next_vacuum = 0.0
+        self._no_room_until = 0.0
         if path:
             _keep_private(path)
         with self._explained():
@@ -115,23 +134,42 @@ class SqliteDatabase:
         return GroupCommit(self)
 
     def scrub(self, *, at_any_size: bool) -> Scrubbed:
-        writer = self._writer
-        with writer.in_use, self._explained():
-            # Old pages stay in the log until it is emptied, which a reader prevents.
-            if not self._empty_log():
-                return Scrubbed.NOT_YET
-            size = writer.value("PRAGMA page_count") * writer.value("PRAGMA page_size")
-            if size > QUICK_VACUUM_BYTES and not at_any_size:
-                return Scrubbed.BUT_FOR_SCRAPS
+        with self._writer.in_use, self._explained():
             started = time.monotonic()
-            if started < self._next_vacuum and not at_any_size:
-                return Scrubbed.NOT_YET
-            # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
-            writer.run("VACUUM")
-            # One customer who erases their chat over and over must not stall everyone else's replies.
-            if size > _TINY_BYTES:
-                self._next_vacuum = started + _VACUUM_REST * (time.monotonic() - started)
-            return Scrubbed.WHOLLY if self._empty_log() else Scrubbed.NOT_YET
+            try:
+                return self._scrub(at_any_size=at_any_size)
+            except sqlite3.Error as error:
+                if _code(error) not in _DISK_FAULTS:
+                    raise
+            # Give back the room that the attempt took, and leave the disk to other writes for a while.
+            with suppress(sqlite3.Error):
+                self._empty_log()
+            rest = max(_FAILED_VACUUM_REST_SECONDS, _VACUUM_REST * (time.monotonic() - started))
+            self._no_room_until = time.monotonic() + rest
+            return Scrubbed.NO_ROOM
+
+    def _scrub(self, *, at_any_size: bool) -> Scrubbed:
+        writer = self._writer
+        # Old pages stay in the log until it is emptied, which a reader prevents.
+        if not self._empty_log():
+            return Scrubbed.NOT_YET
+        size = writer.value("PRAGMA page_count") * writer.value("PRAGMA page_size")
+        if size > QUICK_VACUUM_BYTES and not at_any_size:
+            return Scrubbed.BUT_FOR_SCRAPS
+        started = time.monotonic()
+        if started < self._no_room_until or not self._has_room(_VACUUM_COPIES * size):
+            return Scrubbed.NO_ROOM
+        if started < self._next_vacuum and not at_any_size:
+            return Scrubbed.NOT_YET
+        # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
+        writer.run("VACUUM")
+        # One customer who erases their chat over and over must not stall everyone else's replies.
+        if size > _TINY_BYTES:
+            self._next_vacuum = started + _VACUUM_REST * (time.monotonic() - started)
+        return Scrubbed.WHOLLY if self._empty_log() else Scrubbed.NOT_YET
+
+    def _has_room(self, size: int) -> bool:
+        return self.path is None or shutil.disk_usage(self.path.resolve().parent).free >= size
 
     def _empty_log(self) -> bool:
         self._writer.run(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")

@@ -125,8 +125,8 @@ class Store:
         """
         return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
-    def scrub(self, *, at_any_size: bool = False) -> bool:
-        """Clear the files of what has been erased. False if that has to be tried again soon.
+    def scrub(self, *, at_any_size: bool = False) -> Scrubbed:
+        """Clear the files of what has been erased, and say how far that got. A full disk is no error.
 
         Clearing the last scraps rewrites the database, and no write commits meanwhile. So a large one
         keeps them until this is called with `at_any_size`.
@@ -134,19 +134,19 @@ class Store:
         with self.reading() as tx:
             marker = tx.state.get(SHOP, UNSCRUBBED)
         if marker is None or (marker == _SCRAPS and not at_any_size):
-            return True
+            return Scrubbed.BUT_FOR_SCRAPS if marker else Scrubbed.WHOLLY
         scrubbed = self._database.scrub(at_any_size=at_any_size)
-        if scrubbed is Scrubbed.NOT_YET:
-            return False
+        if not scrubbed:
+            return scrubbed
         with self.writing() as tx:
             # Another erasure since then has set another marker, which stays.
             if tx.state.get(SHOP, UNSCRUBBED) == marker:
                 tx.state.unset(SHOP, UNSCRUBBED)
                 if scrubbed is Scrubbed.BUT_FOR_SCRAPS:
                     tx.state.set(SHOP, UNSCRUBBED, _SCRAPS)
-        return True
+        return scrubbed
 
-    async def ascrub(self, *, at_any_size: bool = False) -> bool:
+    async def ascrub(self, *, at_any_size: bool = False) -> Scrubbed:
         return await asyncio.to_thread(self.scrub, at_any_size=at_any_size)
 
     def close(self) -> None:

@@ -9,6 +9,17 @@ from deskwren.cli.opening import open_shop, require_chat, tell
 from deskwren.errors import DeskwrenError
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.text import printable
+from deskwren_storage.database import Scrubbed
+
+_LEFT_TO_DO = {
+    Scrubbed.NOT_YET: (
+        "Another program is reading the database, so old text is still in its log: the worker will clear it."
+    ),
+    Scrubbed.NO_ROOM: (
+        "Its rows are gone, but the disk has no room to rewrite the database, so scraps of its text may "
+        "stay in the file: free twice the file's size, and the worker will clear them."
+    ),
+}
 
 
 def forget(
@@ -27,13 +38,10 @@ def forget(
         with store.writing() as tx:
             has_topic = bool(tx.topics.of(chat))
             tx.chats.erase(chat)
-        scrubbed = store.scrub(at_any_size=True)
-    print(f"Chat {chat} is erased." + (" The worker will delete its staff topic." if has_topic else ""))
-    if not scrubbed:
-        tell(
-            "Another program is reading the database, so old text is still in its log: "
-            "the worker will clear it."
-        )
+        # Said first, as it holds whatever becomes of the rewrite.
+        print(f"Chat {chat} is erased." + (" The worker will delete its staff topic." if has_topic else ""))
+        if left := _LEFT_TO_DO.get(store.scrub(at_any_size=True)):
+            tell(left)
 
 
 def retry(

@@ -4,9 +4,12 @@ import logging
 from datetime import timedelta, tzinfo
 from functools import partial
 
+from deskwren.logs import Complaints
+from deskwren_storage.database import Scrubbed
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
+_complaints = Complaints(log)
 
 _DAY = 24 * 3600
 # Telegram repeats an unconfirmed update for one day, so settled entries are remembered for two.
@@ -28,7 +31,12 @@ def tidy(tx: Transaction) -> None:
 
 async def scrub(store: Store, zone: tzinfo) -> None:
     """Rewriting a large database holds up replies, so that waits for the shop's night."""
-    await store.ascrub(at_any_size=store.clock().astimezone(zone).strftime("%H:%M") in _NIGHT)
+    at_night = store.clock().astimezone(zone).strftime("%H:%M") in _NIGHT
+    if await store.ascrub(at_any_size=at_night) is Scrubbed.NO_ROOM:
+        _complaints.say(
+            "Scraps of erased chats may stay in the database's file until it is rewritten: "
+            "free twice its size on its disk."
+        )
 
 
 async def erase_idle(store: Store, days: int) -> None:

@@ -8,6 +8,7 @@ from deskwren.cli.setup.findings import Finding, Verdict
 from deskwren.cli.setup.survey import Survey
 from deskwren_storage.engines import sqlite_file
 from deskwren_storage.errors import StorageError
+from deskwren_storage.sqlite import require_version
 from deskwren_storage.store import Store
 
 
@@ -25,6 +26,7 @@ def _state_of(url: str) -> str:
     file = sqlite_file(url)
     # A file made now would belong to whoever runs the check, who may not be the worker's user.
     if file and os.access(file.parent, os.W_OK) and file.parent.is_dir() and not file.exists():
+        require_version()
         return f"{file.absolute()} will be made at the first start."
     with Store.open(url) as store, store.writing() as tx:
         updates, replies = tx.inbox.count_waiting(), tx.outbox.count_waiting()
