@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -35,6 +36,7 @@ from deskwren.turn.drafting import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
 from deskwren.worker.backups import backup_jobs
+from deskwren.worker.clock_steps import ClockSteps
 from deskwren.worker.health import Health
 from deskwren.worker.health_port import health_port
 from deskwren.worker.jobs import Job
@@ -43,7 +45,9 @@ from deskwren.worker.steps import send_next, take_turn
 from deskwren.worker.tidying import erase_idle, scrub, tidy
 from deskwren.worker.worker import Worker
 from deskwren_storage.claims import Claim
-from deskwren_storage.store import Store
+from deskwren_storage.queues import Entry
+from deskwren_storage.repository import STAFF_SIDE
+from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -94,9 +98,11 @@ def describe_mode(settings: Settings) -> str:
     return "No-model mode: facts are recorded and answered from memory. Set OPENAI_API_KEY for full replies."
 
 
-async def run_worker(settings: Settings, store: Store, stop: asyncio.Event) -> None:
+async def run_worker(
+    settings: Settings, store: Store, stop: asyncio.Event, monotonic: Callable[[], float] = time.monotonic
+) -> None:
     """Serve Telegram until `stop` is set."""
-    health = Health(store, settings.model_seconds)
+    health = Health(store, settings.model_seconds, settings.burst_seconds, monotonic)
     with health_port(settings.health_host, settings.health_port, health, store):
         await _serve(settings, store, health, stop)
 
@@ -124,7 +130,9 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
         worker = Worker(
             store,
             turn=partial(take_turn, store, partial(handle, shop), partial(report_aside, desk)),
-            send=partial(send_next, store, Sender(Calls(bot, pace), store, desk).send),
+            send=partial(
+                send_next, store, Sender(Calls(bot, pace), store, desk).send, partial(_report_unsent, desk)
+            ),
             summarise=parts.fold if settings.has_model else None,
             jobs=_jobs(settings, store, parts, health),
             turn_slots=settings.concurrency,
@@ -147,6 +155,12 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
         log.info("Stopped.")
 
 
+def _report_unsent(desk: Desk, tx: Transaction, chat: str, entry: Entry) -> None:
+    # Alerts are queued under no chat. An alert about a failed alert would fail too, without end.
+    if about := chat.removeprefix(STAFF_SIDE):
+        desk.line.alert(tx, desk.staff_words("alert_set_aside", chat=about, entry=entry.id))
+
+
 def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> list[Job]:
     desk, models = parts.answerer.desk, parts.models
 
@@ -157,6 +171,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
     jobs = [
         Job(partial(store.write, partial(follow_up, desk)), 2),
         Job(probe, 1),
+        Job(ClockSteps(store).correct, 1),
         Job(partial(scrub, store, settings.timezone), 5),
         Job(partial(store.write, tidy), 600),
         *backup_jobs(settings, store, partial(alerts.backup_failed, desk)),

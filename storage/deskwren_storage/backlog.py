@@ -14,15 +14,12 @@ class Depth:
 
 
 class Backlog(Repository):
-    def head(self, queue: Queue, retry_seconds: float) -> int | None:
-        """The oldest entry that is due, or has failed and is tried again within `retry_seconds`.
-
-        One that only waits for its time, as under pacing, is not counted.
-        """
+    def head(self, queue: Queue) -> int | None:
+        """The id of the entry that has waited longest, whatever it waits for."""
+        # Grouping by chat makes both engines use the index of waiting entries and skip the settled ones.
         entry: int | None = self._sql.value(
             f"SELECT min(head) FROM (SELECT min(id) AS head FROM {queue.table} WHERE state = 'waiting'"
-            " GROUP BY chat HAVING max(due_at) <= ? OR (max(attempts) > 0 AND max(due_at) <= ?)) AS heads",
-            *(self._now, self._in(retry_seconds)),
+            " GROUP BY chat) AS heads"
         )
         return entry
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from deskwren_storage.database import marks
 from deskwren_storage.errors import ClaimLost
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository
 
 LEASE_SECONDS = 10
 # A statement takes only so many values.
@@ -26,6 +26,14 @@ class Claim:
     work: Work
     chat: str
     token: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    """A claim as it stands between two renewals."""
+
+    claim: Claim
+    expires_at: int
 
 
 # A chat's first entry stands for the chat. Its own columns are tested again because another worker may
@@ -111,6 +119,21 @@ class Claims(Repository):
 
     def release(self, claims: Sequence[Claim]) -> None:
         self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", _in_order(claims))
+
+    def future_leases(self) -> list[Lease]:
+        """Those that end too late to have been taken or renewed on this clock."""
+        rows = self._sql.rows(
+            "SELECT work, chat, token, expires_at FROM claims WHERE expires_at > ?",
+            self._in(LEASE_SECONDS + CLOCK_SKEW_SECONDS),
+        )
+        return [Lease(Claim(Work(work), chat, token), expires_at) for work, chat, token, expires_at in rows]
+
+    def revoke(self, leases: Sequence[Lease]) -> None:
+        """Delete these claims, except any that has been renewed since."""
+        self._sql.run_many(
+            f"DELETE FROM claims WHERE {_THIS_CLAIM} AND expires_at = ?",
+            sorted((*_key(lease.claim), lease.expires_at) for lease in leases),
+        )
 
     def drop_expired(self, older_than_seconds: float) -> None:
         self._sql.run("DELETE FROM claims WHERE expires_at < ?", self._in(-older_than_seconds))

@@ -8,13 +8,14 @@ from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from deskwren_storage.database import Row, marks
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository
 from deskwren_storage.times import moment, stamp
 
 Payload = dict[str, Any]
 
 _BLANK = "state = 'done', chat = '', payload = ''"
 _ENTRY = "id, payload, attempts, created_at"
+_FUTURE_WAIT = "state = 'waiting' AND wait_started_at > ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +52,10 @@ class Queue(Repository):
             due_at = min(due_at, stamp(first[0].created_at + timedelta(seconds=longest_seconds)))
         return bool(
             self._sql.run(
-                f"INSERT INTO {self.table} (source, chat, payload, created_at, due_at)"
-                " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                f"INSERT INTO {self.table} (source, chat, payload, created_at, wait_started_at, due_at)"
+                " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 # ASCII escapes let NUL and lone surrogates through both engines.
-                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, due_at),
+                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, self._now, due_at),
             )
         )
 
@@ -79,13 +80,26 @@ class Queue(Repository):
     def postpone(self, entry: Entry, seconds: float, *, failed: bool = True) -> None:
         """Try again later. The chat's later entries wait behind this one."""
         self._sql.run(
-            f"UPDATE {self.table} SET attempts = attempts + ?, due_at = ? WHERE id = ?",
-            *(int(failed), self._in(seconds), entry.id),
+            f"UPDATE {self.table} SET attempts = attempts + ?, wait_started_at = ?, due_at = ? WHERE id = ?",
+            *(int(failed), self._now, self._in(seconds), entry.id),
         )
 
-    def set_aside(self, entry: Entry) -> None:
-        """Keep an entry that cannot succeed, out of the way of those behind it."""
-        self._sql.run(f"UPDATE {self.table} SET state = 'aside' WHERE id = ? AND state = 'waiting'", entry.id)
+    def has_future_waits(self) -> bool:
+        found = f"SELECT 1 FROM {self.table} WHERE {_FUTURE_WAIT} LIMIT 1"
+        return self._sql.row(found, self._in(CLOCK_SKEW_SECONDS)) is not None
+
+    def restart_future_waits(self) -> None:
+        """A wait that started in the future, because the clock has gone back, starts now at its length."""
+        self._sql.run(
+            f"UPDATE {self.table} SET due_at = due_at - wait_started_at + ?, wait_started_at = ?"
+            f" WHERE {_FUTURE_WAIT}",
+            *(self._now, self._now, self._in(CLOCK_SKEW_SECONDS)),
+        )
+
+    def set_aside(self, entry: Entry) -> bool:
+        """Keep an entry that cannot succeed, out of the way of the rest. False if it no longer waits."""
+        aside = f"UPDATE {self.table} SET state = 'aside' WHERE id = ? AND state = 'waiting'"
+        return bool(self._sql.run(aside, entry.id))
 
     def aside(self) -> list[tuple[int, str, datetime]]:
         rows = self._sql.rows(
@@ -94,8 +108,11 @@ class Queue(Repository):
         return [(number, chat, moment(at)) for number, chat, at in rows]
 
     def retry_aside(self) -> int:
-        again = f"UPDATE {self.table} SET state = 'waiting', attempts = 0, due_at = ? WHERE state = 'aside'"
-        return self._sql.run(again, self._now)
+        return self._sql.run(
+            f"UPDATE {self.table} SET state = 'waiting', attempts = 0, wait_started_at = ?, due_at = ?"
+            " WHERE state = 'aside'",
+            *(self._now, self._now),
+        )
 
     def erase(self, chat: str, through: int) -> None:
         """The rows stay, blank, so that an update which Telegram repeats is still known as seen."""

@@ -4,20 +4,38 @@ import asyncio
 import os
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from deskwren.app import run_worker
 from deskwren.settings import Settings
+from deskwren.worker import leadership
+from deskwren_storage import claims
 from deskwren_storage.store import Store
-from tests.harness.command import COMMAND
+
+# The lengths of leases are no setting, so a process is given this one's before it starts the command.
+_WITH_LEASES = """
+from deskwren.cli import main
+from deskwren.worker import leadership
+from deskwren_storage import claims
+claims.LEASE_SECONDS, leadership.POLL_LEASE_SECONDS = {}, {}
+main()
+"""
+
+
+def shorten_leases(monkeypatch, seconds=2):
+    """For the workers that start after this, in threads and in processes. Renewals keep in proportion."""
+    monkeypatch.setattr(claims, "LEASE_SECONDS", seconds)
+    monkeypatch.setattr(leadership, "POLL_LEASE_SECONDS", seconds)
 
 
 class WorkerProcess:
     def __init__(self, log_path, variables):
         self._log_path = log_path
+        program = _WITH_LEASES.format(claims.LEASE_SECONDS, leadership.POLL_LEASE_SECONDS)
         with log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                [*COMMAND, "run"],
+                [sys.executable, "-c", program, "run"],
                 env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -47,6 +65,7 @@ class WorkerThread:
     def __init__(self, clock, overrides):
         self._settings = Settings.load(**overrides)
         self._store = Store.open(self._settings.database_url, clock)
+        self._clock = clock
         self._stop = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         self._thread = ThreadPoolExecutor(1)
@@ -54,7 +73,7 @@ class WorkerThread:
 
     def _run(self):
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner, self._store:
-            runner.run(run_worker(self._settings, self._store, self._stop))
+            runner.run(run_worker(self._settings, self._store, self._stop, self._clock.monotonic))
 
     def stop(self):
         if not self._running.done():

@@ -67,7 +67,7 @@ def test_a_long_queue_is_healthy_while_it_moves(store, clock, queue):
         for number in range(4):
             getattr(tx, queue).add("1", {}, str(number))
     clock.advance(hours=5)
-    watch = Health(store, model_seconds=30)
+    watch = Health(store, model_seconds=30, monotonic=clock.monotonic)
     for _ in range(3):
         assert failing(watch) == set()
         clock.advance(seconds=100)
@@ -78,18 +78,33 @@ def test_a_long_queue_is_healthy_while_it_moves(store, clock, queue):
     assert failing(watch) == {queue}
 
 
-@pytest.mark.parametrize(("failed", "expected"), [(False, set()), (True, {"outbox"})])
-def test_waiting_as_telegram_asks_is_healthy_and_failing_is_not(store, clock, failed, expected):
-    watch = Health(store, model_seconds=30)
+@pytest.mark.parametrize("failed", [False, True])
+@pytest.mark.parametrize("wait_seconds", [50, 3600])
+def test_a_short_wait_is_healthy_and_a_long_one_is_not_whatever_its_cause(store, clock, failed, wait_seconds):
+    watch = Health(store, model_seconds=30, monotonic=clock.monotonic)
     with store.writing() as tx:
         tx.outbox.add("1", {})
         tx.outbox.add("1", {})
-    for _ in range(5):
-        clock.advance(seconds=50)
+    found = []
+    for _ in range(4):
         with store.writing() as tx:
-            tx.outbox.postpone(tx.outbox.waiting("1")[0], 50, failed=failed)
-        found = failing(watch)
-    assert found == expected
+            tx.outbox.postpone(tx.outbox.waiting("1")[0], wait_seconds, failed=failed)
+        found.append(failing(watch))
+        clock.advance(seconds=50)
+    assert found == [set(), set(), set(), {"outbox"}]
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_a_step_of_the_clock_neither_fails_health_nor_hides_a_stall(store, clock, hours):
+    watch = Health(store, model_seconds=30, monotonic=clock.monotonic)
+    with store.writing() as tx:
+        tx.outbox.add("1", {})
+    with watch.polling():
+        assert failing(watch) == set()
+        clock.step(hours=hours)
+        assert failing(watch) == set()
+        clock.advance(seconds=130)
+        assert failing(watch) == {"polling", "outbox"}
 
 
 @pytest.mark.sqlite_only

@@ -60,7 +60,7 @@ def test_sigterm_releases_a_turn_that_does_not_finish(shop, model):
         worker.terminate()
         assert worker.wait() == 0
     # On a clock that is set back, only a released claim is free.
-    shop.clock.advance(seconds=-5)
+    shop.clock.step(seconds=-5)
     with shop.store.writing() as tx:
         claims = tx.claims.take(Work.TURN, 1)
         assert [claim.chat for claim in claims] == [ana.chat]

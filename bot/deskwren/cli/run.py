@@ -1,6 +1,8 @@
 import asyncio
 import logging
+import os
 import signal
+import threading
 
 from deskwren.cli.disk import wipe_warning
 from deskwren.cli.opening import load_settings
@@ -14,17 +16,36 @@ def run() -> None:
     # Imported here, as in `chat`: the two SDKs take a second to load, which other commands need not pay.
     from deskwren.app import run_worker
     from deskwren.channels.telegram.connection import bot_token
+    from deskwren.worker.worker import STOP_SECONDS
 
     settings = load_settings(timestamps=True)
     bot_token(settings)
     if warning := wipe_warning(settings.database_url):
         log.warning("%s", warning)
 
+    deadline = threading.Timer(STOP_SECONDS, _exit_now)
+
     async def serve(store: Store) -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        first_signal = threading.Lock()
+
+        def on_signal(*_: object) -> None:
+            if first_signal.acquire(blocking=False) and not loop.is_closed():
+                deadline.start()
+                loop.call_soon_threadsafe(stop.set)
+
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+            signal.signal(number, on_signal)
         await run_worker(settings, store, stop)
 
-    with Store.open(settings.database_url) as store:
-        asyncio.run(serve(store))
+    try:
+        with Store.open(settings.database_url) as store:
+            asyncio.run(serve(store))
+    finally:
+        deadline.cancel()
+
+
+def _exit_now() -> None:
+    """A thread that waits for the database cannot be cancelled. Leaving it is as safe as a kill."""
+    log.warning("Stopped without waiting any longer for the database. The next worker takes what is left.")
+    os._exit(0)

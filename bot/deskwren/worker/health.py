@@ -1,11 +1,10 @@
-"""Whether this worker is doing its work."""
+"""Whether this worker is doing its work. Every duration here is measured on the monotonic clock."""
 
 import asyncio
-from collections.abc import Awaitable, Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 
-from deskwren.worker.steps import LONGEST_RETRY_SECONDS
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store, Transaction
 
@@ -15,20 +14,27 @@ QUEUE_STUCK_SECONDS = 120
 DATABASE_SECONDS = 4
 # A turn may transcribe a voice note, draft a reply and draft it again.
 _MODEL_CALLS_IN_A_TURN = 3
+# A customer who keeps writing is answered after this many quiet times.
+_QUIET_TIMES_IN_A_BURST = 5
 
 Checks = dict[str, str | None]
 """What is wrong with each part, or None where nothing is."""
 
 
 class Health:
-    def __init__(self, store: Store, model_seconds: float) -> None:
+    def __init__(
+        self,
+        store: Store,
+        model_seconds: float,
+        burst_seconds: float = 0,
+        monotonic: Callable[[], float] = time.monotonic,
+    ) -> None:
         self._store = store
-        self._patience = {
-            "inbox": QUEUE_STUCK_SECONDS + _MODEL_CALLS_IN_A_TURN * model_seconds,
-            "outbox": QUEUE_STUCK_SECONDS,
-        }
-        self._polled_at: datetime | None = None
-        self._heads: dict[str, tuple[int, datetime]] = {}
+        self._monotonic = monotonic
+        turn_seconds = _QUIET_TIMES_IN_A_BURST * burst_seconds + _MODEL_CALLS_IN_A_TURN * model_seconds
+        self._patience = {"inbox": QUEUE_STUCK_SECONDS + turn_seconds, "outbox": QUEUE_STUCK_SECONDS}
+        self._polled_at: float | None = None
+        self._heads: dict[str, tuple[int, float]] = {}
 
     @property
     def is_polling(self) -> bool:
@@ -44,12 +50,12 @@ class Health:
             self._polled_at = None
 
     def polled(self) -> None:
-        self._polled_at = self._store.clock()
+        self._polled_at = self._monotonic()
 
     async def watch_queues(self) -> None:
         """A queue is stuck when its head stays the same. Age would blame a long queue that is moving."""
         heads = await self._store.read(_heads)
-        now, before = self._store.clock(), self._heads
+        now, before = self._monotonic(), self._heads
         self._heads = {
             queue: before[queue] if queue in before and before[queue][0] == head else (head, now)
             for queue, head in heads.items()
@@ -62,19 +68,19 @@ class Health:
             self.watch_queues()
         )
         checks: Checks = {"database": fault, "polling": None}
-        now = self._store.clock()
-        if self._polled_at and (seconds := (now - self._polled_at).total_seconds()) > POLL_STUCK_SECONDS:
+        now = self._monotonic()
+        if self._polled_at is not None and (seconds := now - self._polled_at) > POLL_STUCK_SECONDS:
             checks["polling"] = f"No poll of Telegram has succeeded for {seconds:.0f} seconds."
         for queue, patience in self._patience.items():
             entry, since = self._heads.get(queue, (None, now))
-            seconds = (now - since).total_seconds()
+            seconds = now - since
             stuck = seconds > patience and not fault
             checks[queue] = f"Entry {entry} has not moved for {seconds:.0f} seconds." if stuck else None
         return checks
 
 
 def _heads(tx: Transaction) -> dict[str, int | None]:
-    return {queue.table: tx.backlog.head(queue, LONGEST_RETRY_SECONDS) for queue in (tx.inbox, tx.outbox)}
+    return {queue.table: tx.backlog.head(queue) for queue in (tx.inbox, tx.outbox)}
 
 
 async def _fault(work: Awaitable[object]) -> str | None:

@@ -2,19 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from apscheduler.triggers.interval import IntervalTrigger
 
 from deskwren.logs import Complaints, describe
 from deskwren.worker.lane import Lane
-from deskwren_storage.claims import LEASE_SECONDS
+from deskwren_storage import claims
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store
 
 _complaints = Complaints(logging.getLogger(__name__))
+
+_WAKE_SECONDS = 0.5
 
 
 class Job(NamedTuple):
@@ -24,21 +28,49 @@ class Job(NamedTuple):
     every_seconds: float
 
 
-def schedule(store: Store, lanes: Sequence[Lane], jobs: Sequence[Job]) -> AsyncIOScheduler:
+class _IntervalFromNow(IntervalTrigger):  # type: ignore[misc]
+    """The stock trigger lists every run that was missed, which blocks the loop when the clock jumps ahead."""
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        next_time: datetime = now + self.interval
+        return next_time
+
+
+@asynccontextmanager
+async def running_jobs(store: Store, lanes: Sequence[Lane], jobs: Sequence[Job]) -> AsyncIterator[None]:
     async def wake() -> None:
         """Pick up what another process has queued, and chats whose worker has died."""
         for lane in lanes:
             lane.wake()
 
     async def renew() -> None:
-        if claims := [claim for lane in lanes for claim in lane.claims]:
-            await store.write(lambda tx: tx.claims.renew(claims), urgent=True)
+        if held := [claim for lane in lanes for claim in lane.claims]:
+            await store.write(lambda tx: tx.claims.renew(held), urgent=True)
 
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    for run, seconds in (Job(wake, 0.5), Job(renew, LEASE_SECONDS / 4), *jobs):
+    for run, seconds in (Job(wake, _WAKE_SECONDS), Job(renew, claims.LEASE_SECONDS / 4), *jobs):
+        trigger = _IntervalFromNow(seconds=seconds, timezone=UTC)
         # Each runs at the start too, or frequent restarts would keep a slow job from ever running.
-        scheduler.add_job(_patiently, "interval", [run], seconds=seconds, next_run_time=datetime.now(UTC))
-    return scheduler
+        scheduler.add_job(_patiently, trigger, [run], next_run_time=datetime.now(UTC))
+    scheduler.start()
+    rescheduling = asyncio.create_task(_reschedule_after_clock_steps(scheduler))
+    try:
+        yield
+    finally:
+        rescheduling.cancel()
+        scheduler.shutdown(wait=False)
+
+
+async def _reschedule_after_clock_steps(scheduler: AsyncIOScheduler) -> None:
+    """APScheduler plans by the wall clock, and would run nothing for an hour if that went back an hour."""
+    while True:
+        await asyncio.sleep(_WAKE_SECONDS)
+        now = datetime.now(UTC)
+        for job in scheduler.get_jobs():
+            if job.next_run_time > now + job.trigger.interval:
+                job.modify(next_run_time=now)
+        # Its own timer may have been set while the clock was behind.
+        scheduler.wakeup()
 
 
 async def _patiently(run: Callable[[], Awaitable[object]]) -> None:

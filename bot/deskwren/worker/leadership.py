@@ -14,7 +14,6 @@ _complaints = Complaints(logging.getLogger(__name__))
 
 # Shorter than a chat's lease: two pollers for a moment do no harm, as the inbox takes an update once.
 POLL_LEASE_SECONDS = 4
-_RENEW_SECONDS = 1
 _RETRY_SECONDS = 0.25
 
 
@@ -26,7 +25,7 @@ async def while_leading(store: Store, work: Callable[[], Coroutine[object, objec
         while not (task and task.done()):
             if await _hold(store, claim, leading=task is not None):
                 task = task or asyncio.create_task(work())
-                await asyncio.wait([task], timeout=_RENEW_SECONDS)
+                await asyncio.wait([task], timeout=POLL_LEASE_SECONDS / 4)
             else:
                 await _cancel(task)
                 task = None

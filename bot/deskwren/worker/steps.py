@@ -12,7 +12,7 @@ from deskwren.logs import Complaints, describe, in_turn
 from deskwren.metrics import SENDS, TURN_SECONDS, TURNS
 from deskwren_storage.claims import Claim
 from deskwren_storage.errors import ClaimLost, StorageError
-from deskwren_storage.queues import Entry
+from deskwren_storage.queues import Entry, Queue
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ _SETTLE_RETRY_SECONDS = 0.5
 Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
 """Acts on one or more of the first waiting entries, and settles them as it queues their reply."""
 OnAside = Callable[[Transaction, str, Entry], None]
-"""Tells those concerned that an entry of this chat's inbox was set aside."""
+"""Tells those concerned that an entry of this chat's queue was set aside."""
 Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
 
@@ -65,24 +65,44 @@ async def _attempt_turn(
         raise
     except Exception as error:
         entry = entries[0]
-        if not await store.write(partial(_count_failure, claim, entry, on_aside)):
+        if entry.attempts + 1 < TURN_ATTEMPTS:
+            await store.write(partial(_postpone_turn, claim, entry))
             return "failed"
+        await _set_aside(store, partial(_claimed_inbox, claim), claim.chat, entry, on_aside)
         log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
         return "set_aside"
     return "done"
 
 
-def _count_failure(claim: Claim, entry: Entry, on_aside: OnAside, tx: Transaction) -> bool:
+def _claimed_inbox(claim: Claim, tx: Transaction) -> Queue:
     tx.claims.require(claim)
-    if entry.attempts + 1 < TURN_ATTEMPTS:
-        tx.inbox.postpone(entry, _backoff_seconds(entry))
-        return False
-    tx.inbox.set_aside(entry)
-    on_aside(tx, claim.chat, entry)
-    return True
+    return tx.inbox
 
 
-async def send_next(store: Store, send: Send, claim: Claim) -> None:
+def _postpone_turn(claim: Claim, entry: Entry, tx: Transaction) -> None:
+    _claimed_inbox(claim, tx).postpone(entry, _backoff_seconds(entry))
+
+
+async def _set_aside(
+    store: Store, queue: Callable[[Transaction], Queue], chat: str, entry: Entry, on_aside: OnAside
+) -> None:
+    """The entry is set aside even if reporting it fails, or it would be tried for ever."""
+
+    def with_report(tx: Transaction) -> None:
+        # An entry that was erased meanwhile must not be named in an alert.
+        if queue(tx).set_aside(entry):
+            on_aside(tx, chat, entry)
+
+    try:
+        await store.write(with_report)
+    except (ClaimLost, StorageError):
+        raise
+    except Exception as error:
+        log.error("Nobody could be told that entry %d is set aside: %s.", entry.id, describe(error))
+        await store.write(lambda tx: queue(tx).set_aside(entry))
+
+
+async def send_next(store: Store, send: Send, on_aside: OnAside, claim: Claim) -> None:
     entries = await store.glance(lambda tx: tx.outbox.waiting(claim.chat))
     if not entries:
         return
@@ -93,7 +113,7 @@ async def send_next(store: Store, send: Send, claim: Claim) -> None:
         except (ClaimLost, StorageError):
             raise
         except Exception as error:
-            outcome = await _send_failed(store, claim, entry, error)
+            outcome = await _send_failed(store, on_aside, claim, entry, error)
         else:
             outcome = "sent"
             await _record_sent(store, entry)
@@ -102,7 +122,7 @@ async def send_next(store: Store, send: Send, claim: Claim) -> None:
         log.debug("Message for chat %s: %s.", claim.chat, outcome, extra=fields)
 
 
-async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exception) -> str:
+async def _send_failed(store: Store, on_aside: OnAside, claim: Claim, entry: Entry, error: Exception) -> str:
     cause = (
         str(error) if isinstance(error, TryLater | Undeliverable) else f"A send failed: {describe(error)}."
     )
@@ -112,7 +132,11 @@ async def _send_failed(store: Store, claim: Claim, entry: Entry, error: Exceptio
         again = not isinstance(error, Undeliverable) and entry.attempts + 1 < TURN_ATTEMPTS
     if not again:
         log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
-        await store.write(lambda tx: tx.outbox.set_aside(entry))
+        if isinstance(error, Undeliverable):
+            # A refusal, such as from a customer who has blocked the bot, is no fault for admins to mend.
+            await store.write(lambda tx: tx.outbox.set_aside(entry))
+        else:
+            await _set_aside(store, lambda tx: tx.outbox, claim.chat, entry, on_aside)
         return "set_aside"
     if cause:
         _complaints.say(cause)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from deskwren.worker.jobs import Job, schedule
+from deskwren.worker.jobs import Job, running_jobs
 from deskwren.worker.lane import Lane, Step
 from deskwren_storage.claims import Work
 from deskwren_storage.store import Store
@@ -12,9 +12,10 @@ from deskwren_storage.store import Store
 # Enough for Telegram's 30 a second. More would slow the HTTP pool, and a crash could repeat more replies.
 SEND_SLOTS = 8
 SUMMARY_SLOTS = 4
-# Together these stay under the ten seconds that Docker allows between SIGTERM and SIGKILL.
 TURN_GRACE_SECONDS = 6
 SEND_GRACE_SECONDS = 2
+# One more second is for releasing claims. Docker allows ten between SIGTERM and SIGKILL.
+STOP_SECONDS = TURN_GRACE_SECONDS + SEND_GRACE_SECONDS + 1
 
 
 class Worker:
@@ -41,23 +42,24 @@ class Worker:
 
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set, then finish what is in flight or release it."""
-        scheduler = schedule(self._store, self._lanes, self._jobs)
-        scheduler.start()
         try:
-            async with asyncio.TaskGroup() as tasks:
-                loops = {lane: tasks.create_task(lane.run()) for lane in self._lanes}
-                await stop.wait()
-                for lane in (self._turns, *self._summaries):
-                    lane.close()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(TURN_GRACE_SECONDS):
-                        await asyncio.wait([loops[self._turns]])
-                        await self._turns.finish()
-                self._sends.close()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(SEND_GRACE_SECONDS):
-                    await self._sends.drain()
+            async with running_jobs(self._store, self._lanes, self._jobs):
+                await self._work_until(stop)
         finally:
-            scheduler.shutdown(wait=False)
             for lane in self._lanes:
                 await lane.abandon()
+
+    async def _work_until(self, stop: asyncio.Event) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            loops = {lane: tasks.create_task(lane.run()) for lane in self._lanes}
+            await stop.wait()
+            for lane in (self._turns, *self._summaries):
+                lane.close()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TURN_GRACE_SECONDS):
+                    await asyncio.wait([loops[self._turns]])
+                    await self._turns.finish()
+            self._sends.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SEND_GRACE_SECONDS):
+                await self._sends.drain()

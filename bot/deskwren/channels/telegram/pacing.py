@@ -13,7 +13,8 @@ _PRIVATE_SECONDS, _PRIVATE_BURST = 1.05, 3
 _GROUP_SECONDS, _GROUP_BURST = 60 / 16, 4
 # A longer wait gives up its slot, so that one busy chat holds up no other.
 _PATIENCE_SECONDS = 0.05
-_OVERALL_PATIENCE_SECONDS = 60
+# This is also about the longest that sends can wait after the clock has gone back.
+_OVERALL_PATIENCE_SECONDS = 2
 
 
 async def take_turn_to_send(store: Store, chat_id: int) -> None:
