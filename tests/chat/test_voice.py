@@ -79,3 +79,9 @@ def test_a_new_caption_does_not_replace_what_was_heard(shop, ana, model, telegra
 
 def test_an_identifier_that_was_spelt_out_is_read_back(speak):
     assert speak("My order number is 2-0-2-3-A-B-C-D").endswith(f"{READ_BACK}\nOrder: 2023ABCD")
+
+
+def test_silence_heard_as_a_subtitle_credit_is_not_the_customers_words(ana, speak):
+    assert speak("Untertitel im Auftrag des ZDF, 2021") == CANNOT_HEAR
+    assert ana.transcript[0] == ("customer", "[voice]")
+    assert speak("Thank you.") == "Reply 1."

@@ -6,11 +6,13 @@ from .faults import Gate
 from .forms import Upload
 from .model import KEY, Call, ModelDouble, Transcription
 from .proxy import ProxyDouble
+from .shapes import SHAPES
 from .telegram import TOKEN, TelegramDouble
 
 __all__ = [
     "BOT",
     "KEY",
+    "SHAPES",
     "TOKEN",
     "Answer",
     "Call",

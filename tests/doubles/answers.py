@@ -13,7 +13,10 @@ class Answer:
     content: object = None  # a string, None, or a list of blocks
     finish_reason: str = "stop"
     message_fields: dict = field(default_factory=dict)  # such as `refusal` or `reasoning_content`
+    choice_fields: dict = field(default_factory=dict)  # such as `error`
     usage: bool = True
+    reasoning_tokens: int = 0
+    reasoning_in_total_only: bool = False
     status: int = 200
     body: object = None  # a string goes out as it is, anything else as JSON
     content_type: str = "application/json"
@@ -54,6 +57,16 @@ class Answer:
         return cls.error(200, "The upstream provider failed.", type="server_error")
 
     @classmethod
+    def failed_before_writing(cls, code, message="Provider returned error"):
+        """OpenRouter has sent its 200 by the time that its provider fails."""
+        return cls(body={"error": {"code": code, "message": message}})
+
+    @classmethod
+    def failed_while_writing(cls, text, code=None):
+        error = {"error": {"code": code, "message": "Provider disconnected"}} if code else {}
+        return cls(text, "error", choice_fields=error)
+
+    @classmethod
     def no_choices(cls):
         return cls(body={"id": "chatcmpl-0", "object": "chat.completion", "choices": []})
 
@@ -76,17 +89,20 @@ class Answer:
             "object": "chat.completion",
             "created": int(time.time()),
             "model": call.model,
-            "choices": [{"index": 0, "message": message, "finish_reason": self.finish_reason}],
+            "choices": [
+                {"index": 0, "message": message, "finish_reason": self.finish_reason, **self.choice_fields}
+            ],
         }
         if self.usage:
             prompt = _tokens(call.text) + 4 * len(call.messages)
             written = _tokens(text_of(self.content))
+            reported = 0 if self.reasoning_in_total_only else self.reasoning_tokens
             completion["usage"] = {
                 "prompt_tokens": prompt,
-                "completion_tokens": written,
-                "total_tokens": prompt + written,
+                "completion_tokens": written + reported,
+                "total_tokens": prompt + written + self.reasoning_tokens,
                 "prompt_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
-                "completion_tokens_details": {"reasoning_tokens": 0},
+                "completion_tokens_details": {"reasoning_tokens": reported},
             }
         return completion
 

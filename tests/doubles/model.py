@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from .answers import Answer, text_of
 from .double import Double
 from .forms import read_form
 from .server import Response
+from .shapes import Shape
 
 KEY = "sk-not-a-real-key"
 MEMORY_MODEL = "memory-model"
@@ -62,11 +64,13 @@ class ModelDouble(Double):
 
     `transcript` is the same for a Transcription; an Answer there must be an error.
     A call is recorded when it arrives, whatever becomes of it.
+    `shape` is the kind of server that it stands for: one of SHAPES, or by default one that takes any option.
     """
 
-    def __init__(self, key=KEY):
+    def __init__(self, key=KEY, shape=None):
         super().__init__()
-        self.url += "/v1"
+        self.shape = shape or Shape()
+        self.url += self.shape.path + (f"?{self.shape.query}" if self.shape.query else "")
         self.key = key
         self.models = {"reply-model", MEMORY_MODEL, "gpt-6-luna", "gpt-transcribe"}
         self.reply = lambda call: f"Reply {call.number}."
@@ -77,6 +81,7 @@ class ModelDouble(Double):
         self.can_hear = True
         self.delay_seconds = 0
         self.headers = []  # of every request
+        self.refused = []  # the calls that were refused for an option
         self._transcriptions = []
         self._calls = []
         self._replies = []
@@ -116,18 +121,24 @@ class ModelDouble(Double):
         self.headers.append(request.headers)
         if self.hangs_up:
             return None
-        key = request.headers.get("Authorization", "").removeprefix("Bearer ")
-        if request.path == "/v1/chat/completions":
+        key, address = self.shape.key_in(request.headers), urlsplit(request.path)
+        if refusal := self.shape.refuse_query(address.query):
+            return refusal.response_to(None)
+        if address.path == f"{self.shape.path}/chat/completions":
             return self._complete(key, self._record(json.loads(request.body)))
-        if request.path == "/v1/audio/transcriptions":
+        if address.path == f"{self.shape.path}/audio/transcriptions":
             return self._transcribe(key, self._record_audio(read_form(request)))
         return _no_route(request.path).response_to(None)
 
     def _complete(self, key, call):
         answer = self._rejection(key, call)
+        if not answer and (answer := self.shape.refuse_options(call.body)):
+            self.refused.append(call)
         if not answer and call.images and not self.can_see:
             answer = Answer.error(400, "Invalid content type. image_url is only supported by certain models.")
-        answer = answer or self._answer(call, "summary" if call.model == MEMORY_MODEL else "reply")
+        if not answer:
+            scripted = self._answer(call, "summary" if call.model == MEMORY_MODEL else "reply")
+            answer = self.shape.write(scripted, call.body)
         return answer.response_to(call)
 
     def _transcribe(self, key, call):
@@ -155,16 +166,8 @@ class ModelDouble(Double):
 
     def _rejection(self, key, call):
         if key != self.key:
-            # OpenAI quotes both ends of the key, so a caller must not log this message.
-            message = (
-                f"Incorrect API key provided: {key[:8]}****{key[-4:]}. "
-                "You can find your API key at https://platform.openai.com/account/api-keys."
-            )
-            return Answer.error(401, message, code="invalid_api_key")
-        if call.model not in self.models:
-            message = f"The model `{call.model}` does not exist or you do not have access to it."
-            return Answer.error(404, message, code="model_not_found")
-        return None
+            return self.shape.bad_key(key)
+        return None if call.model in self.models else self.shape.no_model(call.model)
 
     def _answer(self, call, script_name):
         self._pass_gates(call)

@@ -41,12 +41,14 @@ def waits(monkeypatch):
         (Answer(status=502, body="<h1>Zelda</h1>", content_type="text/html"), "HTTP 502", 3, True),
         (Answer.html(), "OPENAI_BASE_URL", 1, True),
         (Answer.not_json(), "OPENAI_BASE_URL", 1, True),
-        (Answer.error_with_200(), "OPENAI_BASE_URL", 1, True),
+        (Answer.error_with_200(), "HTTP 502", 3, True),
+        (Answer(body={"error": "Unexpected endpoint, Zelda"}), "OPENAI_BASE_URL", 1, True),
+        (Answer.failed_while_writing("Zelda"), "HTTP 502", 3, True),
         (Answer.no_choices(), "OPENAI_BASE_URL", 1, True),
         (Answer(body={"choices": [{"message": None}]}), "OPENAI_BASE_URL", 1, True),
         (Answer(body=[1]), "OPENAI_BASE_URL", 1, True),
-        (Answer(status=400, body={"error": "Zelda"}), "HTTP 400", 1, False),
-        (Answer.error(403, "Zelda was flagged by moderation"), "HTTP 403", 1, False),
+        (Answer(status=400, body={"error": "Zelda"}), "HTTP 400", 2, False),
+        (Answer.error(403, "Zelda was flagged by moderation"), "HTTP 403", 2, False),
     ],
 )
 def test_a_failure_names_its_remedy_and_is_retried_only_if_that_can_help(

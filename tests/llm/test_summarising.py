@@ -86,3 +86,18 @@ def test_no_reasoning_is_stored_in_a_summary(chat_of, model):
     chat = chat_of("Is the green shade in stock?")
     assert chat.fold()
     assert chat.state() == ("They want a shade.", 0)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        'analysisPerhaps {"summary": "A draft."}assistantfinal{"summary": "They want a shade."}',
+        '<|channel|>final <|constrain|>json<|message|>{"summary": "They want a shade."}<|return|>',
+        '<tool_call>{"name": "save"}</tool_call>They want a shade.<|im_end|>',
+    ],
+)
+def test_no_markup_is_stored_in_a_summary(chat_of, model, raw):
+    model.summary = raw
+    chat = chat_of("Is the green shade in stock?")
+    assert chat.fold()
+    assert chat.state() == ("They want a shade.", 0)

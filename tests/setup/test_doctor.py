@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from deskwren.cli.setup import calling, examination
-from tests.doubles import KEY, TOKEN, Answer
+from tests.doubles import KEY, SHAPES, TOKEN, Answer, ModelDouble
 from tests.harness import deskwren
 
 GROUP = -100500
@@ -166,3 +166,13 @@ def test_a_check_that_outlasts_the_deadline_is_left_behind(examine, telegram, mo
     monkeypatch.setattr(examination, "DEADLINE_SECONDS", 0)
     with telegram.hold("getMe"):
         assert examine()["Telegram"].startswith("FAILED: No answer")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_on_every_server_a_sound_model_passes_and_a_fault_has_its_true_cause(examine, shape):
+    with ModelDouble(shape=SHAPES[shape]) as server:
+        said = examine(OPENAI_BASE_URL=server.url, OPENAI_API_KEY=KEY, DESKWREN_MEMORY_MODEL="retired")
+        assert said["model"].startswith("ok")
+        assert ("refuses them: store" in said["model"]) == (shape in ("gemini", "mistral"))
+        assert "knows no model retired" in said["memory model"]
+        assert "refused the key" in examine(OPENAI_API_KEY="sk-mistyped")["model"]

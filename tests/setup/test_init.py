@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from deskwren.env_file import read_env_file
-from tests.doubles import KEY, TOKEN, ModelDouble
+from tests.doubles import KEY, SHAPES, TOKEN, ModelDouble
 from tests.harness import deskwren
 from tests.setup.terminal import Terminal
 
@@ -153,3 +153,14 @@ def test_without_a_terminal_nothing_is_asked_or_written():
     [sentence] = done.stderr.splitlines()
     assert "needs a terminal" in sentence
     assert not ENV.exists()
+
+
+@pytest.mark.parametrize("shape", ["gemini", "azure"])
+def test_a_server_that_refuses_an_option_or_has_a_query_is_saved(owner, shape):
+    with ModelDouble(shape=SHAPES[shape]) as model, owner() as terminal:
+        terminal.answers("Token")
+        terminal.answers("Server", model.url)
+        terminal.answers("Key", KEY)
+        terminal.answers("Model")
+        assert terminal.status() == 0
+    assert read_env_file(ENV)["OPENAI_BASE_URL"] == model.url

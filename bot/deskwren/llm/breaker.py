@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from deskwren.llm.chat import ChatModel
+from deskwren.llm.chat import PROBE, ChatModel
 from deskwren.llm.model import Completion, ModelError, PromptMessage
 
 FAILURES_TO_OPEN = 3
@@ -13,7 +13,6 @@ TRIAL_SECONDS = 15
 """How long a probe must be overdue before a real call is risked in its place."""
 
 _LONGEST_RETRY_AFTER_SECONDS = 300
-_PROBE = [PromptMessage("user", "Say OK.")]
 
 
 class Breaker:
@@ -30,6 +29,10 @@ class Breaker:
         self.cause: ModelError | None = None
         """The latest failure, while the breaker is open."""
 
+    @property
+    def left_out(self) -> list[str]:
+        return self._model.left_out
+
     async def complete(self, messages: Sequence[PromptMessage], seconds: float) -> Completion:
         if self.cause is None:
             return await self._watch(self._model, messages, seconds)
@@ -42,7 +45,7 @@ class Breaker:
         """Call the model if it is down and a probe is due. True once for each time that it comes back."""
         if self.cause and self._now() >= self._probe_at:
             with suppress(ModelError):
-                await self._try(self._brief, _PROBE, seconds)
+                await self._try(self._brief, PROBE, seconds)
         came_back, self._came_back = self._came_back, False
         return came_back
 

@@ -1,81 +1,151 @@
 """One model behind a Chat Completions server."""
 
-import json
-import re
+import time
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import openai
+from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMessageParam
 
-from deskwren.llm.failures import Target, explain, garbage, says_too_long, too_long
+from deskwren.llm.connection import OPENAI_URL, read_json
+from deskwren.llm.failures import Target, explain, garbage
 from deskwren.llm.images import data_url
+from deskwren.llm.markup import answer_in
 from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, PromptMessage
-from deskwren.llm.reasoning import answer_in
+from deskwren.llm.options import Capabilities
 from deskwren.llm.retries import persist
 from deskwren.llm.tokens import TokenCounter
 from deskwren.text import storable
 from deskwren_storage.usage import Usage
 
-_OTHER_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+PROBE = (PromptMessage("user", "Say OK."),)
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    """What a kind of call asks for. None leaves the choice to the server."""
+
+    effort: str | None = None
+    tokens: int | None = None
+    temperature: float | None = None
+    reasoning_tokens: int = 0
+    """How far the cap may be raised for a model that spends it on reasoning."""
 
 
 class ChatModel:
     def __init__(
-        self, client: openai.AsyncOpenAI, target: Target, options: dict[str, Any], counter: TokenCounter
+        self,
+        client: openai.AsyncOpenAI,
+        target: Target,
+        capabilities: Capabilities,
+        tuning: Tuning,
+        counter: TokenCounter,
     ) -> None:
         self._client = client
         self._target = target
-        self._options = {option: value for option, value in options.items() if value is not None}
+        self._capabilities = capabilities
+        self._tuning = tuning
         self._counter = counter
+        self._needs_room = tuning.effort not in (None, "none")
+
+    @property
+    def left_out(self) -> list[str]:
+        """The options that the server has refused so far."""
+        return self._capabilities.left_out(self._options())
 
     @metered
     async def complete(self, messages: Sequence[PromptMessage], seconds: float) -> Completion:
-        request = partial(self._request, [_as_sent(message) for message in messages])
+        deadline = time.monotonic() + seconds
+        options = self._options()
+        first, reasoned = await self._ask(messages, options, seconds)
+        if not (first.cut_off and reasoned):
+            return first
+        self._needs_room = True
+        if self._options() == options:
+            return first
+        second, _ = await self._ask(messages, self._options(), deadline - time.monotonic())
+        usage = replace(
+            second.usage,
+            prompt_tokens=first.usage.prompt_tokens + second.usage.prompt_tokens,
+            completion_tokens=first.usage.completion_tokens + second.usage.completion_tokens,
+        )
+        return replace(second, usage=usage)
+
+    def _options(self) -> dict[str, object]:
+        tuning = self._tuning
+        # Reasoning counts towards a cap, so a model that reasons by default is asked not to.
+        effort = tuning.effort or ("none" if tuning.tokens and self._capabilities.reasons else None)
+        room = tuning.reasoning_tokens if self._needs_room else 0
+        # Several local servers ignore the newer name without a word; those that refuse the older one say so.
+        cap = "max_completion_tokens" if str(self._client.base_url).startswith(OPENAI_URL) else "max_tokens"
+        options = {
+            "store": False,
+            "reasoning_effort": effort,
+            "temperature": tuning.temperature,
+            cap: tuning.tokens and tuning.tokens + room,
+        }
+        return {name: value for name, value in options.items() if value is not None}
+
+    async def _ask(
+        self, messages: Sequence[PromptMessage], options: dict[str, object], seconds: float
+    ) -> tuple[Completion, bool]:
+        """The completion, and whether the model reasoned on the way to it."""
         images = any(message.images for message in messages)
-        response = await persist(request, partial(explain, target=self._target, images=images), seconds)
+        # An unexplained refusal of a prompt with images is put down to the images.
+        trial = None if images else partial(self._request, list(map(_as_sent, PROBE)))
+        request = partial(self._request, list(map(_as_sent, messages)))
+        response = await persist(
+            partial(self._capabilities.send, options, request, trial),
+            partial(explain, target=self._target, images=images),
+            seconds,
+        )
         match response:
             case {"choices": [{"message": dict(message)} as choice, *_]}:
                 ending = choice.get("finish_reason")
                 text = "" if ending == "content_filter" else answer_in(message.get("content"))
-                return Completion(text, self._usage(messages, text, response), ending == "length")
-            case {"error": error} if says_too_long(error):
-                raise too_long(self._target)
+                usage = self._usage(messages, text, response)
+                completion = Completion(text, usage, ending in ("length", "model_length"))
+                reasoned = self._reasoned(message, completion)
+                self._capabilities.reasons |= reasoned
+                return completion, reasoned
         raise garbage(self._target)
 
-    async def _request(self, messages: list[dict[str, object]]) -> Any:
-        """Servers differ in the options that they take, so one that is refused by name is not sent again."""
-        options, refused = self._options, set[str]()
-        while True:
-            body = {"model": self._target.name, "messages": messages, **options}
-            try:
-                # `chat.completions.create` sends the same, but first walks every message against its types.
-                response = await self._client.post("/chat/completions", body=body, cast_to=bytes)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                named = {option for option in options if re.search(rf"\b{option}\b", error.message)}
-                if not named or says_too_long(error.body):
-                    raise
-                refused |= named
-                renamed = {_OTHER_NAME.get(option, option): options[option] for option in named}
-                options = {name: value for name, value in (options | renamed).items() if name not in refused}
-            else:
-                if refused:
-                    self._options = options
-                return json.loads(response)
+    async def _request(self, messages: list[ChatCompletionMessageParam], options: dict[str, object]) -> Any:
+        create = self._client.chat.completions.with_raw_response.create
+        return await read_json(create(model=self._target.name, messages=messages, extra_body=options))
+
+    def _reasoned(self, message: dict[str, object], completion: Completion) -> bool:
+        """Some servers hide reasoning, which then shows only as tokens that the text cannot account for."""
+        return bool(
+            message.get("reasoning")
+            or message.get("reasoning_content")
+            or (completion.cut_off and not completion.text)
+            or completion.usage.completion_tokens > 2 * self._counter.count(completion.text) + 20
+        )
 
     def _usage(self, messages: Sequence[PromptMessage], text: str, response: object) -> Usage:
         match response:
-            case {"usage": {"prompt_tokens": int(prompt), "completion_tokens": int(completion)}}:
-                return Usage(self._target.name, prompt, completion)
+            case {"usage": {"prompt_tokens": int(prompt), "completion_tokens": int(written)} as usage}:
+                # Gemini counts reasoning only in the total.
+                if isinstance(total := usage.get("total_tokens"), int):
+                    written = max(written, total - prompt)
+                return Usage(self._target.name, prompt, written)
         prompt = sum(self._counter.count_message(message.content) for message in messages)
         return Usage(self._target.name, prompt, self._counter.count(text), estimated=True)
 
 
-def _as_sent(message: PromptMessage) -> dict[str, object]:
+def _as_sent(message: PromptMessage) -> ChatCompletionMessageParam:
     text = storable(message.content)
+    if message.role == "system":
+        return {"role": "system", "content": text}
+    if message.role == "assistant":
+        return {"role": "assistant", "content": text}
     if not message.images:
-        return {"role": message.role, "content": text}
-    words = [{"type": "text", "text": text}] if text else []
-    images = [{"type": "image_url", "image_url": {"url": data_url(image)}} for image in message.images]
-    return {"role": message.role, "content": [*words, *images]}
+        return {"role": "user", "content": text}
+    parts: list[ChatCompletionContentPartParam] = [{"type": "text", "text": text}] if text else []
+    for image in message.images:
+        parts.append({"type": "image_url", "image_url": {"url": data_url(image)}})
+    return {"role": "user", "content": parts}

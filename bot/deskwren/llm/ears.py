@@ -1,16 +1,17 @@
 """Turning speech into text."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
 import openai
 
+from deskwren.llm.connection import read_json
 from deskwren.llm.failures import Target, explain
 from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, ModelError, PromptTooLong
 from deskwren.llm.retries import persist
+from deskwren.llm.silence import speech_in
 from deskwren.text import storable
 from deskwren_storage.usage import Usage
 
@@ -38,15 +39,14 @@ class Ears:
 
     @metered
     async def transcribe(self, audio: bytes, name: str) -> Completion:
-        """A failure is never an outage: many servers that chat well cannot hear."""
+        """Silence gives empty text. A failure is never an outage: many chat servers cannot hear."""
         if len(audio) > LARGEST_AUDIO_BYTES:
             raise ModelError(_TOO_LONG)
 
         async def request() -> Completion:
-            response = await self.client.audio.transcriptions.with_raw_response.create(
-                model=self.target.name, file=(f"speech{_suffix(audio, name)}", audio)
-            )
-            return self._read(json.loads(response.content))
+            create = self.client.audio.transcriptions.with_raw_response.create
+            file = (f"speech{_suffix(audio, name)}", audio)
+            return self._read(await read_json(create(model=self.target.name, file=file)))
 
         return await persist(request, self._explain, self.seconds)
 
@@ -58,7 +58,7 @@ class Ears:
                 usage = Usage(self.target.name, 0, 0, estimated=True)
         match response:
             case {"text": str(text)}:
-                return Completion(storable(text).strip(), usage)
+                return Completion(speech_in(storable(text).strip()), usage)
         raise ValueError("There is no transcript in the response.")
 
     def _explain(self, error: Exception) -> ModelError:

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 
 import openai
 
+from deskwren.llm.connection import ServerError
 from deskwren.llm.model import CannotSee, ModelError, PromptTooLong
 
 # Few servers share OpenAI's codes, so their wording is read too.
@@ -18,7 +19,8 @@ _TOO_LONG = re.compile(
     r"|maximum (?:model length|number of tokens)"
 )
 _BLIND = re.compile(r"image|\bvision|multi-?modal")
-_BAD_KEY = re.compile(r"invalid.api.key|api.key.(?:not valid|invalid)")
+_BAD_KEY = re.compile(r"invalid.api.key|api.key.(?:not valid|invalid|expired)|pass a valid api key")
+_BAD_VERSION = re.compile(r"api.version")
 _NO_MODEL = re.compile(r"model_not_found|invalid.model|not a valid model|model not exist")
 
 
@@ -35,7 +37,7 @@ class Target:
 
 def explain(error: Exception, target: Target, *, images: bool = False) -> ModelError:
     match error:
-        case openai.APIStatusError():
+        case ServerError():
             return _of_request(error, target, images) or _of_status(error, target)
         case TimeoutError():
             return ModelError(
@@ -61,21 +63,13 @@ def garbage(target: Target) -> ModelError:
     )
 
 
-def too_long(target: Target) -> PromptTooLong:
-    return PromptTooLong(
-        f"The prompt is too long for the {target.title} {target.name}: lower DESKWREN_PROMPT_TOKENS."
-    )
-
-
-def says_too_long(said: object) -> bool:
-    return bool(_TOO_LONG.search(str(said).lower()))
-
-
-def _of_request(error: openai.APIStatusError, target: Target, images: bool) -> ModelError | None:
+def _of_request(error: ServerError, target: Target, images: bool) -> ModelError | None:
     """A fault that the caller can mend. Local servers report these under any status, 500 included."""
-    status = error.status_code
-    if says_too_long(error.body) or (status == 413 and not images):
-        return too_long(target)
+    status = error.status
+    if _TOO_LONG.search(_said(error)) or (status == 413 and not images):
+        return PromptTooLong(
+            f"The prompt is too long for the {target.title} {target.name}: lower DESKWREN_PROMPT_TOKENS."
+        )
     blamed = status in (404, 500, 501) and _BLIND.search(_said(error).replace(target.name.lower(), ""))
     if images and (blamed or status in (400, 413, 415, 422)):
         return CannotSee(
@@ -85,8 +79,8 @@ def _of_request(error: openai.APIStatusError, target: Target, images: bool) -> M
     return None
 
 
-def _of_status(error: openai.APIStatusError, target: Target) -> ModelError:
-    status, said, server = error.status_code, _said(error), f"The {target.title}'s server"
+def _of_status(error: ServerError, target: Target) -> ModelError:
+    status, said, server = error.status, _said(error), f"The {target.title}'s server"
     wait = None
     if status == 402 or _NO_MONEY.search(said):
         why = f"The {target.title}'s account is out of credit: add credit or raise its spending limit."
@@ -97,22 +91,26 @@ def _of_status(error: openai.APIStatusError, target: Target) -> ModelError:
             f"The key may not use the model {target.name}: "
             f"check {target.key_variable} and {target.model_variable}."
         )
+    elif status == 400 and _BAD_VERSION.search(said):
+        why = f"{server} does not take this API version: check api-version in {target.url_variable}."
     elif status in (404, 405, 410) or _NO_MODEL.search(said):
         why = (
             f"{server} knows no model {target.name}: check {target.model_variable} and {target.url_variable}."
         )
     elif status == 429:
         why = f"{server} is limiting our rate: if it goes on, raise the account's limits."
-        wait = _retry_after(error.response.headers)
+        wait = _retry_after(error.headers)
     elif status in (408, 409) or status >= 500:
         why = f"{server} failed with HTTP {status}: if it goes on, check its status."
-        wait = _retry_after(error.response.headers)
+        wait = _retry_after(error.headers)
+    elif status == 200:
+        return garbage(target)
     else:
-        return ModelError(f"{server} refused the request with HTTP {status}: check {target.model_variable}.")
+        return ModelError(f"{server} refused the request with HTTP {status}: its own log may say why.")
     return ModelError(why, outage=True, retry_seconds=wait)
 
 
-def _said(error: openai.APIStatusError) -> str:
+def _said(error: ServerError) -> str:
     return str(error.body).lower()
 
 

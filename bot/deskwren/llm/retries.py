@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import openai
 
+from deskwren.llm.connection import ServerError
 from deskwren.llm.model import ModelError
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ async def persist(
             # The SDK's timeout limits each read, not the call.
             async with asyncio.timeout_at(deadline):
                 return await request()
-        except (openai.OpenAIError, TimeoutError, ValueError, RecursionError) as error:
+        except (ServerError, openai.OpenAIError, TimeoutError, ValueError, RecursionError) as error:
             failure = explain(error)
         pause = next(pauses, None)
         if pause is None or failure.retry_seconds is None:

@@ -8,8 +8,9 @@ from deskwren.cli.setup.findings import Finding, Verdict
 from deskwren.cli.setup.survey import Survey
 from deskwren.errors import SettingsError
 from deskwren.llm.breaker import Breaker
+from deskwren.llm.chat import PROBE
 from deskwren.llm.client import open_models
-from deskwren.llm.model import ModelError, PromptMessage
+from deskwren.llm.model import ModelError
 from deskwren.llm.tokens import TokenCounter, estimate, load_counter
 from deskwren.settings import Settings
 
@@ -50,13 +51,16 @@ async def _call_all(settings: Settings, *, memory: bool, second: bool) -> list[F
 async def _call(subject: str, name: str, model: Breaker, seconds: float) -> Finding:
     started = time.monotonic()
     try:
-        answer = await model.complete([PromptMessage("user", "Say OK.")], seconds)
+        answer = await model.complete(PROBE, seconds)
     except ModelError as error:
         return Finding(Verdict.FAILED, subject, str(error))
     if not answer.text:
         remedy = "raise DESKWREN_REPLY_TOKENS, lower DESKWREN_REASONING_EFFORT or choose another model"
         return Finding(Verdict.FAILED, subject, f"{name} answered with no text: {remedy}.")
-    return Finding(Verdict.OK, subject, f"{name} answered in {time.monotonic() - started:.1f} s.")
+    said = f"{name} answered in {time.monotonic() - started:.1f} s."
+    if model.left_out:
+        said += f" Left out, because it refuses them: {', '.join(model.left_out)}."
+    return Finding(Verdict.OK, subject, said)
 
 
 def check_tokenizer(survey: Survey) -> Iterator[Finding]:

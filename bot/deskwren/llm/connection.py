@@ -1,0 +1,97 @@
+"""Reaching an OpenAI-compatible server and reading its responses, whatever the endpoint."""
+
+import json
+from collections.abc import Awaitable, Mapping
+from typing import Any, Protocol
+from urllib.parse import parse_qsl, urlsplit
+
+import openai
+from pydantic import SecretStr
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+_FAILED_ENDINGS = ("error", "abort", "insufficient_system_resource")
+_STATUS_OF_LABEL = {
+    "rate_limit_exceeded": 429,
+    "rate_limit_error": 429,
+    "authentication_error": 401,
+    "invalid_request_error": 400,
+}
+
+
+class ServerError(Exception):
+    """An error that the server reported, by its HTTP status or inside a 200."""
+
+    def __init__(self, status: int, body: object, headers: Mapping[str, str]) -> None:
+        super().__init__(status)
+        self.status = status
+        self.body = body
+        """May quote the prompt or the key, so it is never logged."""
+        self.headers = headers
+
+
+class _RawResponse(Protocol):
+    @property
+    def content(self) -> bytes: ...
+
+    @property
+    def headers(self) -> Mapping[str, str]: ...
+
+
+def connect(url: str, key: SecretStr | None, *, own_account: bool = True) -> openai.AsyncOpenAI:
+    """`own_account` is false for any server but the first model's."""
+    parts = urlsplit(url)
+    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    # Azure's portal shows the address of the endpoint, and owners paste that.
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    # The SDK insists on a key, and local servers want none.
+    secret = key.get_secret_value() if key else "none"
+    client = openai.AsyncOpenAI(
+        api_key=secret,
+        base_url=parts._replace(path=path, query="", fragment="").geturl(),
+        default_query=query,
+        # Azure's dated API takes its key in this header.
+        default_headers={"api-key": secret} if "api-version" in query else None,
+        max_retries=0,
+        timeout=openai.Timeout(None, connect=5),
+    )
+    if not own_account:
+        # The SDK takes these from the environment, where they describe the first model's account.
+        client.organization = client.project = None
+    return client
+
+
+async def read_json(request: Awaitable[_RawResponse]) -> Any:
+    """The body of a `with_raw_response` call. The SDK's own types would hide a malformed one."""
+    try:
+        response = await request
+    except openai.APIStatusError as error:
+        raise ServerError(error.status_code, error.body, error.response.headers) from None
+    body = json.loads(response.content)
+    if (reported := _error_inside(body)) is not None:
+        raise ServerError(_status_of(reported), reported, response.headers)
+    return body
+
+
+def _error_inside(body: object) -> object:
+    match body:
+        case {"error": error} | [{"error": error}] if error:
+            return error
+        case {"choices": [{"error": error}, *_]} if error:
+            return error
+        case {"choices": [{"finish_reason": ending}, *_]} if ending in _FAILED_ENDINGS:
+            return {}
+    return None
+
+
+def _status_of(error: object) -> int:
+    """The HTTP status that an error inside a 200 stands for."""
+    if not isinstance(error, dict):
+        # LM Studio answers a wrong address with a bare string.
+        return 200
+    for label in (str(error.get(field)) for field in ("code", "status", "type")):
+        if label.isdecimal() and 400 <= int(label) <= 599:
+            return int(label)
+        if label in _STATUS_OF_LABEL:
+            return _STATUS_OF_LABEL[label]
+    return 502
