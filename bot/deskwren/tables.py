@@ -45,6 +45,8 @@ class Row:
     cells: list[str]
     """One for each header."""
     columns: Mapping[str, int]
+    part: int = 0
+    """How often the header has been repeated above it, as it is in files that were joined end to end."""
 
     def __getitem__(self, column: str) -> str:
         """A wanted column's cell, trimmed. It is empty if the table has no such column."""
@@ -166,12 +168,14 @@ def _well_quoted(lines: list[str], separator: str) -> bool:
 def _rows(
     records: Iterable[tuple[int, list[str]]], headers: list[str], columns: Mapping[str, int]
 ) -> Iterator[Row]:
-    width = len(headers)
+    width, part = len(headers), 0
     for number, cells in records:
-        # Files that were joined end to end repeat their header.
-        if not any(map(str.strip, cells)) or [cell.strip("\ufeff ") for cell in cells] == headers:
+        if not any(map(str.strip, cells)):
             continue
-        if _filled(cells[width:]):
+        if [cell.strip("\ufeff ") for cell in cells] == headers:
+            part += 1
+            continue
+        if len(cells) > width and _filled(cells[width:]):
             cause = f"it has {len(cells)} cells under {width} headers: quote any cell with a separator."
             raise TableError(cause, number)
-        yield Row(number, cells[:width] + [""] * (width - len(cells)), columns)
+        yield Row(number, cells[:width] + [""] * (width - len(cells)), columns, part)

@@ -36,6 +36,14 @@ def _chat_hash(chat: str) -> str:
     return try_hash(chat, "")
 
 
+def _fetched(key: str, pair: str, at: int | None, *fields: str | None) -> OrderRecord | None:
+    """`tracking` is NULL when the endpoint's reply had no such field."""
+    if not at:
+        return None
+    details = Details._make(field or "" for field in fields)
+    return OrderRecord(key, details, frozenset([pair]), moment(at), fields[-1] is not None)
+
+
 class OrderChecks(Repository):
     def verified(self, chat: str) -> dict[str, Verification]:
         """By the order's key."""
@@ -44,22 +52,18 @@ class OrderChecks(Repository):
             " FROM verified_orders WHERE chat = ?",
             chat,
         )
-        return {
-            key: Verification(
-                pair, OrderRecord(key, Details(*details), frozenset([pair]), moment(at)) if at else None
-            )
-            for key, pair, at, *details in rows
-        }
+        return {key: Verification(pair, _fetched(key, pair, *rest)) for key, pair, *rest in rows}
 
     def verify(self, chat: str, key: str, verification: Verification) -> None:
         fetched = verification.fetched
+        tracking = fetched.details.tracking if fetched and fetched.reports_tracking else None
         self.withdraw(chat, key)
         self._sql.run(
             "INSERT INTO verified_orders"
             " (chat, key, pair, number, status, items, total, tracking, fetched_at)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(chat, key, verification.pair),
-            *((*fetched.details, stamp(fetched.at)) if fetched else [None] * 6),
+            *((*fetched.details[:-1], tracking, stamp(fetched.at)) if fetched else [None] * 6),
         )
 
     def withdraw(self, chat: str, key: str) -> None:

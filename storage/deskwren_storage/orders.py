@@ -34,17 +34,19 @@ class OrderRecord:
     pairs: frozenset[str]
     """Hashes of the number with each contact that opens it."""
     at: datetime
+    reports_tracking: bool = True
+    """Whether the file or the endpoint's reply had a field for tracking."""
 
 
 class Orders(Repository):
-    def begin_load(self, at: datetime, *, replaces: bool = False) -> int:
-        statement = "INSERT INTO order_loads (at, replaces) VALUES (?, ?) RETURNING id"
-        return int(self._sql.value(statement, stamp(at), int(replaces)))
+    def begin_load(self, at: datetime, *, replaces: bool = False, reports_tracking: bool = True) -> int:
+        statement = "INSERT INTO order_loads (at, replaces, reports_tracking) VALUES (?, ?, ?) RETURNING id"
+        return int(self._sql.value(statement, stamp(at), int(replaces), int(reports_tracking)))
 
     def add(self, load: int, records: Iterable[OrderRecord]) -> None:
-        self._sql.run_many(
-            "INSERT INTO orders (key, load_id, number, status, items, total, tracking, pairs)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        self._sql.insert(
+            "orders",
+            ("key", "load_id", *Details._fields, "pairs"),
             ((one.key, load, *one.details, " ".join(sorted(one.pairs))) for one in records),
         )
 
@@ -53,11 +55,13 @@ class Orders(Repository):
 
     def find(self, key: str) -> OrderRecord | None:
         row = self._sql.row(
-            f"SELECT o.pairs, l.at, o.number, o.status, o.items, o.total, o.tracking {_IN_FORCE}"
-            " AND o.key = ? ORDER BY o.load_id DESC LIMIT 1",
+            "SELECT o.pairs, l.at, l.reports_tracking, o.number, o.status, o.items, o.total, o.tracking"
+            f" {_IN_FORCE} AND o.key = ? ORDER BY o.load_id DESC LIMIT 1",
             key,
         )
-        return OrderRecord(key, Details(*row[2:]), frozenset(row[0].split()), moment(row[1])) if row else None
+        if row is None:
+            return None
+        return OrderRecord(key, Details(*row[3:]), frozenset(row[0].split()), moment(row[1]), bool(row[2]))
 
     def any(self) -> bool:
         """No load is empty, so a finished one means that there are orders."""
@@ -65,6 +69,15 @@ class Orders(Repository):
 
     def count(self) -> int:
         return int(self._sql.value(f"SELECT count(DISTINCT o.key) {_IN_FORCE}"))
+
+    def count_after(self, key: str, most: int) -> tuple[int, str | None]:
+        """Count the orders among the next `most` rows. The key to go on from is None at the end."""
+        last: str | None = self._sql.value(
+            "SELECT max(key) FROM (SELECT key FROM orders WHERE key > ? ORDER BY key LIMIT ?) AS next_rows",
+            *(key, most),
+        )
+        statement = f"SELECT count(DISTINCT o.key) {_IN_FORCE} AND o.key > ? AND o.key <= ?"
+        return int(self._sql.value(statement, key, last or key)), last
 
     def drop_earlier(self, load: int, keys: Sequence[str]) -> None:
         """Delete the versions of these orders that a finished load has taken the place of."""

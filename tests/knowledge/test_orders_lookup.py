@@ -246,3 +246,10 @@ def test_an_order_is_described_in_one_bounded_line():
     assert len(long) < 500
     assert "\n" not in long
     assert "ZX1" in long
+
+
+@pytest.mark.parametrize(("fields", "claimed"), [({}, False), ({"tracking": None}, True)])
+def test_tracking_is_said_to_be_missing_only_if_the_endpoint_reports_it(endpoint, ana, fields, claimed):
+    endpoint.add("1042", email="ana@example.org", **fields)
+    [order] = ana.says(RIGHT).orders
+    assert ("tracking" in order.describe(UTC)) == claimed

@@ -26,11 +26,14 @@ def load(
         list[str] | None, typer.Option(help="The file's headers, such as number=Ref,email=Buyer.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Drop the orders that the file lacks.")] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="The file's encoding, such as cp1250, if the detected one is wrong.")
+    ] = None,
 ) -> None:
     """Add a file's orders and update those already loaded. A failed load changes nothing."""
     named = _named(columns or ())
     with open_shop() as (settings, store):
-        report = load_orders(store, file, settings, named, replace=replace)
+        report = load_orders(store, file, settings, named, replace=replace, encoding=encoding)
     print(printable("\n".join(report.lines())))
 
 

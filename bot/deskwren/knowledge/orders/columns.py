@@ -1,54 +1,33 @@
 """The columns of an order export, by their usual names or as the operator names them."""
 
-from collections.abc import Collection, Mapping
+import re
+import tomllib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import chain, islice
 from typing import TextIO
 
-from deskwren.tables import NoHeader, Table, TableError, header_key, read_table
+from deskwren.tables import NoHeader, Row, Table, TableError, header_key, read_table
 
-_PHONES = (
-    "phone phonenumber customerphone buyerphone mobile mobilephone mobilenumber contactphone telephone tel"
-    " billingphone phonebilling billingphonenumber shippingphone phoneshipping shippingphonenumber"
-    " telefon telefonnummer handy telefono movil telefone celular телефон"
-    " 联系手机 手机号 手机号码 手机 收货人手机 收件人手机 联系电话 收货人电话 收件人电话 电话 聯絡電話"
-)
-_USUAL = {
-    "number": "ordernumber orderno ordernr ordernum orderid order ordername orderreference orderref"
-    " amazonorderid bestellnummer bestellnr auftragsnummer numerodepedido numerodopedido pedido"
-    " numerodecommande commande номерзаказа заказ 订单编号 订单号 主订单编号 訂單編號",
-    "email": "email emailaddress customeremail buyeremail billingemail emailbilling contactemail mail"
-    " emailadresse correo correoelectronico courriel почта электроннаяпочта 邮箱 电子邮箱 买家邮箱 电子邮件",
-    "phone": _PHONES,
-    "second phone": _PHONES,
-    "third phone": _PHONES,
-    "status": "orderstatus status fulfillmentstatus fulfilmentstatus shippingstatus deliverystatus"
-    " bestellstatus estado statut статус статусзаказа 订单状态 状态 訂單狀態",
-    "payment": "financialstatus paymentstatus zahlungsstatus 支付状态 付款状态",
-    "cancelled": "cancelledat canceledat",
-    "items": "items lineitemname itemname productname products product item itemtitle lineitems artikel"
-    " produkte productos articulos produtos produits articles товары товар 宝贝标题 商品标题 商品名称 商品",
-    "quantity": "lineitemquantity itemquantity quantity qty menge cantidad quantidade quantite количество"
-    " 购买数量 商品数量 数量",
-    "total": "ordertotal grandtotal total ordertotalamount totalamount totalprice amountpaid amount"
-    " gesamtbetrag gesamt summe betrag importe montant сумма итого"
-    " 买家实际支付金额 买家实付金额 实付金额 实付款 订单金额 总金额 金额",
-    "currency": "currency currencycode ordercurrency wahrung moneda moeda devise валюта 币种",
-    "tracking": "tracking trackingnumber trackingnumbers trackingno trackingcode trackingid sendungsnummer"
-    " seguimiento numerodeseguimiento rastreio numerodesuivi трекномер 物流单号 快递单号 运单号",
-    "carrier": "carrier trackingcompany shippingcarrier courier 物流公司 快递公司",
-    # Shopify calls the order's number Name; anywhere else that is the customer.
-    "name": "name",
-    "id": "id number reference",
-}
 NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
-CONTACTS = ("email", "phone", "second phone", "third phone")
+_CONTACTS = ("email", "phone")
+_ROWS_SAMPLED = 50
+_LONGEST_HEADER = 60
+_REMARK = re.compile(r"(.+)[(\[](.+)[)\]]")
+_CURRENCY = re.compile(r"[A-Z]{3}|[$€£¥₽₩]")
+_NUMBER_SIGN = re.compile("[#№]")
 
 
 def order_table(stream: TextIO, named: Mapping[str, str]) -> Table:
+    """It has only the columns that are used. Further contacts are `email 2`, `phone 2` and so on."""
     if unknown := named.keys() - set(NAMEABLE):
         raise TableError(f"there is no column called {min(unknown)}: name any of {', '.join(NAMEABLE)}.")
     # Named columns choose first, so that no usual name takes their header.
     names = {column: [header] for column, header in named.items()}
-    names |= {column: usual.split() for column, usual in _USUAL.items() if column not in named}
+    usual = _keys("columns") | {kind: _keys("contacts")[kind] for kind in _CONTACTS}
+    usual |= {hint: _keys("hints")[hint] for hint in ("name", "id")}
+    names |= {column: keys for column, keys in usual.items() if column not in named}
     try:
         table = read_table(stream, names, lambda found: len(found) > 1)
     except NoHeader as error:
@@ -56,19 +35,101 @@ def order_table(stream: TextIO, named: Mapping[str, str]) -> Table:
     for column, header in named.items():
         if column not in table.columns:
             raise TableError(f"no column is headed {header}: name one of {_listed(table.headers)}.")
-    if number_column(table) is None:
+    sample = list(islice(table.rows, _ROWS_SAMPLED))
+    columns = _chosen(table.headers, sample, {column: table.columns[column] for column in named})
+    if "number" not in columns:
         raise _missing("order number", "number", table.headers)
-    if not _any(CONTACTS, table.columns):
+    if not _any(_CONTACTS, columns):
         raise _missing("email or phone, without which no order can be shown", "email", table.headers)
-    if not _any(("status", "payment", "tracking", "items", "total"), table.columns):
+    if not _any(("status", "payment", "tracking", "items", "total"), columns):
         raise _missing("status", "status", table.headers)
-    return table
+    rows = (Row(row.number, row.cells, columns, row.part) for row in chain(sample, table.rows))
+    return Table(table.headers, columns, rows)
 
 
-def number_column(table: Table) -> str | None:
-    shopify = any(header_key(one).startswith(("lineitem", "financialstatus")) for one in table.headers)
-    choices = ("number", "name", "id") if shopify else ("number", "id")
-    return next((column for column in choices if column in table.columns), None)
+def contact_columns(table: Table) -> list[str]:
+    return [column for column in table.columns if column.startswith(_CONTACTS)]
+
+
+def has_row_per_item(table: Table) -> bool:
+    if "items" not in table.columns:
+        return False
+    header = _key(table.headers[table.columns["items"]])
+    return "quantity" in table.columns or header in _keys("hints")["single_item"]
+
+
+def _chosen(headers: list[str], sample: Sequence[Row], named: Mapping[str, int]) -> dict[str, int]:
+    columns, hints = dict(named), _keys("hints")
+    keys = [_key(header) for header in headers[:1000]]
+
+    def free(wanted: Sequence[str]) -> Iterator[int]:
+        found = (index for index, key in enumerate(keys) if key in wanted and index not in columns.values())
+        # "Quantity" is taken before "Quantity (- Refund)".
+        return iter(
+            sorted(found, key=lambda at: (keys[at] != header_key(headers[at]), wanted.index(keys[at])))
+        )
+
+    for kind in _CONTACTS:
+        if kind == "email" and kind in named:
+            continue
+        found = [at for at, key in enumerate(keys) if _is_contact(kind, key) and at not in columns.values()]
+        for count, index in enumerate(found, 2 if kind in named else 1):
+            columns[kind if count == 1 else f"{kind} {count}"] = index
+    shopify = any(key.startswith(tuple(hints["shopify_prefix"])) for key in keys)
+    for column, usual in _keys("columns").items():
+        candidates = free(usual)
+        if column == "number":
+            candidates = chain(candidates, free(hints["name"] if shopify else ()), free(hints["id"]))
+        elif column == "items":
+            candidates = chain(candidates, (at for at in free(hints["name"]) if _is_among_items(keys, at)))
+            candidates = (at for at in candidates if not _holds_numbers(headers[at], sample, at))
+        if column not in columns and (first := next(candidates, None)) is not None:
+            columns[column] = first
+    return columns
+
+
+def _key(header: str) -> str:
+    """The header's key, without a remark in brackets such as "(- Refund)" or "(EUR)"."""
+    parts = _REMARK.fullmatch(header) if len(header) <= _LONGEST_HEADER else None
+    if parts and (header_key(parts[2]) in _keys("hints")["remark"] or _is_currency(parts[2])):
+        return header_key(parts[1])
+    return header_key(header)
+
+
+def _is_currency(remark: str) -> bool:
+    return _CURRENCY.fullmatch(remark) is not None and remark not in ("TAX", "VAT", "GST")
+
+
+def _is_contact(kind: str, key: str) -> bool:
+    if kind == "phone" and key in _keys("contacts")["delivery_phone"]:
+        return True
+    return len(key) <= _LONGEST_HEADER and _contact_pattern(kind).fullmatch(key) is not None
+
+
+@cache
+def _contact_pattern(kind: str) -> re.Pattern[str]:
+    words = _keys("contacts")
+    other, own = "|".join([*words["buyer"], *words["filler"], r"\d"]), "|".join(words[kind])
+    return re.compile(f"(?:{other})*(?:{own})(?:{own}|{other})*")
+
+
+def _is_among_items(keys: Sequence[str], index: int) -> bool:
+    """A bare "Name" is the item's only where it cannot be the customer's, which must never be stored."""
+    follows_code = index > 0 and keys[index - 1] in _keys("hints")["item_code"]
+    beside_contact = any(_is_contact(kind, key) for kind in _CONTACTS for key in keys[index + 1 : index + 2])
+    return follows_code and not beside_contact
+
+
+def _holds_numbers(header: str, sample: Sequence[Row], index: int) -> bool:
+    """Whether a column that sounds like the items numbers or counts them, as "Item #" does."""
+    cells = [cell for row in sample if (cell := row.cells[index].strip())]
+    return bool(_NUMBER_SIGN.search(header) or (cells and all(re.fullmatch(r"[\d.,]+", c) for c in cells)))
+
+
+@cache
+def _keys(section: str) -> dict[str, list[str]]:
+    lists = tomllib.loads(files(__package__).joinpath("headers.toml").read_text(encoding="utf-8"))[section]
+    return {name: [header_key(header) for header in headers] for name, headers in lists.items()}
 
 
 def _any(wanted: Collection[str], found: Collection[str]) -> bool:

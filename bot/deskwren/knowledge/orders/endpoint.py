@@ -105,7 +105,8 @@ def _record(body: bytes, key: str, at: datetime) -> OrderRecord:
     details = Details(
         reply.number, reply.status, _joined(reply.items), reply.total or "", _joined(reply.tracking)
     )
-    return OrderRecord(key, bounded(details), frozenset(pair_of(key, one) for one in contacts), at)
+    pairs = frozenset(pair_of(key, one) for one in contacts)
+    return OrderRecord(key, bounded(details), pairs, at, "tracking" in reply.model_fields_set)
 
 
 def _joined(value: str | list[str] | None) -> str:

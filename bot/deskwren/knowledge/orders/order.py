@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from deskwren.text import head, one_line, printable, storable
-from deskwren_storage.orders import Details
+from deskwren_storage.orders import Details, OrderRecord
 
 _LONGEST = {"number": 64, "status": 120, "items": 300, "total": 40, "tracking": 200}
 
@@ -19,6 +19,12 @@ class Order:
     total: str
     tracking: str
     loaded_at: datetime
+    reports_tracking: bool = True
+    """Whether its source has a field for tracking. If not, an empty `tracking` means unknown."""
+
+    @classmethod
+    def of(cls, record: OrderRecord) -> "Order":
+        return cls(*record.details, record.at, record.reports_tracking)
 
     @property
     def details(self) -> Details:
@@ -26,14 +32,16 @@ class Order:
 
     def describe(self, zone: tzinfo) -> str:
         number, status, items, total, tracking = self.details
-        parts = {"status": status, "items": items, "total": total, "tracking": tracking or "none on record"}
-        told = " | ".join(f"{name}: {value}" for name, value in parts.items() if value)
-        return f"Order {number} | {told} | as of {self.loaded_at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+        if self.reports_tracking:
+            tracking = tracking or "none on record"
+        parts = {"status": status, "items": items, "total": total, "tracking": tracking}
+        told = "".join(f"{name}: {value} | " for name, value in parts.items() if value)
+        return f"Order {number} | {told}as of {self.loaded_at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
 
 
 def bounded(details: Details) -> Details:
     """Each field as one short line."""
-    return Details(*(_short(text, _LONGEST[name]) for name, text in details._asdict().items()))
+    return Details._make(map(_short, details, _LONGEST.values()))
 
 
 def _short(text: str, limit: int) -> str:

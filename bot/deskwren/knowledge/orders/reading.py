@@ -1,23 +1,23 @@
-"""The orders in a shop's CSV export, whether it has a row per order or a row per item."""
+"""The rows of a shop's CSV export, whether it has a row per order or a row per item."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
-from deskwren.knowledge.orders.columns import CONTACTS, number_column
-from deskwren.knowledge.orders.order import bounded
-from deskwren.knowledge.orders.pairs import Contact, contacts_in, order_key, pair_of
+from deskwren.knowledge.orders.columns import contact_columns
+from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
 from deskwren.tables import Row, Table, TableError
-from deskwren_storage.orders import Details, OrderRecord
+from deskwren.text import storable
 from deskwren_storage.records import Kind
 
 _LONGEST_NUMBER = 64
 _SPREADSHEET_DIGITS = 15
+_ZEROS_BY_CHANCE = 3
 _ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+e\+?|e\+)\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""", re.DOTALL)
 _WHOLE = re.compile(r"(\d+)[.,]0")
+_NO_FRACTION = re.compile(r"[.,]0+$")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. \xa0\u202f])\d{3}(?:\1\d{3})*")
 _ERROR = re.compile(r"#(?:ref!|value!|div/0!|name\?|num!|null!|#+)|-?inf(?:inity)?", re.IGNORECASE)
 _SCIENTIFIC_AMOUNT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?", re.IGNORECASE)
@@ -26,56 +26,76 @@ _NOTHING = frozenset(["", "-", "--", "—", "n/a", "#n/a", "na", "null", "none",
 _EXPORT_AGAIN = "export the orders again, and load that file without saving it in a spreadsheet."
 
 
-@dataclass(slots=True)
-class _Draft:
-    number: str
+class OrderRow(NamedTuple):
+    key: str
     row: int
-    total: str = ""
-    contacts: tuple[Contact, ...] = ()
-    statuses: tuple[str, ...] = ()
-    tracking: tuple[str, ...] = ()
-    items: list[str] = field(default_factory=list)
+    block: int
+    """The same for an order's rows that stand together."""
+    digest: int
+    """The same for rows that are equal in every cell."""
+    number: str
+    status: str
+    item: str
+    total: str
+    tracking: str
+    emails: str
+    """The hashes of its pairs, separated by spaces. So is `phones`."""
+    phones: str
 
 
-@dataclass(frozen=True, slots=True)
-class Export:
-    records: list[OrderRecord]
-    skipped_rows: list[int]
-    """Those that hold no order, such as a sum at the foot."""
+class _LostDigits:
+    """A spreadsheet keeps 15 digits and writes zeros for the rest. A few zeros may be chance."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._rows: dict[str, int] = {}
+        self._intact = False
+
+    def note(self, number: str, row: int) -> None:
+        if len(number) > _SPREADSHEET_DIGITS and number.isdigit():
+            if number[_SPREADSHEET_DIGITS:].strip("0"):
+                self._intact = True
+            elif len(self._rows) <= _ZEROS_BY_CHANCE:
+                self._rows.setdefault(number, row)
+
+    def check(self) -> None:
+        zeros = sum(len(number) - _SPREADSHEET_DIGITS for number in self._rows)
+        if zeros > _ZEROS_BY_CHANCE and not self._intact:
+            cause = f"a spreadsheet has turned the last digits of the {self._what} numbers into zeros"
+            raise TableError(f"{cause}: {_EXPORT_AGAIN}", min(self._rows.values()))
 
 
-def read_orders(table: Table, at: datetime) -> Export:
-    column = number_column(table) or "number"
-    drafts: dict[str, _Draft] = {}
-    skipped: list[int] = []
-    seen: set[int] = set()
-    draft = None
+def order_rows(table: Table, skipped: list[int]) -> Iterator[OrderRow]:
+    """The numbers of the rows that hold no order are added to `skipped`."""
+    contact_names = contact_columns(table)
+    numbers, trackings = _LostDigits("order"), _LostDigits("tracking")
+    key, number, block, part = "", "", 0, 0
     for row in table.rows:
-        number = _identifier(row, column)
-        if _ERROR.fullmatch(number):
-            raise TableError(f"its order number is the spreadsheet's {number}: {_EXPORT_AGAIN}", row.number)
-        contacts = {one for name in CONTACTS for one in contacts_in(_identifier(row, name))}
-        status, key = _status(row), order_key(number)
-        if key and (contacts or status or key in drafts or _cell(row, "items") or _is_number(key)):
-            if len(number) > _LONGEST_NUMBER:
+        written = _identifier(row, "number")
+        if _ERROR.fullmatch(written):
+            raise TableError(f"its order number is the spreadsheet's {written}: {_EXPORT_AGAIN}", row.number)
+        contacts = {one for name in contact_names for one in contacts_in(_identifier(row, name))}
+        status, item, own = _status(row), _item(row), order_key(written)
+        if own and (contacts or status or item or own == key or _is_number(own)):
+            if len(written) > _LONGEST_NUMBER:
                 raise TableError("its order number is too long: check --columns number=HEADER.", row.number)
-            draft = drafts.setdefault(key, _Draft(number, row.number))
+            block += own != key or row.part != part
+            key, number, part = own, written, row.part
         elif contacts or status:
             raise TableError("it has no order number: fill that in, or delete the row.", row.number)
-        elif not (draft and _cell(row, "items")):
+        elif not (key and item):
             skipped.append(row.number)
             continue
-        # Exports that overlap repeat whole rows, which are not further items.
-        if (mark := hash((draft.number, *row.cells))) not in seen:
-            seen.add(mark)
-            _add(draft, row, contacts, status)
-    if not drafts:
-        raise TableError("it holds no orders: export them again.")
-    _refuse_lost_digits("order", ((one.number, one.row) for one in drafts.values()))
-    _refuse_lost_digits(
-        "tracking", ((code.split()[0], one.row) for one in drafts.values() for code in one.tracking)
-    )
-    return Export([_record(key, one, at) for key, one in drafts.items()], skipped)
+        tracking = _tracking(row)
+        numbers.note(number, row.number)
+        trackings.note(tracking.partition(" ")[0], row.number)
+        yield OrderRow(
+            *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(row), tracking),
+            emails=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.EMAIL),
+            phones=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.PHONE),
+        )
+    numbers.check()
+    trackings.check()
 
 
 def _is_number(key: str) -> bool:
@@ -86,7 +106,7 @@ def _is_number(key: str) -> bool:
 def _cell(row: Row, column: str) -> str:
     text = row[column]
     if text and not text.isascii():
-        text = _INVISIBLE.sub("", text).strip()
+        text = _INVISIBLE.sub("", storable(text)).strip()
     return "" if text.lower() in _NOTHING else text
 
 
@@ -112,51 +132,20 @@ def _status(row: Row) -> str:
     return ", ".join(filter(None, (state, f"payment {payment.replace('_', ' ')}")))
 
 
-def _add(draft: _Draft, row: Row, contacts: set[Contact], status: str) -> None:
+def _total(row: Row) -> str:
     total = _cell(row, "total")
     if _SCIENTIFIC_AMOUNT.fullmatch(total):
         total = f"{Decimal(total):f}"
-    if total and (currency := _cell(row, "currency")) not in total:
-        total = f"{total} {currency}"
-    if total and draft.total and total.split()[0] != draft.total.split()[0]:
-        raise _conflict("total", draft, row)
-    if _other_customer(set(draft.contacts), contacts):
-        raise _conflict("customer", draft, row)
-    draft.total = draft.total or total
-    draft.contacts = tuple(contacts.union(draft.contacts))
-    if status and status not in draft.statuses:
-        draft.statuses += (status,)
-    if (tracking := _identifier(row, "tracking")) and not _ERROR.fullmatch(tracking):
-        tracking += f" ({carrier})" if (carrier := _cell(row, "carrier")) else ""
-        draft.tracking += () if tracking in draft.tracking else (tracking,)
-    if item := _cell(row, "items"):
-        quantity = re.sub(r"[.,]0+$", "", _cell(row, "quantity"))
-        draft.items.append(item if quantity in ("", "1") else f"{quantity} × {item}")
+    return f"{total} {currency}" if total and (currency := _cell(row, "currency")) not in total else total
 
 
-def _other_customer(known: set[Contact], new: set[Contact]) -> bool:
-    for kind in (Kind.EMAIL, Kind.PHONE) if known and new != known else ():
-        before, now = ({one for one in contacts if one[0] is kind} for contacts in (known, new))
-        if before and now:
-            return before.isdisjoint(now)
-    return False
+def _tracking(row: Row) -> str:
+    tracking = _identifier(row, "tracking")
+    if not tracking or _ERROR.fullmatch(tracking):
+        return ""
+    return f"{tracking} ({carrier})" if (carrier := _cell(row, "carrier")) else tracking
 
 
-def _conflict(what: str, draft: _Draft, row: Row) -> TableError:
-    cause = f"it has the order number of row {draft.row} but another {what}: correct or delete one of them."
-    return TableError(cause, row.number)
-
-
-def _refuse_lost_digits(what: str, numbers: Iterable[tuple[str, int]]) -> None:
-    """A spreadsheet keeps 15 digits and writes zeros for the rest. A few zeros may be chance."""
-    tails = [(text[_SPREADSHEET_DIGITS:], row) for text, row in numbers if text.isdigit()]
-    ends = "".join(tail for tail, _ in tails)
-    if len(ends) > 3 and not ends.strip("0"):
-        cause = f"a spreadsheet has turned the last digits of the {what} numbers into zeros: {_EXPORT_AGAIN}"
-        raise TableError(cause, next(row for tail, row in tails if tail))
-
-
-def _record(key: str, draft: _Draft, at: datetime) -> OrderRecord:
-    status, items, tracking = " / ".join(draft.statuses), "; ".join(draft.items), "; ".join(draft.tracking)
-    pairs = frozenset(pair_of(key, contact) for contact in draft.contacts)
-    return OrderRecord(key, bounded(Details(draft.number, status, items, draft.total, tracking)), pairs, at)
+def _item(row: Row) -> str:
+    item, quantity = _cell(row, "items"), _NO_FRACTION.sub("", _cell(row, "quantity"))
+    return f"{quantity} × {item}" if item and quantity not in ("", "1") else item

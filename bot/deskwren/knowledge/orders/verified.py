@@ -18,7 +18,7 @@ def verified_orders(tx: Transaction, chat: str) -> list[Order]:
         if stated.key not in verified or stated.disowned or stated.removed:
             continue
         if record := newest(verified[stated.key], tx.orders.find(stated.key)):
-            orders.append(Order(*record.details, record.at))
+            orders.append(Order.of(record))
         if len(orders) == MOST_SHOWN:
             break
     return orders

@@ -1,0 +1,72 @@
+"""An export's orders in a temporary database, where its rows are grouped without being held in memory."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from itertools import groupby
+
+from deskwren.errors import DeskwrenError
+from deskwren.knowledge.orders.columns import has_row_per_item
+from deskwren.knowledge.orders.merging import merged
+from deskwren.knowledge.orders.reading import OrderRow, order_rows
+from deskwren.tables import Table, TableError
+from deskwren_storage.database import marks
+from deskwren_storage.orders import Details, OrderRecord
+
+
+@contextmanager
+def spooled(table: Table) -> Iterator["OrderSpool"]:
+    """The database's file has no name, so a killed load leaves nothing. It holds contacts only as hashes."""
+    with closing(sqlite3.connect("")) as db:
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            yield OrderSpool(db, table)
+        except sqlite3.OperationalError as error:
+            raise DeskwrenError(
+                f"The temporary folder cannot hold these orders ({error}): free some space, or set TMPDIR."
+            ) from error
+
+
+class OrderSpool:
+    """The whole table is read and checked when this is made."""
+
+    def __init__(self, db: sqlite3.Connection, table: Table) -> None:
+        self._db = db
+        self.skipped_rows: list[int] = []
+        """Those that hold no order, such as a sum at the foot."""
+        self.repeated_rows: list[int] = []
+        db.execute(f"CREATE TABLE rows ({', '.join(OrderRow._fields)})")
+        db.execute(f"CREATE TABLE orders (key, row, pairs, {', '.join(Details._fields)})")
+        db.executemany(
+            f"INSERT INTO rows VALUES ({marks(OrderRow._fields)})", order_rows(table, self.skipped_rows)
+        )
+        rows = map(OrderRow._make, db.execute("SELECT * FROM rows ORDER BY key, row"))
+        self.count = db.executemany(
+            f"INSERT INTO orders VALUES (?, ?, ?, {marks(Details._fields)})",
+            self._orders(rows, has_row_per_item(table)),
+        ).rowcount
+        if self.count < 1:
+            raise TableError("it holds no orders: export them again.")
+        self.repeated_rows.sort()
+
+    def batches(self, size: int, at: datetime) -> Iterator[list[OrderRecord]]:
+        """In the order of their keys."""
+        cursor = self._db.execute("SELECT * FROM orders ORDER BY rowid")
+        while rows := cursor.fetchmany(size):
+            yield [OrderRecord(row[0], Details._make(row[3:]), frozenset(row[2].split()), at) for row in rows]
+
+    def key_batches(self, size: int) -> Iterator[list[str]]:
+        cursor = self._db.execute("SELECT key FROM orders ORDER BY rowid")
+        while rows := cursor.fetchmany(size):
+            yield [key for (key,) in rows]
+
+    def numbers(self) -> Iterator[tuple[str, bool]]:
+        """Each order's number and whether it has a contact, in the file's order."""
+        return iter(self._db.execute("SELECT number, pairs <> '' FROM orders ORDER BY row"))
+
+    def _orders(self, rows: Iterable[OrderRow], row_per_item: bool) -> Iterator[tuple[object, ...]]:
+        for _, own in groupby(rows, key=lambda row: row.key):
+            order = merged(own, row_per_item)
+            self.repeated_rows += order.repeated_rows
+            yield order.key, order.row, " ".join(order.pairs), *order.details
