@@ -8,6 +8,7 @@ from deskwren_storage.database import marks
 from deskwren_storage.repository import Repository
 
 _LONGEST_LOAD_SECONDS = 24 * 3600
+_IDS_PER_STATEMENT = 1000
 
 
 class Weights(NamedTuple):
@@ -47,34 +48,45 @@ class Articles(Repository):
             "INSERT INTO articles (source, title, state, added_at) VALUES (?, ?, 'staged', ?) RETURNING id",
             *(source, article.title, self._now),
         )
+        self.add_passages(staged, 0, article.passages)
+        return staged
+
+    def add_passages(self, staged: int, first: int, passages: Sequence[IndexedPassage]) -> None:
+        """Number them from `first`."""
         self._sql.run_many(
             "INSERT INTO article_passages (article, number, title, text) VALUES (?, ?, ?, ?)",
-            ((staged, number, one.title, one.text) for number, one in enumerate(article.passages)),
+            ((staged, number, one.title, one.text) for number, one in enumerate(passages, first)),
         )
         self._sql.run_many(
             "INSERT INTO article_terms (article, passage, term, weight, article_weight, titled) "
             "VALUES (?, ?, ?, ?, ?, ?)",
             (
                 (staged, number, term, weights.passage, weights.article, int(weights.titled))
-                for number, one in enumerate(article.passages)
+                for number, one in enumerate(passages, first)
                 for term, weights in one.terms.items()
             ),
         )
         self._sql.run_many(
             "INSERT INTO article_vocabulary (term, passages) VALUES (?, ?) "
             "ON CONFLICT (term) DO UPDATE SET passages = article_vocabulary.passages + excluded.passages",
-            Counter(term for one in article.passages for term in one.terms).items(),
+            Counter(term for one in passages for term in one.terms).items(),
         )
-        return staged
 
     def publish(self, staged: Sequence[int]) -> None:
-        self._sql.run_many("UPDATE articles SET state = 'live' WHERE id = ?", ([one] for one in staged))
+        for start in range(0, len(staged), _IDS_PER_STATEMENT):
+            some = staged[start : start + _IDS_PER_STATEMENT]
+            self._sql.run(f"UPDATE articles SET state = 'live' WHERE id IN ({marks(some)})", *some)
 
-    def retire(self, source: str) -> int:
-        """Hide a source's articles, and return how many it had."""
-        return self._sql.run(
-            "UPDATE articles SET state = 'retired' WHERE source = ? AND state = 'live'", source
-        )
+    def retire(self, source: str, *others: str) -> int:
+        """Hide the sources' articles, and return how many they had."""
+        sources, retired = (source, *others), 0
+        for start in range(0, len(sources), _IDS_PER_STATEMENT):
+            some = sources[start : start + _IDS_PER_STATEMENT]
+            retired += self._sql.run(
+                f"UPDATE articles SET state = 'retired' WHERE source IN ({marks(some)}) AND state = 'live'",
+                *some,
+            )
+        return retired
 
     def unused(self) -> list[int]:
         """The retired articles, and those of a load that was killed."""
@@ -84,16 +96,21 @@ class Articles(Repository):
         )
         return [article for (article,) in rows]
 
-    def erase(self, article: int) -> None:
-        if not self._sql.run("DELETE FROM articles WHERE id = ?", article):
-            return
+    def erase(self, article: int, most: int | None = None) -> bool:
+        """Delete the article, or only its last `most` passages. Say whether to call again."""
+        last = self._sql.value("SELECT max(number) FROM article_passages WHERE article = ?", article) or 0
+        first = max(0, last + 1 - most) if most else 0
         used = self._sql.rows(
-            "SELECT count(*), term FROM article_terms WHERE article = ? GROUP BY term", article
+            "SELECT count(*), term FROM article_terms WHERE article = ? AND passage >= ? GROUP BY term",
+            *(article, first),
         )
         self._sql.run_many("DELETE FROM article_vocabulary WHERE passages <= ? AND term = ?", used)
         self._sql.run_many("UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?", used)
-        self._sql.run("DELETE FROM article_terms WHERE article = ?", article)
-        self._sql.run("DELETE FROM article_passages WHERE article = ?", article)
+        self._sql.run("DELETE FROM article_terms WHERE article = ? AND passage >= ?", article, first)
+        self._sql.run("DELETE FROM article_passages WHERE article = ? AND number >= ?", article, first)
+        if not first:
+            self._sql.run("DELETE FROM articles WHERE id = ?", article)
+        return first > 0
 
     def exist(self) -> bool:
         return self._sql.row("SELECT 1 FROM articles WHERE state = 'live' LIMIT 1") is not None

@@ -76,6 +76,8 @@ def test_each_row_is_an_article_and_a_half_row_is_reported(store):
     assert add_articles(store, [table]).lines() == [
         "Added 2 articles from 1 file.",
         "Skipped: faq.csv, row 4 lacks a question or an answer.",
+        "Read as gb18030: faq.csv.",
+        "Columns of faq.csv: question = 问题, answer = 答案.",
     ]
     assert [one.text for one in found(store, "退货运费")] == ["买家承担", "七天内可以退货"]
 
@@ -98,7 +100,7 @@ def test_each_part_of_a_long_table_has_its_header():
 def test_adding_again_replaces_and_removing_leaves_no_term(store):
     add_articles(store, [saved("a.md", RETURNS), saved("b.md", "Send a letter.")])
     report = add_articles(store, [saved("a.md", "# Returns\nSend it by courier.")])
-    assert report.lines() == ["Added 1 article from 1 file, in place of 1 earlier article."]
+    assert report.lines()[0] == "Added 1 article from 1 file, in place of 1 earlier article."
     assert found(store, "café") == []
     with pytest.raises(ArticleError, match="No article is from c"):
         remove_articles(store, ["a.md", "c.md"])
@@ -171,3 +173,36 @@ def test_the_commands_add_list_search_and_remove(database_url):
     lines = deskwren("articles", "search", "--json", "-", stdin="café?\n\nzebra\n").stdout.splitlines()
     assert [[one["source"] for one in json.loads(line)] for line in lines] == [["a.md"], [], []]
     assert deskwren("articles", "remove", "a.md").stdout == "Removed 1 article.\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title", "text"),
+    [
+        ("cp1250", "Zwroty", "Towar można zwrócić w ciągu trzydziestu dni. Pieniądze oddajemy w środę."),
+        ("cp1253", "Επιστροφές", "Μπορείτε να επιστρέψετε το προϊόν μέσα σε τριάντα ημέρες."),
+        ("cp949", "반품", "상품을 받은 날부터 삼십 일 안에 반품할 수 있습니다."),
+        ("koi8-r", "Возврат", "Товар можно вернуть в течение тридцати дней."),
+    ],
+)
+def test_older_encodings_are_read_and_named(store, encoding, title, text):
+    report = add_articles(store, [saved("a.md", f"# {title}\n{text}\n".encode(encoding))])
+    assert found(store, title) == [Passage("a.md", title, text)]
+    assert report.lines()[1] == f"Read as {encoding}: a.md."
+
+
+def test_the_command_takes_an_encoding(store):
+    saved("a.md", "# Mugs\nĄž\n".encode("iso8859-4"))
+    assert "not valid utf-8" in deskwren("articles", "add", "a.md", "--encoding", "utf8", fails=True).stderr
+    assert "Read as iso8859-4" in deskwren("articles", "add", "a.md", "--encoding", "iso8859-4").stdout
+    assert found(store, "mugs")[0].text == "Ąž"
+
+
+def test_a_long_article_is_stored_and_erased_in_parts(store, monkeypatch):
+    monkeypatch.setattr(storing, "_TRANSACTION_SECONDS", 0)
+    add_articles(store, [saved("b.md", "Send a letter.")])
+    add_articles(store, [saved("a.md", "".join(f"## Zone {n}\nSend by van{n}.\n" for n in range(35)))])
+    assert [found(store, f"van{n}")[0].title for n in (0, 34)] == ["a › Zone 0", "a › Zone 34"]
+    remove_articles(store, ["a.md"])
+    with store.reading() as tx:
+        assert tx.articles.frequencies(["send", "zone", "van0"]) == {"send": 1}
+        assert tx.articles.count_passages() == 1

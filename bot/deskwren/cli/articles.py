@@ -23,10 +23,13 @@ def add(
     paths: Annotated[
         list[Path], typer.Argument(help="Markdown, text, HTML or CSV files, or folders or zips of them.")
     ],
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding, such as cp1250, if the detected one is wrong.")
+    ] = None,
 ) -> None:
     """Load articles. Adding a file again replaces it; a failed load changes nothing."""
     with open_shop() as (_, store):
-        print(*articles.add_articles(store, paths).lines(), sep="\n")
+        print(*articles.add_articles(store, paths, encoding=encoding).lines(), sep="\n")
 
 
 @app.command("list")

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from deskwren.knowledge.articles.indexing import word_pairs
+from deskwren.knowledge.articles.indexing import heading_term, word_pairs
 from deskwren.memory.recall.cues import any_of, stems, whole
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
 from deskwren.terms import Word, fold, query_words
 from deskwren.terms.languages import languages, stem
 
 _CLAUSE = re.compile(r"(?<=[.!?,;])\s+|[。\n]|(?<=[!?,;])(?=[^\x00-\u2fff])")
+_SENTENCE = re.compile(r"[^.!?。！？\n]+[?？]?")
+_MOST_SENTENCES = 8
 _CONTACT = re.compile(r"(?<!\S)\S+@\S+|https?://\S+|#?\b\d{5,}\b")
 # Only the capitals tell "I'm Daniel Price" from "I'm locked out".
 _INTRODUCTION = re.compile(r"\b(?i:i['’]?m|i am|this is)(?: [A-Z][^\W\dA-Z]+){1,3}(?= *(?:[.,!\n]|$))")
@@ -52,6 +54,11 @@ class Clause:
 
 class Question:
     def __init__(self, text: str) -> None:
+        sentences = [text, *(one for one in _SENTENCE.findall(text[:2000]) if is_question(readable(one)))]
+        self.headings = sorted(
+            {heading_term(one) for one in sentences[:_MOST_SENTENCES]} - {heading_term("")}
+        )
+        """The terms of the headings that would match the message, or a question in it, exactly."""
         text = readable(_INTRODUCTION.sub("", text[:200]) + text[200:])
         text = _CONTACT.sub(" ", _giving().sub(".\n", text))
         self.words = query_words(text, characters=True)

@@ -1,5 +1,6 @@
 """The files that some paths name: themselves, or those in a folder or a zip, which is read where it lies."""
 
+import io
 import os
 import re
 import unicodedata
@@ -11,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from deskwren.files import encoding_of, is_binary
+from deskwren.files import NotText, Undecodable, detect_encoding, open_text
 from deskwren.knowledge.articles.records import ArticleError, NoArticle
 from deskwren.text import one_line, printable, storable
 
@@ -29,7 +30,8 @@ class File:
     named: bool
     """Whether the user named it, and not just its folder."""
 
-    def text(self) -> str:
+    def read(self, encoding: str | None) -> tuple[str, str]:
+        """Its text, and the encoding in which it was read."""
         try:
             with self.open() as stream:
                 data = stream.read(MAX_FILE_BYTES + 1)
@@ -37,15 +39,19 @@ class File:
             raise ArticleError(f"{self.source} cannot be read ({error.strerror}): check the file.") from None
         except _ZIP_DAMAGE:
             raise ArticleError(f"{self.source} is damaged within its zip: make the zip again.") from None
-        if is_binary(data[:4096]):
-            raise NoArticle(f"{self.source} is not a text file: save it as Markdown, text, HTML or CSV.")
-        if len(data) > MAX_FILE_BYTES:
-            raise ArticleError(f"{self.source} is over the limit of {MAX_FILE_BYTES:,} bytes: split it.")
         try:
-            text = data.decode(encoding_of(data, whole=True))
-        except UnicodeDecodeError:
-            raise ArticleError(f"{self.source} is cut short or mixes encodings: save it as UTF-8.") from None
-        return clean(text)
+            with open_text(io.BytesIO(data), encoding) as text:
+                if len(data) > MAX_FILE_BYTES:
+                    raise ArticleError(
+                        f"{self.source} is over the limit of {MAX_FILE_BYTES:,} bytes: split it."
+                    )
+                return clean(text.read()), text.encoding
+        except NotText:
+            raise NoArticle(
+                f"{self.source} is not a text file: save it as Markdown, text, HTML or CSV."
+            ) from None
+        except Undecodable as error:
+            raise ArticleError(f"{self.source}: {error}") from None
 
 
 def clean(text: str) -> str:
@@ -118,7 +124,7 @@ def _member_name(member: ZipInfo) -> PurePosixPath:
     name = member.filename
     if not member.flag_bits & _NAMED_IN_UTF8:
         raw = name.encode("cp437", "replace")
-        name = raw.decode(encoding_of(raw, whole=True), "replace")
+        name = raw.decode(detect_encoding(io.BytesIO(raw)) or "cp437", "replace")
     return PurePosixPath(source_name(name).lstrip("/"))
 
 

@@ -1,12 +1,13 @@
 """An article's passages, with the weight of each term: BM25's, with titles counted several times."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
 from deskwren.knowledge.articles.passages import passages_of
 from deskwren.knowledge.articles.records import Article
 from deskwren.llm.tokens import estimate
-from deskwren.terms import Word, terms
+from deskwren.terms import Word, fold, terms
 from deskwren.text import head
 from deskwren_storage.articles import IndexedArticle, IndexedPassage, Weights
 
@@ -14,6 +15,10 @@ _TITLE_TOKENS = 40
 _KEYWORD_TOKENS = 100
 _TITLE_COUNTS = 5
 _PAIR = Weights(passage=150, article=0, titled=False)
+_OWN_HEADING = Weights(passage=2, article=0, titled=True)
+_ARTICLE_TITLE = Weights(passage=1, article=0, titled=True)
+_LONGEST_HEADING = 200
+_NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\s")
 _SATURATION = 3.0
 _LENGTH_MATTERS = 0.6
 # Fixed lengths, in terms, stand in for the averages, so that no article's weights depend on the others.
@@ -23,25 +28,27 @@ _USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
 def indexed(article: Article) -> IndexedArticle:
     title = _shortened(article.title)
     about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, estimate)}"))
-    found: list[tuple[str, str, Counter[str], set[str]]] = []
+    found: list[tuple[str, str, Counter[str], set[str], dict[str, Weights]]] = []
     whole: Counter[str] = Counter()
     for section in article.sections:
         headings = [_shortened(heading) for heading in section.headings[-2:]]
         headed = set(terms("\n".join(headings)))
         whole.update(headed)
+        exact = {heading_term(article.title): _ARTICLE_TITLE}
+        exact[heading_term((article.title, *section.headings)[-1])] = _OWN_HEADING
         for text in passages_of(section.text):
             counts = Counter(terms(text))
             if not found:
                 # An article's first line usually says what it is for.
                 counts.update(set(terms(head(text.partition("\n")[0], _TITLE_TOKENS, estimate))))
             whole.update(counts)
-            found.append((" › ".join([title, *headings]), text, counts, about | headed))
+            found.append((" › ".join([title, *headings]), text, counts, about | headed, exact))
     of_article = _weights(whole, about, _USUAL_ARTICLE)
     passages = []
-    for name, text, counts, titled in found:
+    for name, text, counts, titled, exact in found:
         of_passage = _weights(counts, titled, _USUAL_PASSAGE)
         weights = {term: Weights(one, of_article[term], term in titled) for term, one in of_passage.items()}
-        weights |= dict.fromkeys(word_pairs(name) + word_pairs(text), _PAIR)
+        weights |= dict.fromkeys(word_pairs(name) + word_pairs(text), _PAIR) | exact
         passages.append(IndexedPassage(name, text, weights))
     return IndexedArticle(title, passages)
 
@@ -57,6 +64,11 @@ def word_pairs(text: str) -> list[str]:
     """A term for each two neighbouring words, in either order: "status of my refund" is "refund status"."""
     spaced = (term for term in terms(text) if not Word(term, ()).unspaced)
     return [" ".join(sorted(pair)) for pair in pairwise(spaced)]
+
+
+def heading_term(text: str) -> str:
+    """One term for a whole heading or question, whatever its case, spacing, punctuation and numbering."""
+    return "=" + "".join(filter(str.isalnum, _NUMBERING.sub("", fold(text[:_LONGEST_HEADING]))))
 
 
 def _shortened(title: str) -> str:

@@ -1,11 +1,11 @@
 """Adding and removing articles. Everything is read first, so a load is stored whole or not at all."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from deskwren.files import at_home
+from deskwren.files import at_home, checked_encoding
 from deskwren.knowledge.articles.finding import File, clean, files_at, source_name
 from deskwren.knowledge.articles.indexing import indexed
 from deskwren.knowledge.articles.markdown import read_markdown
@@ -17,8 +17,8 @@ from deskwren_storage.store import Store, Transaction
 
 MAX_LOAD_BYTES = 20_000_000
 MAX_ARTICLE_BYTES = 500_000
-"""An article is stored in one transaction, which the worker waits for."""
 _MOST_SKIPS_SHOWN = 10
+_MOST_SOURCES_SHOWN = 5
 _TEXTS = ("", ".md", ".markdown", ".mdx", ".txt", ".text")
 _PAGES = (".html", ".htm", ".xhtml")
 _TABLES = (".csv", ".tsv")
@@ -31,6 +31,10 @@ class Report:
     files: int = 0
     replaced: int = 0
     skipped: list[str] = field(default_factory=list)
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By source."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """For each table, which header was taken for what."""
 
     def lines(self) -> list[str]:
         replacing = f", in place of {_counted(self.replaced, 'earlier article')}" if self.replaced else ""
@@ -40,19 +44,29 @@ class Report:
         lines += [f"Skipped: {reason}" for reason in self.skipped[:_MOST_SKIPS_SHOWN]]
         if more := self.skipped[_MOST_SKIPS_SHOWN:]:
             lines.append(f"Skipped {len(more):,} more.")
-        return lines
+        lines += self._encoding_lines()
+        return lines + [f"Columns of {source}: {columns}." for source, columns in self.columns.items()]
+
+    def _encoding_lines(self) -> Iterator[str]:
+        by_encoding: dict[str, list[str]] = {}
+        for source, encoding in self.encodings.items():
+            by_encoding.setdefault(encoding, []).append(source)
+        for encoding, sources in by_encoding.items():
+            more = len(sources) - _MOST_SOURCES_SHOWN
+            rest = f" and {more:,} more" if more > 0 else ""
+            yield f"Read as {encoding}: {', '.join(sources[:_MOST_SOURCES_SHOWN])}{rest}."
 
 
 def add_articles(store: Store, paths: Iterable[Path | str], *, encoding: str | None = None) -> Report:
     """Load files, folders and zips. A source that is there already is replaced."""
-    report = Report()
+    report, encoding = Report(), encoding and checked_encoding(encoding)
     found: dict[str, list[Article]] = {}
     size = 0
     for path in (at_home(Path(one)) for one in paths):
         usable = False
         for file in files_at(path):
             try:
-                articles = _read(file, report)
+                articles = _read(file, encoding, report)
             except NoArticle as reason:
                 if file.named:
                     raise
@@ -94,19 +108,20 @@ def remove_articles(store: Store, sources: Sequence[str]) -> str:
     return f"Removed {_counted(removed, 'article')}."
 
 
-def _read(file: File, report: Report) -> list[Article]:
+def _read(file: File, encoding: str | None, report: Report) -> list[Article]:
     source, kind = file.source, PurePosixPath(file.source).suffix.lower()
     if kind not in (*_TEXTS, *_PAGES, *_TABLES) or not (kind or file.named):
         raise NoArticle(f"{source} is not Markdown, text, HTML or CSV: save it as one of those.")
-    text = file.text()
+    text, encoding = file.read(encoding)
     if not text.strip():
         raise NoArticle(f"{source} is empty: write the article in it.")
     if kind in _TABLES:
-        rows = list(read_questions(text, source))
+        table = read_questions(text, source)
         report.skipped += (
-            f"{source}, row {row} lacks a question or an answer." for row in rows if isinstance(row, int)
+            f"{source}, row {row} lacks a question or an answer." for row in table.incomplete_rows
         )
-        distinct = {(row.title, *row.sections): row for row in rows if isinstance(row, Article)}
+        report.columns[source] = table.columns
+        distinct = {(row.title, *row.sections): row for row in table.articles}
         if not (articles := list(distinct.values())):
             raise NoArticle(f"{source} has no row with both a question and an answer: fill in both columns.")
     else:
@@ -115,6 +130,7 @@ def _read(file: File, report: Report) -> list[Article]:
         raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
     if max(map(_bytes, articles)) > MAX_ARTICLE_BYTES:
         raise ArticleError(f"{source} has an article of over {MAX_ARTICLE_BYTES:,} bytes of text: split it.")
+    report.encodings[source] = encoding
     return articles
 
 

@@ -16,6 +16,8 @@ _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _FENCE = re.compile(r"\s*(```|~~~)[^`]*$")
 # A space may be missing after the hashes, but "#1042" is an order.
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[^\W\d]))(.*)")
+_HTML_HEADING = re.compile(r"\s*(?:<details[^<>]*>\s*)?<(summary|h[1-6])\b[^<>]*>(.*?)</\1>(.*)")
+_ANCHOR = re.compile(r"\{:? ?#[^{}]*\}|</?(?:a|h[1-6])\b[^<>]*>|\[\W?\]\(#[^()]*\)")
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})$")
 _RULE = re.compile(r"[-=*_|: ]{3,}$")
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_]+)\1:?$")
@@ -60,9 +62,12 @@ def _lines(lines: list[str]) -> Iterator[str | Heading]:
             yield line
         elif _RULE.match(line):
             continue
+        elif tagged := _HTML_HEADING.match(line):
+            yield Heading(LOWEST_LEVEL if tagged[1] == "summary" else int(tagged[1][1]), _title(tagged[2]))
+            yield _plain(tagged[3])
         elif heading := _heading(before, line, after):
             asked = True
-            yield Heading(heading.level, _plain(heading.text))
+            yield Heading(heading.level, _title(heading.text))
         else:
             yield _ANSWERED.sub("", _plain(line)) if asked else _plain(line)
             asked = asked and not line
@@ -92,6 +97,10 @@ def _is_title(line: str, following: str | Heading) -> bool:
     return (
         apart and 0 < len(line) <= 60 and line[0].isalpha() and not re.search(r"[.,:;!。，：；！]$|\d", line)
     )
+
+
+def _title(heading: str) -> str:
+    return _plain(_ANCHOR.sub("", heading))
 
 
 def _plain(line: str) -> str:

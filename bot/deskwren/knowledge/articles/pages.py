@@ -5,9 +5,9 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from deskwren.html_text import html_to_text
-from deskwren.knowledge.articles.outline import LOWEST_LEVEL, Heading, outlined
+from deskwren.knowledge.articles.outline import Heading, outlined
+from deskwren.knowledge.articles.page_headings import page_headings
 from deskwren.knowledge.articles.records import Article
-from deskwren.text import one_line
 
 _AROUND = "nav, select, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]"
 _AROUND_BODY = "body > aside, body > footer, body > div > footer"
@@ -27,15 +27,12 @@ def read_page(html: str, source: str) -> Article:
             node.decompose(recursive=False)
     for node in banners:
         node.decompose(recursive=False)
+    for node, (level, words) in page_headings(page):
+        node.replace_with(f"{_MARK}[{level}{words}{_MARK}]")
     for steps in page.css("ol"):
         for number, step in enumerate((node for node in steps.iter() if node.tag == "li"), 1):
-            if step.child:
+            if step.child and not step.text().lstrip().startswith(f"{_MARK}["):
                 step.child.insert_before(f"{_MARK}#{number}. ")
-    for node in reversed(page.css("h1, h2, h3, h4, h5, h6, summary, dt")):
-        level = node.tag[1] if node.tag and node.tag.startswith("h") else LOWEST_LEVEL
-        words = one_line(node.text().replace(_MARK, " "))
-        if node.tag != "dt" or words.endswith(("?", "？")):
-            node.replace_with(f"{_MARK}[{level}{words}{_MARK}]")
     content = page.css_first("main, [role=main]") or page.body
     marked = (content.html or "") if content else ""
     text = html_to_text(marked.replace(f"{_MARK}[", f"<h6>{_MARK}").replace(f"{_MARK}]", "</h6>"))

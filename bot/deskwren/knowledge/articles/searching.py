@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from deskwren.knowledge.articles.bearing import Question
 from deskwren.knowledge.articles.records import Passage
+from deskwren.memory.recall.subjects import is_question, readable
 from deskwren.terms import Word
 from deskwren_storage.store import Transaction
 
@@ -24,8 +25,13 @@ class _Candidate:
     article: int
     number: int
     score: float = 0
+    exact: int = 0
+    """Above zero if the question is its heading or its article's title. This outranks any score."""
     words: set[str] = field(default_factory=set)
     titled: set[str] = field(default_factory=set)
+
+    def rank(self) -> tuple[float, ...]:
+        return -self.exact, -self.score, self.article, self.number
 
 
 def search(tx: Transaction, question: str, most: int = 5) -> list[Passage]:
@@ -39,22 +45,25 @@ def relevant_passages(tx: Transaction, question: str, most: int = 3) -> list[Pas
     if not tx.articles.exist():
         return []
     asked = Question(question)
-    if not asked.clauses:
+    # "Who are you?" has no subject word, and may still be a heading.
+    if not asked.clauses and not is_question(readable(question)):
         return []
     ranked = _ranked(tx, asked)
-    good = [one for one in ranked if one.score >= _LEAST_OF_BEST * ranked[0].score]
-    bearing = [one for one in good if asked.is_met_by(one.words, one.titled)]
+    least = _LEAST_OF_BEST * max((one.score for one in ranked), default=0)
+    bearing = [
+        one for one in ranked if one.exact or (one.score >= least and asked.is_met_by(one.words, one.titled))
+    ]
     # Each article has its turn before any has a second passage.
     firsts = _best_of_each(bearing)[:most]
     chosen = [*firsts, *(one for one in bearing[:most] if one not in firsts)][:most]
-    return _passages(tx, sorted(chosen, key=lambda one: -one.score))
+    return _passages(tx, sorted(chosen, key=_Candidate.rank))
 
 
 def _ranked(tx: Transaction, question: Question) -> list[_Candidate]:
     # Rarity is among passages, so that it tells sections apart in a shop with one long article.
     passages = tx.articles.count_passages()
     frequencies = tx.articles.frequencies(
-        [form for word in question.words for form in word.forms] + question.pairs
+        [form for word in question.words for form in word.forms] + question.pairs + question.headings
     )
 
     def frequency(word: Word) -> int:
@@ -84,9 +93,13 @@ def _ranked(tx: Transaction, question: Question) -> list[_Candidate]:
         for hit in tx.articles.hits(pair, _HITS_READ):
             if hit[:2] in candidates:
                 candidates[hit[:2]].score += worth * hit.weight
+    for heading in filter(frequencies.__contains__, question.headings):
+        for hit in tx.articles.hits(heading, _HITS_READ):
+            candidate = candidates.setdefault(hit[:2], _Candidate(*hit[:2]))
+            candidate.exact = max(candidate.exact, hit.weight)
     for candidate in candidates.values():
         candidate.score += of_article[candidate.article]
-    return sorted(candidates.values(), key=lambda one: (-one.score, one.article, one.number))
+    return sorted(candidates.values(), key=_Candidate.rank)
 
 
 def _best_of_each(ranked: list[_Candidate]) -> list[_Candidate]:
