@@ -1,7 +1,9 @@
-"""Updates that cannot be read, and turns that keep failing."""
+"""Updates that cannot be read, and turns and sends that keep failing."""
 
 import pytest
 
+from deskwren.channels.telegram.calls import Calls
+from deskwren.channels.telegram.line import TelegramLine
 from deskwren.turn.drafting import Drafter
 
 
@@ -88,3 +90,61 @@ def test_an_unreadable_update_is_set_aside_with_an_alert_and_blocks_no_one(shop,
     assert "was set aside" in alert
     assert admin.says("/retry") == "Entries queued again: 1"
     assert "was set aside" in admin.waits_for(3)[2]
+
+
+@pytest.fixture
+def unsendable(monkeypatch):
+    """Sending raises while the text has one of these words."""
+    words, post = ["hemlock"], Calls.post
+
+    async def failing(self, chat_id, payload, *arguments, **options):
+        if any(word in payload["text"] for word in words):
+            raise KeyError(payload["text"])
+        return await post(self, chat_id, payload, *arguments, **options)
+
+    monkeypatch.setattr(Calls, "post", failing)
+    return words
+
+
+def set_aside(shop, queue):
+    with shop.store.reading() as tx:
+        return [chat for _, chat, _ in getattr(tx, queue).aside()]
+
+
+def test_a_bug_in_sending_sets_the_reply_aside_with_an_alert(shop, echo, admin, unsendable, caplog):
+    ana = shop.open().customer()
+    ana.writes("hemlock tea")
+    assert ana.says("green tea") == "About green tea"
+    [alert] = admin.waits_for(1)
+    assert f"chat {ana.chat}" in alert
+    assert "KeyError" in caplog.text
+    assert "hemlock" not in alert + caplog.text
+    unsendable.clear()
+    assert admin.says("/retry") == "Entries queued again: 1"
+    assert ana.waits_for(2)[1] == "About hemlock tea"
+
+
+def test_an_alert_that_cannot_be_sent_causes_no_other(shop, echo, admin, unsendable):
+    unsendable.append("/retry")
+    ana = shop.open().customer()
+    ana.writes("hemlock tea")
+    shop.settle()
+    assert set_aside(shop, "outbox") == [ana.chat, "@staff/"]
+
+
+@pytest.mark.parametrize(("fault", "queue"), [("poison", "inbox"), ("unsendable", "outbox")])
+def test_an_entry_is_set_aside_though_its_alert_raises(shop, echo, admin, request, monkeypatch, fault, queue):
+    request.getfixturevalue(fault)
+    monkeypatch.setattr(TelegramLine, "alert", lambda *_: {}["missing"])
+    ana = shop.open().customer()
+    ana.writes("hemlock tea")
+    assert ana.says("green tea").endswith("green tea")
+    assert set_aside(shop, queue) == [ana.chat]
+
+
+def test_a_customer_who_blocked_the_bot_causes_no_alert(shop, echo, admin):
+    ana = shop.open().customer()
+    shop.telegram.fail("sendMessage", 403, "Forbidden: bot was blocked by the user")
+    ana.writes("green tea")
+    shop.settle()
+    assert (set_aside(shop, "outbox"), admin.received) == ([ana.chat], [])

@@ -9,21 +9,28 @@ from concurrent.futures import ThreadPoolExecutor
 
 from deskwren.app import run_worker
 from deskwren.settings import Settings
-from deskwren.worker import leadership
+from deskwren.worker import leadership, worker
 from deskwren_storage import claims
 from deskwren_storage.store import Store
 
-# The lengths of leases are no setting, so a process is given this one's before it starts the command.
-_WITH_LEASES = """
-from deskwren.cli import main
-from deskwren.worker import leadership
-from deskwren_storage import claims
-claims.LEASE_SECONDS, leadership.POLL_LEASE_SECONDS = {}, {}
-main()
-"""
+# These are no settings, so a process is given the test's values before it starts the command.
+_TIMINGS = (
+    (claims, "LEASE_SECONDS"),
+    (leadership, "POLL_LEASE_SECONDS"),
+    (worker, "TURN_GRACE_SECONDS"),
+    (worker, "STOP_SECONDS"),
+)
 
 
-def shorten_leases(monkeypatch, seconds=2):
+def _program():
+    lines = [
+        f"import {module.__name__} as module; module.{name} = {getattr(module, name)}"
+        for module, name in _TIMINGS
+    ]
+    return "\n".join([*lines, "from deskwren.cli import main; main()"])
+
+
+def shorten_leases(monkeypatch, seconds=1.5):
     """For the workers that start after this, in threads and in processes. Renewals keep in proportion."""
     monkeypatch.setattr(claims, "LEASE_SECONDS", seconds)
     monkeypatch.setattr(leadership, "POLL_LEASE_SECONDS", seconds)
@@ -32,10 +39,9 @@ def shorten_leases(monkeypatch, seconds=2):
 class WorkerProcess:
     def __init__(self, log_path, variables):
         self._log_path = log_path
-        program = _WITH_LEASES.format(claims.LEASE_SECONDS, leadership.POLL_LEASE_SECONDS)
         with log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-c", program, "run"],
+                [sys.executable, "-c", _program(), "run"],
                 env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -14,6 +14,7 @@ from deskwren_storage.errors import StorageError, ValueRefused
 from deskwren_storage.store import Store
 from tests.harness import Shop, deskwren
 from tests.harness.postgres import SERVER, VARIABLE, Cluster, server_programs
+from tests.harness.workers import shorten_leases
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +149,10 @@ def test_a_restart_between_transactions_goes_unnoticed(cluster):
             assert tx.chats.exists("ana")
 
 
-def test_a_worker_answers_everything_after_its_server_crashes(cluster, telegram, model, clock, tmp_path):
+def test_a_worker_answers_everything_after_its_server_crashes(
+    cluster, telegram, model, clock, tmp_path, monkeypatch
+):
+    shorten_leases(monkeypatch)
     model.reply = lambda call: f"About {call.dialogue[-1][1]}"
     with Store.open(cluster.url) as store, Shop(telegram, store, clock, tmp_path) as shop:
         ana = shop.customer()

@@ -6,9 +6,11 @@ from contextlib import closing
 
 import pytest
 
+from deskwren import Memory
 from deskwren_storage import sqlite
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store
+from tests.harness import deskwren
 
 URL = "sqlite:///shop.db"
 
@@ -60,3 +62,22 @@ def test_a_store_closes_though_its_loop_stopped_in_the_middle_of_a_write(databas
         runner.run(begin_a_write(store))
     with Store.open(database_url) as store, store.writing() as tx:
         assert tx.chats.ids() == []
+
+
+@pytest.fixture
+def old_sqlite(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    return "deskwren needs SQLite 3.35 or later, but this Python has 3.34.1"
+
+
+@pytest.mark.parametrize("command", ["doctor", "stats", "chat", "retry", "export 42", "backup copy.db"])
+def test_a_command_names_the_sqlite_that_is_needed_and_makes_nothing(old_sqlite, tmp_path, command):
+    done = deskwren(*command.split(), fails=True)
+    assert old_sqlite in " ".join((done.stdout + done.stderr).split())
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_library_names_the_sqlite_that_is_needed(old_sqlite):
+    with pytest.raises(StorageError, match=old_sqlite):
+        Memory.open(chat="42")

@@ -50,7 +50,10 @@ def test_sigterm_finishes_the_turn_in_flight(shop, model):
     assert ana.received == ["Reply 1."]
 
 
-def test_sigterm_releases_a_turn_that_does_not_finish(shop, model):
+def test_sigterm_releases_a_turn_that_does_not_finish(shop, model, monkeypatch):
+    monkeypatch.setattr("deskwren.worker.worker.TURN_GRACE_SECONDS", 0.2)
+    # With so long a lease, only a released claim is free.
+    monkeypatch.setattr("deskwren_storage.claims.LEASE_SECONDS", 600)
     model.reply = echo
     ana = shop.customer()
     with model.hold() as gate:
@@ -59,12 +62,27 @@ def test_sigterm_releases_a_turn_that_does_not_finish(shop, model):
         gate.wait_arrived()
         worker.terminate()
         assert worker.wait() == 0
-    # On a clock that is set back, only a released claim is free.
-    shop.clock.step(seconds=-5)
     with shop.store.writing() as tx:
         claims = tx.claims.take(Work.TURN, 1)
         assert [claim.chat for claim in claims] == [ana.chat]
         tx.claims.release(claims)
+    shop.open()
+    assert ana.waits_for(1) == ["About my parcel"]
+
+
+def test_sigterm_ends_the_worker_though_the_database_is_locked(shop, model, monkeypatch):
+    monkeypatch.setattr("deskwren.worker.worker.STOP_SECONDS", 1)
+    model.reply = echo
+    ana = shop.customer()
+    with model.hold() as gate:
+        worker = shop.spawn()
+        ana.writes("my parcel")
+        gate.wait_arrived()
+        with shop.store.writing():
+            worker.terminate()
+            assert worker.wait() == 0
+    assert "Stopped without waiting any longer" in worker.log
+    shop.clock.advance(seconds=11)
     shop.open()
     assert ana.waits_for(1) == ["About my parcel"]
 

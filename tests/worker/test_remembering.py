@@ -2,6 +2,7 @@
 
 from deskwren.llm.tokens import estimate
 from tests.doubles import Answer
+from tests.harness.workers import shorten_leases
 
 INTRODUCTION = "Hi, I'm Maria Chen. Order 2023ABCD is late. Write to maria.chen@example.com please."
 FACTS = ("Maria Chen", "2023ABCD", "maria.chen@example.com")
@@ -11,7 +12,8 @@ def small_talk(turn):
     return f"Question {turn:02}: does the linen shade also come in a warmer colour, and is it easy to clean?"
 
 
-def test_facts_and_summary_outlast_forty_turns_and_a_sigkill(shop, model):
+def test_facts_and_summary_outlast_forty_turns_and_a_sigkill(shop, model, monkeypatch):
+    shorten_leases(monkeypatch)
     model.summary = "The customer asks about lamp shades."
     worker = shop.spawn(DESKWREN_BUFFER_TOKENS="300")
     maria, other = shop.customer(), shop.customer()

@@ -17,7 +17,7 @@ from deskwren_storage.claims import LEASE_SECONDS, Work
 from deskwren_storage.limits import Rate
 from deskwren_storage.store import Store
 from tests.harness import Clock
-from tests.harness.workers import WorkerThread
+from tests.harness.workers import WorkerThread, shorten_leases
 
 
 def echo(call):
@@ -68,7 +68,8 @@ def test_three_workers_whose_clocks_differ_share_the_chats_and_keep_each_in_orde
     assert len(model.replies) == 24
 
 
-def test_one_worker_polls_and_another_takes_over_when_it_dies(shop, model):
+def test_one_worker_polls_and_another_takes_over_when_it_dies(shop, model, monkeypatch):
+    shorten_leases(monkeypatch, 2)
     ana = shop.customer()
     first = shop.spawn()
     assert ana.says("one") == "Reply 1."
