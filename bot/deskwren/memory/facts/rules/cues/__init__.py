@@ -90,13 +90,9 @@ def _lists() -> dict[str, dict[str, frozenset[str]]]:
     return dict(by_name)
 
 
-def _entries(written: str | list[str]) -> frozenset[str]:
-    if isinstance(written, list):
-        return frozenset(written)
-    entries = re.split(r"[,\n]", written) if "," in written else written.split()
-    phrases = {entry.strip() for entry in entries} - {""}
+def _entries(phrases: list[str]) -> frozenset[str]:
     # People leave out accents and apostrophes. A short word keeps them: "é" is not "e", nor "i'd" "id".
-    return frozenset(phrases | {_plain(phrase) for phrase in phrases if len(phrase) > 3})
+    return frozenset(phrases) | {_plain(phrase) for phrase in phrases if len(phrase) > 3}
 
 
 def _plain(phrase: str) -> str:
