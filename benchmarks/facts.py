@@ -7,7 +7,7 @@ import tempfile
 import unicodedata
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +16,14 @@ from deskwren import Memory
 Chat = dict[str, Any]
 
 SETS = {
-    "abcd": ("ABCD", ("name", "order", "email", "phone")),
-    "tau": ("tau-bench", ("name", "order", "email")),
-    "zh_waybill": ("Chinese address lines", ("phone", "name")),
+    "facts/abcd": ("ABCD", ("name", "order", "email", "phone")),
+    "facts/tau": ("tau-bench", ("name", "order", "email")),
+    "facts/zh_waybill": ("Chinese address lines", ("phone", "name")),
+    "understanding/facts/multidogo": ("MultiDoGO", ("name", "phone")),
+    "understanding/facts/restaurant8k_asked": ("Restaurants-8k, asked", ("name",)),
+    "understanding/facts/restaurant8k_unasked": ("Restaurants-8k, unasked", ("name",)),
 }
+NO_FACTS = "understanding/nofacts/tatoeba"
 HALVES = ("tuning", "held out")
 SHOP_TALK = Path(__file__).with_name("zh_shop_talk.txt")
 
@@ -60,11 +64,33 @@ def shop_talk() -> Iterator[Chat]:
             yield {"chat": f"talk-{zlib.crc32(line.encode())}", "messages": messages}
 
 
+def chats_in(folder: Path, file: str) -> Iterator[Chat]:
+    with (folder / f"{file}.jsonl").open(encoding="utf-8") as lines:
+        for line in lines:
+            yield json.loads(line)
+
+
+def false_fact_rows(chats: Iterable[Chat], url: str) -> Iterator[list[str]]:
+    """A row for all languages together, and one for each language that has a false fact."""
+    sentences: Counter[tuple[str, str]] = Counter()
+    false: Counter[tuple[str, str]] = Counter()
+    for chat in chats:
+        found = len(facts_in(chat, url))
+        for group in ("all", chat["language"]):
+            sentences[group, half_of(chat["chat"])] += 1
+            false[group, half_of(chat["chat"])] += found
+    for group in sorted({"all"} | {group for group, _ in +false}):
+        counts = ((false[group, half], sentences[group, half]) for half in HALVES)
+        cells = (
+            f"{1000 * wrong / read:.1f} ({wrong} in {read:,})" if read else "none" for wrong, read in counts
+        )
+        yield [f"Tatoeba, {group}: false facts per 1,000 sentences", *cells]
+
+
 def rows(folder: Path, url: str) -> Iterator[list[str]]:
     for file, (title, kinds) in SETS.items():
         counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for line in (folder / f"{file}.jsonl").read_text(encoding="utf-8").splitlines():
-            chat = json.loads(line)
+        for chat in chats_in(folder, file):
             facts = facts_in(chat, url)
             for kind in kinds:
                 counts[kind, half_of(chat["chat"])] += tally(chat, facts, kind)
@@ -74,11 +100,12 @@ def rows(folder: Path, url: str) -> Iterator[list[str]]:
     outcomes = Counter((half_of(chat["chat"]), bool(facts_in(chat, url))) for chat in shop_talk())
     cells = (f"{outcomes[half, True]} of {outcomes[half, True] + outcomes[half, False]}" for half in HALVES)
     yield ["Chinese shop talk: chats with a false fact", *cells]
+    yield from false_fact_rows(chats_in(folder, NO_FACTS), url)
 
 
 def main() -> None:
-    folder = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data") / "facts"
-    if missing := [f"{file}.jsonl" for file in SETS if not (folder / f"{file}.jsonl").is_file()]:
+    folder = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data")
+    if missing := [f"{file}.jsonl" for file in (*SETS, NO_FACTS) if not (folder / f"{file}.jsonl").is_file()]:
         sys.exit(f"{folder} lacks {', '.join(missing)}. Give the data folder as the first argument.")
     print("| F1 (right/wrong/missed) | Tuning half | Held-out half |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\d_\u4e00-\u9fff]++(?:'[a-z]++)?")
 _LONGEST_READ = 600
 # A stray marker in a long text is more likely a word of some language that we know nothing of.
 _MOST_WORDS_PER_VOTE = 7
+_MOST_WORDS_IF_SHORT = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ def _writings() -> dict[str, _Writing]:
     }
 
 
-def _likeliest(text: str) -> set[str]:
+def likeliest(text: str) -> set[str]:
     """The languages, ours or not, that the text shows most of. There are several when they tie."""
     prose = _NOT_PROSE.sub(" ", text[:_LONGEST_READ])
     writings = _writings()
@@ -56,10 +57,15 @@ def _likeliest(text: str) -> set[str]:
     return {code for code, count in votes.items() if count == most}
 
 
+def is_short(text: str) -> bool:
+    """Whether the text has so few words that one of them, such as a name, can decide its language."""
+    return len(_WORD.findall(_NOT_PROSE.sub(" ", text[:_LONGEST_READ]))) <= _MOST_WORDS_IF_SHORT
+
+
 def _candidates(texts: Iterable[str]) -> set[str]:
     """The first text that shows anything decides; the texts after it only settle a tie."""
     found: set[str] = set()
-    for shown in filter(None, map(_likeliest, texts)):
+    for shown in filter(None, map(likeliest, texts)):
         found = (found & shown or found) if found else shown
         if len(found) == 1:
             break

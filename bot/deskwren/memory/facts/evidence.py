@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from deskwren.memory.facts.rules.cues import ALNUM
+
 _QUOTE_CHARACTERS = 200
-# Chinese has no spaces, so its characters do not make a neighbour part of a longer word.
-_WORD = re.compile(r"[^\W_\u3040-\u9fff]")
-_JOINED = re.compile(r"[-_.@+][^\W_\u3040-\u9fff]")
+_WORD = re.compile(ALNUM)
+_JOINED = re.compile(rf"[-_.@+]{ALNUM}")
 
 
 def _folded(text: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from deskwren.memory.facts.evidence import locate
-from deskwren_storage.facts import Statement
-from deskwren_storage.records import Fact, Kind
+from deskwren_storage.facts import Origin, Statement
+from deskwren_storage.records import Fact, Kind, Rank
 from deskwren_storage.times import moment_if_dated
 
 SINGULAR = (Kind.NAME, Kind.EMAIL, Kind.PHONE)
@@ -47,14 +47,21 @@ def _current_notes(latest_first: Sequence[Statement]) -> dict[Statement, str]:
 
 
 def _holder(latest_first: Sequence[Statement]) -> Statement | None:
-    """The latest value, except that signing off as "Maria" does not supersede "Maria Chen"."""
-    holder = next(iter(latest_first), None)
-    for earlier in latest_first[1:]:
-        if not (holder and holder.kind is Kind.NAME and set(holder.key.split()) < set(earlier.key.split())):
-            break
-        if not earlier.removed:
-            holder = earlier
+    """The latest value of the best rank. A model's value counts only where the rules have found none."""
+    by_rule = [one for one in latest_first if one.origin is Origin.RULE]
+    holder, to_beat = None, Rank.GUESS
+    for one in reversed(by_rule or latest_first):
+        if holder and not holder.removed and _is_short_for(one, holder):
+            to_beat = max(to_beat, one.rank)
+        elif one.rank >= to_beat or (holder and _is_short_for(holder, one)):
+            # A removed value has left a gap, which the customer may fill with a bare answer.
+            holder, to_beat = one, min(one.rank, Rank.ANSWER) if one.removed else max(to_beat, one.rank)
     return holder
+
+
+def _is_short_for(one: Statement, other: Statement) -> bool:
+    """Whether these are one name, as "Maria" and "Maria Chen" are. The full one is then current."""
+    return one.kind is Kind.NAME and set(one.key.split()) < set(other.key.split())
 
 
 def _note(kind: Kind, latest: dict[Kind, str]) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from deskwren.memory.facts.evidence import locate, quote_around
+from deskwren.memory.facts.ledger import SINGULAR
 from deskwren.memory.facts.mention import key_of
 from deskwren.memory.facts.placeholders import blanked
+from deskwren.memory.facts.rules import is_anothers
 from deskwren.text import one_line
 from deskwren_storage.facts import Origin, Statement
-from deskwren_storage.records import Kind, Message
+from deskwren_storage.records import Kind, Message, Rank
 from deskwren_storage.store import Transaction
 
 _LONGEST_REMARK = 160
@@ -52,9 +54,12 @@ def accept(tx: Transaction, chat: str, proposals: Iterable[Proposal]) -> None:
         key = key_of(one.kind, one.value)
         if key not in known and one.value in evidence:
             message, found = evidence[one.value]
+            if one.kind in SINGULAR and is_anothers(message.text, found):
+                continue
             value, quote = one_line(message.text[found]), quote_around(found, message.text)
-            # Its position puts it before the rules' finds, which win when one message has both.
-            tx.facts.state(chat, Statement(one.kind, key, value, quote, message.place, -1, Origin.MODEL))
+            # Its position puts it before the rules' finds in the same message.
+            statement = Statement(one.kind, key, value, quote, message.place, -1, Origin.MODEL)
+            tx.facts.state(chat, statement._replace(rank=Rank.GUESS))
             known[key] = one.kind
         if key in known and one.remark and evidence.keys() >= set(_IDENTIFIER.findall(one.remark)):
             tx.facts.remark_on(chat, known[key], key, one.remark)

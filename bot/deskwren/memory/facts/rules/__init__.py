@@ -13,10 +13,11 @@ from deskwren.memory.facts.rules.dialogue import LOOKBACK, Dialogue
 from deskwren.memory.facts.rules.emails import find_emails, is_shops_mailbox
 from deskwren.memory.facts.rules.names import find_names
 from deskwren.memory.facts.rules.numbers import find_numbers
+from deskwren.memory.facts.rules.owners import Owner, owner_of
 from deskwren.memory.facts.rules.passage import Passage, Span
-from deskwren_storage.records import Kind, Message
+from deskwren_storage.records import Kind, Message, Rank
 
-__all__ = ["LOOKBACK", "find_mentions"]
+__all__ = ["LOOKBACK", "find_mentions", "is_anothers"]
 
 _HAS_DIGIT = re.compile("[0-9]").search
 
@@ -33,15 +34,28 @@ def find_mentions(
     return read(text, Dialogue(earlier, read))
 
 
+def is_anothers(text: str, found: slice) -> bool:
+    """Whether the words before this name, email or phone plainly make it someone else's."""
+    passage = Passage.of(text[: found.start])
+    end = len(passage.text)
+    nothing_earlier = Dialogue((), partial(_read, order_pattern=None))
+    return (
+        stances.is_anothers(passage.lower, (end, end), contact=True)
+        or owner_of(passage, end, nothing_earlier) is Owner.ANOTHER
+    )
+
+
 def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) -> list[Mention]:
     passage = Passage.of(text)
     mentions: dict[tuple[Kind, str], list[Mention]] = {}
-    for span, kind in sorted(_values(passage, dialogue, order_pattern)):
+    for span, kind, evidence in sorted(_values(passage, dialogue, order_pattern)):
         value = _closed_up(kind, passage.text[slice(*span)])
         key = (kind, key_of(kind, value))
         taken = _stances(passage, span, kind, dialogue)
         if taken and (key not in mentions or Stance.DISOWNS in taken):
-            mentions[key] = [Mention(kind, value, passage.quote(span), stance) for stance in taken]
+            rank = evidence if Stance.DISOWNS in taken else _rank(passage, span, kind, evidence, dialogue)
+            if rank:
+                mentions[key] = [Mention(kind, value, passage.quote(span), stance, rank) for stance in taken]
 
     found = list(chain.from_iterable(mentions.values()))
     names_order = any(mention.kind is Kind.ORDER for mention in found)
@@ -57,6 +71,14 @@ def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) 
     ]
 
 
+def _rank(passage: Passage, span: Span, kind: Kind, evidence: Rank, dialogue: Dialogue) -> Rank | None:
+    """A value that may be someone else's is a guess, and an email or phone that plainly is has no rank."""
+    owner = Owner.CUSTOMER if kind is Kind.ORDER else owner_of(passage, span[0], dialogue)
+    if owner is Owner.CUSTOMER:
+        return evidence
+    return Rank.GUESS if owner is Owner.UNCLEAR or kind is Kind.NAME else None
+
+
 def _closed_up(kind: Kind, typed: str) -> str:
     """Without the gaps that a keyboard puts in an email, or a voice transcript in an order."""
     if kind is Kind.ORDER and SPELLED_OUT.fullmatch(typed):
@@ -66,20 +88,23 @@ def _closed_up(kind: Kind, typed: str) -> str:
 
 def _values(
     passage: Passage, dialogue: Dialogue, order_pattern: re.Pattern[str] | None
-) -> Iterator[tuple[Span, Kind]]:
+) -> Iterator[tuple[Span, Kind, Rank]]:
+    """Only names vary in rank. An email or a number is not an everyday word that a cue can mistake."""
     # The surest rule reads first, and its finds are hidden from the rest: an email's digits are no order.
     emails = list(find_emails(passage))
-    yield from ((span, Kind.EMAIL) for span in emails)
+    yield from ((span, Kind.EMAIL, Rank.STATED) for span in emails)
     rest = passage.without(emails)
     if order_pattern:
         orders = list(by_shop_pattern(rest.text, order_pattern))
-        yield from ((span, Kind.ORDER) for span in orders)
+        yield from ((span, Kind.ORDER, Rank.STATED) for span in orders)
         rest = rest.without(orders)
     if _HAS_DIGIT(rest.text):
         numbers = list(find_numbers(rest, dialogue))
-        yield from (number for number in numbers if not order_pattern or number[1] is Kind.PHONE)
+        yield from (
+            (span, kind, Rank.STATED) for span, kind in numbers if not order_pattern or kind is Kind.PHONE
+        )
         rest = rest.without([span for span, _ in numbers])
-    yield from ((span, Kind.NAME) for span in find_names(rest, dialogue))
+    yield from ((span, Kind.NAME, rank) for span, rank in find_names(rest, dialogue))
 
 
 def _stances(passage: Passage, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_letters
 
-from deskwren.memory.facts.rules.cues import LETTER, pattern, shapes, words
+from deskwren.memory.facts.rules.cues import ALNUM, pattern, shapes, words
 from deskwren.memory.facts.rules.passage import HIDDEN, Passage, Span
 
 _MAX_CHARS = 40
@@ -32,7 +32,7 @@ _PHONE_HEAD = re.compile(
     r"\(?\+?[0-9]{1,5}\)(?= ?[0-9]{3})|\(\+?[0-9]{1,5}\)|(?:\+ ?)?[0-9]{1,15}(?![0-9A-Za-z])"
 )
 _PHONE_OPENING = re.compile(r"(?:\(\+?|\+ ?)\Z")
-_GLUED = re.compile(rf"(?:{LETTER}|[0-9]){{2}}")
+_GLUED = re.compile(rf"{ALNUM}{{2}}")
 _WORDS = "name.stop_words|talk.links|talk.number_words|order.cues|other.units"
 _LABELS = "name.non_names|other.labels|other.accounts|other.postcodes|phone.cues"
 # What NFKC makes of "№" and "nº".

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from deskwren.language import is_short, likeliest
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules.cues import ENGLISH, Languages, languages_of, pattern
 from deskwren.memory.facts.rules.passage import Passage
-from deskwren_storage.records import Kind, Message, Role
+from deskwren_prompts import LANGUAGES
+from deskwren_storage.records import Kind, Message, Rank, Role
 
 LOOKBACK = 6
 
@@ -17,6 +19,13 @@ _TAIL_CHARS = 600
 _SENTENCE = re.compile(r"(?:[^.!?。\n]|\.(?=\w))+\??")
 _TERSE_CHARS = 80
 _STATEMENT = "[0-9@]|<talk.statements|talk.is>"
+# A field of a template that was not filled in, such as [CUSTOMER_NAME], asks for nothing.
+_TEMPLATE_FIELD = re.compile(r"\[[\w ]++\]|\{[\w ]++\}|<\w++>|#\w++#")
+_MARKS = {
+    "another": "<talk.theirs> *+<talk.others>|<talk.recipients|ask.third_parties>",
+    "replacement": "<ask.replacements>",
+    "confirmation": r"\A\W*+<ask.confirmations>",
+}
 _TOPICS = {
     "name": "<name.asked_as>",
     "order": "<order.asked_as>",
@@ -30,7 +39,11 @@ _TOPICS = {
 
 class Question(NamedTuple):
     topics: frozenset[str] = frozenset()
-    """Keys of `_TOPICS`, or "else" for a question about none of them."""
+    """Keys of `_TOPICS`, or "else" for a question about none of them.
+
+    A question for a name, email or phone also has the keys of `_MARKS` that fit it: it wants another
+    person's, it wants a new or corrected one, or a yes would do.
+    """
     languages: Languages = ENGLISH
 
 
@@ -58,6 +71,23 @@ class Dialogue:
                 break
         return Question(topics, languages)
 
+    @cached_property
+    def languages(self) -> Languages:
+        """What the customer has lately written in, or else the agent. It may be none of ours."""
+        return _shown_in(" ".join(reversed(self.texts(Role.CUSTOMER)))) or _shown_in(
+            " ".join(reversed(self.texts(Role.AGENT)))
+        )
+
+    def languages_for(self, text: str) -> Languages:
+        """The languages that this message may be in. A short one may be in the chat's."""
+        shown = _shown_in(text)
+        return (shown | self.languages or frozenset(LANGUAGES)) if is_short(text) else shown
+
+    def vocabularies_for(self, text: str) -> Languages:
+        """The languages whose ordinary words are no names in this message. English gets mixed into any."""
+        own = frozenset() if is_short(text) else _shown_in(text)
+        return ENGLISH | self.languages | self.question.languages | own
+
     def was_asked_earlier(self, topic: str) -> bool:
         return any(topic in _question_in(text).topics for text in self.texts(Role.AGENT))
 
@@ -79,9 +109,11 @@ class Dialogue:
     def texts(self, role: Role) -> list[str]:
         return [message.text[-_TAIL_CHARS:] for message in self.earlier if message.role is role]
 
-    def said(self, kind: Kind) -> list[str]:
+    def said(self, kind: Kind, at_least: Rank = Rank.GUESS) -> list[str]:
         """The values of this kind that the customer gave lately, oldest first."""
-        return [mention.value for found in self.found for mention in found if mention.kind is kind]
+        return [
+            one.value for found in self.found for one in found if one.kind is kind and one.rank >= at_least
+        ]
 
     @cached_property
     def found(self) -> list[list[Mention]]:
@@ -96,12 +128,17 @@ class Dialogue:
         return found
 
 
+@lru_cache(maxsize=32)
+def _shown_in(text: str) -> Languages:
+    return frozenset(likeliest(text))
+
+
 # One question is read for each of the next few messages, and agents repeat themselves.
 @lru_cache(maxsize=256)
 def _question_in(text: str) -> Question:
     topics: set[str] = set()
     languages = ENGLISH
-    lower = Passage.of(text).lower
+    lower = _TEMPLATE_FIELD.sub(" ", Passage.of(text).lower)
     requested = False
     for sentence in _SENTENCE.findall(lower):
         # A request that ends in a colon goes on in the lines of a list.
@@ -113,11 +150,13 @@ def _question_in(text: str) -> Question:
         if is_request or listed or (len(lower) < _TERSE_CHARS and not pattern(_STATEMENT).search(sentence)):
             named = {topic for topic, template in _TOPICS.items() if pattern(template).search(sentence)}
             if name := pattern("<name.asked_as>").search(sentence):
-                languages = languages_of("name.asked_as", name[0])
+                languages = ENGLISH | languages_of("name.asked_as", name[0])
                 if pattern("<name.of_things>").search(sentence) and not pattern("<name.yours>").search(
                     sentence
                 ):
                     named.remove("name")
+            if named & {"name", "email", "phone"}:
+                named |= {mark for mark, template in _MARKS.items() if pattern(template).search(sentence)}
             if is_question and not named and not pattern("<talk.small_questions>").search(sentence):
                 named = {"else"}
             topics |= named

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from deskwren.memory.facts.rules.cues import LETTER, words
+from deskwren.memory.facts.rules.cues import ALNUM, words
 from deskwren.memory.facts.rules.grammar import LINKS, before
 from deskwren.memory.facts.rules.passage import Passage, Span
 
-# Han is left out, because Chinese runs into an address with no space.
-_ALNUM = rf"(?:{LETTER}|[0-9])"
 _LOCAL_CHARS = 64
 _DOMAIN = (
-    rf"@(?:{_ALNUM}(?:{_ALNUM}|-){{0,62}}+\.){{1,6}}"
+    rf"@(?:{ALNUM}(?:{ALNUM}|-){{0,62}}+\.){{1,6}}"
     # "ana@example.org.Thanks" has lost a space: an ending that is capitalised alone starts a sentence.
     rf"(?:[a-z]{{2,24}}+|рф|[A-Z]{{2,24}}+|(?:Com|Net|Org|Edu|[A-Z][a-z])(?![a-z]))(?![0-9@])"
 )
@@ -20,7 +18,7 @@ _SPACED_DOMAIN = (
 )
 _DOMAIN_OR_SPACED = re.compile(f"{_DOMAIN}|{_SPACED_DOMAIN}")
 # Read backwards from the @, so that a long run of letters is never scanned twice.
-_REVERSED_LOCAL = re.compile(rf"(?:[._%+'-]?{_ALNUM}|[_+-])+")
+_REVERSED_LOCAL = re.compile(rf"(?:[._%+'-]?{ALNUM}|[_+-])+")
 
 
 def find_emails(passage: Passage) -> Iterator[Span]:

@@ -3,113 +3,49 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import islice
 
 from deskwren.memory.facts.placeholders import CONTACT_NAME
 from deskwren.memory.facts.rules import stances
-from deskwren.memory.facts.rules.cues import ENGLISH, HAN, LETTER, Languages, languages_of, pattern, words
+from deskwren.memory.facts.rules.cues import ENGLISH, HAN, LETTER, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
-from deskwren.memory.facts.rules.grammar import CLAUSE_END, LEAD_INS, before, starts_clause
+from deskwren.memory.facts.rules.grammar import CLAUSE_END, LEAD_INS, before
 from deskwren.memory.facts.rules.han_names import addressees, han_name_end
+from deskwren.memory.facts.rules.introductions import introductions, rank_by_shape
+from deskwren.memory.facts.rules.name_places import IS_HAN, TITLE, Name, is_addressed, name_end
 from deskwren.memory.facts.rules.passage import Passage, Span
-from deskwren.memory.facts.rules.spaced_names import Place, is_given_name, spaced_name_end
-from deskwren_storage.records import Kind, Role
+from deskwren.memory.facts.rules.signatures import signatures
+from deskwren.memory.facts.rules.spaced_names import Place, is_given_name, is_ordinary
+from deskwren_storage.records import Kind, Rank
 
-# A name with no cue stands near the start of a message, or at its very end.
+# A name with no cue and no sign-off stands near the start of a message.
 _HEAD_CHARS = 400
-_TAIL_CHARS = 80
 # How alike a word must be to one of the old name's, for "sorry, John" to correct "Jon".
 _RESPELLING = 0.75
 
-_IS_HAN = re.compile(f"[{HAN}]").match
-_CUES = "name.cues|name.labels|name.weak_cues|name.openers|name.doubtful_cues|name.nouns|name.greeted_cues"
-_TITLE = r"(?P<title>(?:<name.titles>\.? {1,3}){1,2})?"
-_GAP = rf"""[ :,"'“«「*—–-]{{0,4}}+(?:<name.fillers> ){{0,2}}{_TITLE}"""
 _CLAUSE = (
     r"(?:^|[,;:.!?。\n\0/|(—–-]|\d |<name.asked_as> <talk.joins> .{3,20}? <talk.links> )"
     rf"[\W_]{{0,8}}?(?={LETTER}|[{HAN}])"
 )
-_LEAD_IN = rf"(?:<talk.lead_ins>[\W_]{{0,6}}+){{0,5}}{_TITLE}"
+_LEAD_IN = rf"(?:<talk.lead_ins>[\W_]{{0,6}}+){{0,5}}{TITLE}"
 _ANSWER_END = (
     rf"{CLAUSE_END}| *+(?:[(/|—–-]|[a-z_]*+[0-9]|"
     r"<talk.joins|order.cues|phone.cues|email.cues|other.accounts|other.postcodes>)"
-)
-_SIGN_OFF = (
-    r"(?:<name.sign_offs>[,.!]?\s++|<talk.closings>[,.!]? *+\n\s*+|"
-    rf"[\n.!?]\s*+[-—–~]{{1,2}} ?|(?P<loose><talk.closings>[,.!] )){_TITLE}"
 )
 _NO_PROSE = r"[^\w\0]*+(?:\Z|[\0\d]|\w+\d|<talk.closings|talk.joins|talk.mine|order.cues|other.postcodes>)"
 _IDENTITY = {"order", "account", "email", "phone", "postcode"}
 
 
-def find_names(passage: Passage, dialogue: Dialogue) -> list[Span]:
+def find_names(passage: Passage, dialogue: Dialogue) -> list[Name]:
     """The names that the surest kind of evidence gives."""
     return (
-        [contact.span(1) for contact in CONTACT_NAME.finditer(passage.text)]
-        or list(_introduced(passage, dialogue))
-        or list(_corrected(passage, dialogue))
+        [Name(contact.span(1), Rank.STATED) for contact in CONTACT_NAME.finditer(passage.text)]
+        or list(introductions(passage, dialogue))
+        or [Name(span, Rank.STATED) for span in _corrected(passage, dialogue)]
         or list(_standing_alone(passage, dialogue))
-        or list(_signed(passage, dialogue))
-        or list(addressees(passage.text))
+        or [Name(span, Rank.GUESS) for span in islice(signatures(passage, dialogue), 1)]
+        or [Name(span, Rank.GUESS) for span in addressees(passage.text)]
     )
-
-
-def _introduced(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
-    lower = passage.lower
-    position = 0
-    introduced = False
-    while cue := pattern(f"<{_CUES}>").search(lower, position):
-        position = cue.end()
-        gap = pattern(_GAP).match(lower, cue.end())
-        place = _place_after(lower, cue)
-        if gap is None or place is None or ("," in gap[0] and not _takes_comma(cue[0])):
-            continue
-        # "My name is Ana and I'm Vegan": the second cue says what she is.
-        if introduced and place < Place.SURE:
-            continue
-        place = max(place, Place.LIKELY) if gap["title"] else place
-        end = _name_end(passage, gap.end(), place, languages_of(_CUES, cue[0]))
-        if end and (place is Place.SURE or not _is_addressed(passage, (gap.end(), end), dialogue)):
-            position, introduced = end, True
-            yield gap.end(), end
-
-
-def _takes_comma(cue: str) -> bool:
-    """A name follows in "use my name, Ana Ruiz", but "here I am, Sam" speaks to the agent."""
-    return cue in words("name.cues|name.labels|name.nouns")
-
-
-def _place_after(lower: str, cue: re.Match[str]) -> Place | None:
-    phrase = " ".join(cue[0].split())
-    if before(r"""<talk.reported>[:,]? ?["“«'](?:<name.greetings>\W{1,2})?""", lower, cue.start()):
-        return None
-    if phrase in words("name.greeted_cues"):
-        return Place.DOUBTFUL if before(r"<name.greetings>\W{1,3}", lower, cue.start()) else None
-    if phrase in words("name.cues"):
-        return Place.SURE
-    if phrase in words("name.weak_cues"):
-        return Place.LIKELY
-    # Within a clause, "name:" is a product's or a street's, and "this is" points at a thing.
-    if not starts_clause(lower, cue.start()) and not pattern("<talk.mine>").match(phrase):
-        greeted = before(r"<name.greetings>,? \w+ ", lower, cue.start())
-        if not greeted and not (
-            phrase in words("name.labels|name.nouns") and before("<talk.joins> ", lower, cue.start())
-        ):
-            return None
-    if phrase in words("name.labels"):
-        return Place.SURE
-    if phrase in words("name.nouns"):
-        return Place.SURE if pattern(" ?[:=-]").match(lower, cue.end()) else Place.LIKELY
-    return Place.LIKELY if phrase in words("name.openers") else Place.DOUBTFUL
-
-
-def _is_addressed(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
-    """Whether this is the agent's own name, or a guess at it: "this is Sam?"."""
-    if passage.text[span[1] : span[1] + 1] == "?" and " " not in passage.text[slice(*span)]:
-        return True
-    name = re.escape(passage.lower[slice(*span)])
-    cues = pattern(f"<{_CUES}> ")
-    texts = (text.lower().replace("’", "'") for text in dialogue.texts(Role.AGENT))
-    return any(re.match(rf"{name}\b", text[cue.end() :]) for text in texts for cue in cues.finditer(text))
 
 
 def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
@@ -129,7 +65,8 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
         r"(?:^\*?|[,;.!] *+|<fix.cues|fix.buts> *+)(?:<talk.lead_ins|fix.cues|fix.buts>[\W_]{0,6}+){0,5}"
     ).finditer(lower):
         start = cue.end()
-        end = _name_end(passage, start, Place.SURE if denied else Place.LIKELY, ENGLISH)
+        place = Place.SURE if denied else Place.LIKELY
+        end = name_end(passage, start, place, dialogue.vocabularies_for(passage.text))
         if end is None or not pattern(f"{CLAUSE_END}| <fix.nots>").match(lower, end):
             continue
         respelled = stances.may_be_corrected(lower, (start, end)) and any(
@@ -140,25 +77,29 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
             return
 
 
-def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
+def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Name]:
     """A clause that is only a name, where a question or the values beside it say that it is one."""
     lower = passage.lower
     for clause in pattern(_CLAUSE).finditer(lower, 0, _HEAD_CHARS):
         lead_in = pattern(_LEAD_IN).match(lower, clause.end())
         start = lead_in.end() if lead_in else clause.end()
         # Most clauses stop here, before the agent's messages have to be read.
-        if _name_end(passage, start, Place.SURE, ENGLISH) is None:
+        if name_end(passage, start, Place.SURE, ENGLISH) is None:
             continue
         asked = "name" in dialogue.asked
         if not asked and not (passage.text[start : start + 1].isupper() or _may_open_name(passage, start)):
             continue
-        end = _name_end(passage, start, Place.SURE, dialogue.question.languages)
+        end = name_end(passage, start, Place.SURE, dialogue.vocabularies_for(passage.text))
         if end is None:
             continue
         span = (start, end)
-        fits = _is_announced(passage, span) or (_is_answer if asked else _is_offered)(passage, span, dialogue)
-        if fits and not _is_addressed(passage, span, dialogue):
-            yield span
+        rank = _announced_rank(passage, span, dialogue)
+        if not rank and asked and _is_answer(passage, span, dialogue):
+            rank = _answer_rank(passage, span, dialogue)
+        elif not rank and not asked and _is_offered(passage, span, dialogue):
+            rank = Rank.ANSWER if dialogue.was_asked_earlier("name") else Rank.GUESS
+        if rank and not is_addressed(passage, span, dialogue):
+            yield Name(span, rank)
             return
 
 
@@ -167,17 +108,37 @@ def _may_open_name(passage: Passage, start: int) -> bool:
     return "\0" in passage.lower or (word is not None and is_given_name(word[0]))
 
 
-def _is_announced(passage: Passage, span: Span) -> bool:
+def _announced_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | None:
     """As in "Maria Chen here" and "Maria Chen is my name"."""
-    parts = passage.text[slice(*span)].split()
-    named = is_given_name(parts[0]) or (len(parts) > 1 and all(part.istitle() for part in parts))
-    return (
-        named
-        and pattern(
-            f" <name.cues_after>(?:{CLAUSE_END}| <talk.joins|talk.mine|order.cues|name.followed_by>)"
-        ).match(passage.lower, span[1])
-        is not None
-    )
+    ends = f"{CLAUSE_END}| <talk.joins|talk.mine|order.cues|name.followed_by>"
+    cue = pattern(f" (<name.cues_after>)(?:{ends})").match(passage.lower, span[1])
+    value = passage.text[slice(*span)]
+    parts = value.split()
+    if not cue or not (is_given_name(parts[0]) or (len(parts) > 1 and all(map(str.istitle, parts)))):
+        return None
+    if pattern("<name.nouns>").search(cue[1]):
+        return Rank.STATED
+    own = languages_of("name.cues_after", cue[1]) & dialogue.languages_for(passage.text)
+    everyday = not is_given_name(parts[0]) and any(is_ordinary(part, own) for part in parts)
+    return rank_by_shape(value) if own and not everyday else None
+
+
+def _answer_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | None:
+    """An answer that is asked for or given as a correction is a statement."""
+    value, asked = passage.text[slice(*span)], dialogue.asked
+    corrects = "replacement" in asked or pattern("<fix.cues|fix.hints>").search(passage.lower, 0, span[0])
+    first, *rest = value.split()
+    full = bool(rest) and first[0].isupper() and rest[-1][0].isupper()
+    if not (full or is_given_name(first) or IS_HAN(value)):
+        # Any words fit here, such as the last of "Yes, captain".
+        if passage.text[span[1] : span[1] + 1] == "?":
+            return None
+        if not corrects and dialogue.said(Kind.NAME, Rank.ANSWER):
+            return None
+        if passage.lower[: span[0]].strip() and not corrects:
+            return None if "confirmation" in asked else Rank.GUESS
+    denies = "confirmation" in asked and pattern(r"<fix.noes>\W").match(passage.lower)
+    return Rank.STATED if corrects or denies else Rank.ANSWER
 
 
 def _is_answer(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
@@ -185,21 +146,23 @@ def _is_answer(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     parts = value.split()
     full = len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].isupper()
     known = is_given_name(parts[0])
-    if not (full or (known and len(parts) > 1)) and not pattern(_ANSWER_END).match(passage.lower, span[1]):
+    # "Der Akku ist leer" starts as a surname with a particle does.
+    may_run_on = len(parts) > 1 and (known or (full and parts[0].lower() not in words("name.particles")))
+    if not may_run_on and not pattern(_ANSWER_END).match(passage.lower, span[1]):
         return False
-    if (_is_greeted(passage, span) and not full) or _is_street(passage, span):
+    if (_is_greeted(passage, span) and not full) or _is_in_address(passage, span):
         return False
     if dialogue.was_just_asked("name"):
-        if full or known or _IS_HAN(value):
+        if full or known or IS_HAN(value):
             return True
         if len(parts) == 1 and "account" in dialogue.asked and not value.istitle():
             return False
         # Almost any word could be a name, so an unknown one must open the message, and no prose may follow.
         if len(parts) == 1 and not pattern(_NO_PROSE).match(passage.lower, span[1]):
             return False
-        return pattern(rf"[\W\d_]*+{LEAD_INS}\W*+{_TITLE}").fullmatch(passage.lower, 0, span[0]) is not None
-    return (full or known or bool(_IS_HAN(value)) or _is_whole(passage, span, words=2)) and not dialogue.said(
-        Kind.NAME
+        return pattern(rf"[\W\d_]*+{LEAD_INS}\W*+{TITLE}").fullmatch(passage.lower, 0, span[0]) is not None
+    return (full or known or bool(IS_HAN(value)) or _is_whole(passage, span, words=2)) and not dialogue.said(
+        Kind.NAME, Rank.ANSWER
     )
 
 
@@ -209,7 +172,7 @@ def _is_offered(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     if not pattern(_ANSWER_END).match(passage.lower, span[1]) or _is_greeted(passage, span):
         return False
     beside_value = "\0" in passage.lower[max(0, span[0] - 3) : span[1] + 24]
-    if _IS_HAN(value):
+    if IS_HAN(value):
         return (
             beside_value
             and len(passage.text) < 40
@@ -247,13 +210,20 @@ def _is_whole(passage: Passage, span: Span, *, words: int) -> bool:
     return len(passage.text.strip(" .!")) == span[1] - span[0] and len(passage.text.split()) >= words
 
 
-def _is_street(passage: Passage, span: Span) -> bool:
-    numbered = before(r"(?<![0-9])[0-9]{1,5} ", passage.lower, span[0])
-    return bool(numbered and pattern("<other.streets>").search(passage.lower, *span))
+def _is_in_address(passage: Passage, span: Span) -> bool:
+    """Whether this is a street with its number, or the town that follows one."""
+    lower = passage.lower
+    if before(r"(?<![0-9])[0-9]{1,5} ", lower, span[0]) and pattern("<other.streets>").search(lower, *span):
+        return True
+    endings = "|".join(sorted(words("other.street_endings")))
+    street = pattern(rf"(?:{endings})\.? ?[0-9]").search(lower, 0, span[1] + 3)
+    return street is not None and (
+        street.end() > span[1] or not is_given_name(lower[slice(*span)].split()[0])
+    )
 
 
 def _is_greeted(passage: Passage, span: Span) -> bool:
-    return before("<name.greetings> |<talk.closings>,? ", passage.lower, span[0]) is not None
+    return before(f"(?:<name.greetings> |<talk.closings>,? ){TITLE}", passage.lower, span[0]) is not None
 
 
 def _is_echoed(passage: Passage, parts: list[str]) -> bool:
@@ -261,26 +231,3 @@ def _is_echoed(passage: Passage, parts: list[str]) -> bool:
     mailboxes = re.findall(r"[\w.-]{1,64}(?=@)", passage.original[: 2 * _HEAD_CHARS].lower())
     first, last = parts[0].lower(), parts[-1].lower()
     return any(last in mailbox and mailbox.startswith(first[0]) for mailbox in mailboxes)
-
-
-def _signed(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
-    lower = passage.lower
-    for sign_off in pattern(_SIGN_OFF).finditer(lower, max(0, len(lower) - _TAIL_CHARS)):
-        start = sign_off.end()
-        end = _name_end(passage, start, Place.DOUBTFUL if sign_off["loose"] else Place.LIKELY, ENGLISH)
-        if end is None or not pattern(r"[\W_]*+\Z").match(lower, end):
-            continue
-        # "Thanks, Sam" thanks the agent.
-        if sign_off["loose"] and (
-            " " not in lower[start:end] or not is_given_name(lower[start:end].split()[0])
-        ):
-            continue
-        if not _is_addressed(passage, (start, end), dialogue):
-            yield start, end
-            return
-
-
-def _name_end(passage: Passage, start: int, place: Place, languages: Languages) -> int | None:
-    if _IS_HAN(passage.text, start):
-        return han_name_end(passage.text, start, sure=place is Place.SURE)
-    return spaced_name_end(passage, start, place, languages)

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from deskwren.memory.facts.rules.cues import LETTER, Languages, pattern, words
+from deskwren.memory.facts.rules.cues import ENGLISH, LETTER, Languages, pattern, words
 from deskwren.memory.facts.rules.passage import Passage
 
 _MAX_WORDS = 5
@@ -34,11 +34,18 @@ def is_given_name(word: str) -> bool:
     return word.lower().partition("-")[0] in words("name.given")
 
 
+def is_ordinary(word: str, languages: Languages) -> bool:
+    """Whether the word lists or its ending mark it as an everyday word, which a surname may be too."""
+    return word.lower() in words(_ORDINARY, languages) or _has_ending(word.lower(), languages)
+
+
 def spaced_name_end(passage: Passage, start: int, place: Place, languages: Languages) -> int | None:
     """The end of the name at `start`, if one is there.
 
     Capitalised words are judged by `languages` alone, for one language's "the" is another's surname.
     """
+    if pattern("<name.sign_offs|talk.closings>").match(passage.lower, start):
+        return None
     parts: list[str] = []
     position = end = start
     while word := _WORD.match(passage.text, position):
@@ -56,11 +63,11 @@ def spaced_name_end(passage: Passage, start: int, place: Place, languages: Langu
         parts.append(part)
         if not part.endswith("."):
             end = position
-    if end - start < 2 or not _is_name(parts, place):
+    if end - start < 2 or not _is_name(parts, place, languages):
         return None
     # "I'm frank with you" and "ich bin Ende Mai umgezogen" run on, where a name would end its clause.
-    if parts[0].islower() and len(parts) == 1:
-        thin = place < Place.SURE
+    if len(parts) == 1:
+        thin = place < Place.SURE and (parts[0].islower() or not is_given_name(parts[0]))
     else:
         thin = place is Place.DOUBTFUL and not is_given_name(parts[0])
     if thin and not pattern(_CLOSES).match(passage.lower, end):
@@ -94,7 +101,8 @@ def _starts(passage: Passage, word: re.Match[str], place: Place, languages: Lang
         # "Happy Singh" is a name, and "Blue Jeans" is none.
         following = _WORD.match(passage.text, word.end())
         if following and following[1].istitle() and following[1].lower() not in words(_ORDINARY):
-            return True
+            # In German that is how any adjective and noun look.
+            return lower not in words("name.non_names", languages - ENGLISH)
     if lower in words(_ORDINARY, languages if part.istitle() else None) or lower in words(_LABELS):
         return False
     if place is Place.SURE and part[0].isupper():
@@ -138,7 +146,7 @@ def _continues(passage: Passage, word: re.Match[str], parts: list[str], language
     )
 
 
-def _is_name(parts: list[str], place: Place) -> bool:
+def _is_name(parts: list[str], place: Place, languages: Languages) -> bool:
     first = parts[0].lower()
     if is_given_name(first) or first in words("name.also_words"):
         return True
@@ -146,6 +154,10 @@ def _is_name(parts: list[str], place: Place) -> bool:
         return False
     if place is Place.SURE:
         return True
+    if place is Place.DOUBTFUL and (
+        first in words(_ORDINARY) or any(is_ordinary(part, languages) for part in parts)
+    ):
+        return False
     if len(parts) > 1 and parts[-1][0].isupper():
         return not all(_has_ending(part.lower(), None) or part.lower() in words(_ORDINARY) for part in parts)
     return (

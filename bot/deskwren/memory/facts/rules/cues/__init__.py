@@ -1,6 +1,7 @@
 """Each language's cue words, from the TOML files in this folder. `en.toml` explains the lists.
 
-The languages are merged, because customers mix them within a message.
+The languages are merged, because customers mix them within a message. A rule that rests on a weak cue
+checks the cue's language with `languages_of`.
 """
 
 import re
@@ -12,8 +13,12 @@ from functools import cache
 from importlib.resources import files
 
 HAN = r"\u3400-\u9fff\U00020000-\U0003134f"
-# A letter of a script that puts spaces between words.
+# A letter of any script but Han, whose names have rules of their own.
 LETTER = rf"[^\W\d_{HAN}]"
+# Han, kana, Hangul, Thai, Lao, Burmese and Khmer, whose words run into an email or a code with no space.
+UNSPACED = rf"{HAN}\u3005-\u33ff\uac00-\ud7af\u0e00-\u0eff\u1000-\u11ff\u1780-\u17ff"
+# A letter or digit that is part of the email or code beside it.
+ALNUM = rf"[^\W_{UNSPACED}]"
 
 Languages = frozenset[str]
 ENGLISH: Languages = frozenset({"en"})
@@ -36,10 +41,10 @@ def words(names: str, languages: Languages | None = None) -> frozenset[str]:
 
 
 def languages_of(names: str, phrase: str) -> Languages:
-    """The languages that have `phrase` in one of these lists, and English, which gets mixed into any."""
+    """The languages that have `phrase` in one of these lists."""
     phrase = " ".join(phrase.split())
     lists = (item for name in names.split("|") for item in _lists()[name].items())
-    return ENGLISH | {language for language, entries in lists if phrase in entries}
+    return frozenset(language for language, entries in lists if phrase in entries)
 
 
 @cache
