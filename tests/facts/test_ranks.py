@@ -17,7 +17,7 @@ My name is Ida Berg | I'm Cabin Crew => name:Ida Berg
 My name is Ida Berg | Where is it?\nRegards,\nAccounts Payable => name:Ida Berg
 My name is Ida Berg | A: Is Ida Berg the name on the order? | Yes, sir. => name:Ida Berg
 My name is Ida Berg | A: And the name on the card? | Nordic Trading => name:Ida Berg
-I'm Rutendo Chikore. | A: Thanks, [PERSON_NAME]. Is that a desk phone? | Yes, Captain. => name:Rutendo Chikore
+I'm Rutendo Moyo. | A: Thanks, [PERSON_NAME]. Is that a desk phone? | Yes, Captain. => name:Rutendo Moyo
 I'm Rutendo Chikore | I'm Glum => name:Rutendo Chikore
 A: Is that the name on the order? | Yes, chief =>
 A: Your name? | Rutendo | I'm Glum => name:Rutendo
@@ -32,7 +32,7 @@ My name is Maria | A: Your full name? | Maria Chen => name:Maria Chen
 My name is Maria | A: Your full name? | Maria Chen | I'm Glum => name:Maria Chen
 My name is Maria Chen | Any news?\nRegards, Maria => name:Maria Chen
 my email is a@example.org | A: What is your new email? | b@example.org => email:b@example.org
-my email is a@example.org | A: That one bounces. Do you have another email? | b@example.org => email:b@example.org
+my email is a@example.org | A: It bounces. Another email? | b@example.org => email:b@example.org
 my phone is 415-555-0132 | A: Your phone? | 4155550199 => phone:4155550199
 """
 
@@ -53,7 +53,7 @@ It's a gift for my wife. Order 1042, email a@example.org => order:1042; email:a@
 It's a gift for Grace Reed. My name is Ida Berg, phone 415-555-0132 => name:Ida Berg; phone:415-555-0132
 Meine Handynummer ist 0151 2345678 | Ein Geschenk, bitte an Uta Roth, Tel. 0171 7654321 => phone:0151 2345678
 mi teléfono es 612 34 56 78 | Es un regalo para Lucía Vega, teléfono 699 11 22 33 => phone:612 34 56 78
-mon numéro est le 06 12 34 56 78 | C'est un cadeau, livrez à Léa Petit, tél 06 99 88 77 66 => phone:06 12 34 56 78
+mon numéro est le 06 12 34 56 78 | Un cadeau à Léa Petit, tél 06 99 88 77 66 => phone:06 12 34 56 78
 meu celular é (11) 91234-5678 | É presente para minha mãe, telefone (21) 99876-5432 => phone:(11) 91234-5678
 мой телефон +7 916 123-45-67 | Это подарок, отправьте Анне, телефон +7 903 765-43-21 => phone:+7 916 123-45-67
 我叫李明，电话13800138000 | 这是礼物，收件人：林晓，13900139000 => name:李明; phone:13800138000

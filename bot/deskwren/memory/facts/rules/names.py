@@ -133,9 +133,10 @@ def _answer_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | Non
         # Any words fit here, such as the last of "Yes, captain".
         if passage.text[span[1] : span[1] + 1] == "?":
             return None
-        if not corrects and dialogue.said(Kind.NAME, Rank.ANSWER):
+        led_in = bool(passage.lower[: span[0]].strip())
+        if not corrects and (led_in or not rest) and dialogue.said(Kind.NAME, Rank.ANSWER):
             return None
-        if passage.lower[: span[0]].strip() and not corrects:
+        if not corrects and led_in:
             return None if "confirmation" in asked else Rank.GUESS
     denies = "confirmation" in asked and pattern(r"<fix.noes>\W").match(passage.lower)
     return Rank.STATED if corrects or denies else Rank.ANSWER

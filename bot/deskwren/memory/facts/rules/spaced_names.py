@@ -163,7 +163,7 @@ def _is_name(parts: list[str], place: Place, languages: Languages) -> bool:
     return (
         place is Place.LIKELY
         and len(parts) == 1
-        and not _has_ending(first, None)
+        and not _has_ending(first, languages)
         and first not in words("name.places")
     )
 
