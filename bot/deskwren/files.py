@@ -6,27 +6,25 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, cast
 
 import chardet
 
 from deskwren.errors import DeskwrenError
 
-_UNICODE = (
-    *("ascii", "utf-8", "utf-8-sig"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-)
-SETTINGS_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "gb18030", "big5hkscs")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+SETTINGS_ENCODINGS = ("ascii", *_UNICODE, "cp1252", "cp1251", "gb18030", "big5hkscs")
 """For `.env` and prompts, which may hold too few letters to choose among more."""
 DATA_ENCODINGS = (
     *SETTINGS_ENCODINGS,
     *("cp874", "cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp932", "cp949"),
-    *("euc_jis_2004", "iso2022_jp_2", "koi8-r", "koi8-u", "iso8859-2", "iso8859-5", "cp866", "mac-roman"),
+    *("euc_jis_2004", "koi8-r", "koi8-u", "iso8859-5", "cp866", "mac-roman"),
 )
+"""ISO 8859-2 and its like are left out: they are rare, and Windows' text is easily taken for them."""
 
-_SAMPLE_BYTES = 64 * 1024
-_INSIDE_OF_ASCII_RUN = re.compile(rb"(?<=[\t-\r -~]{32})[\t-\r -~]+(?=[\t-\r -~]{32})")
-_RICH_TEXT = b"{\\rtf"
+_BLOCK_BYTES = 64 * 1024
+# Documents that can be all ASCII. TextEdit and WordPad save rich text unless told otherwise.
+_DOCUMENTS = (b"{\\rtf", b"%PDF-")
 
 
 class UnreadableFile(DeskwrenError):
@@ -59,16 +57,25 @@ def checked_encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def detect_encoding(stream: IO[bytes], candidates: Collection[str] = DATA_ENCODINGS) -> str | None:
-    """The encoding of what is left in the stream, or None if that is not text."""
-    # chardet judges by the start of what it is given, and a file's first accent may come at its end.
-    sample = b""
-    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES)):
-        sample = _INSIDE_OF_ASCII_RUN.sub(b"", sample + block)
-    # chardet would take a text that starts with "BMW" or "OTTO" for a bitmap or a font.
+def detect_encoding(
+    stream: IO[bytes], candidates: Collection[str] = DATA_ENCODINGS, context: int = 32
+) -> str | None:
+    """The encoding of what is left in the stream, or None if that is not text.
+
+    chardet judges by the first 16 KB that it is given, and a file's first accent may come much later. So it
+    is given the bytes that are not ASCII, with `context` bytes on either side of each.
+    """
+    block = stream.read(_BLOCK_BYTES)
+    if block.startswith(_DOCUMENTS):
+        return None
+    while block and block.isascii() and b"\0" not in block:
+        block = stream.read(_BLOCK_BYTES)
+    # Cutting in pairs keeps UTF-16 whole.
+    far = rb"(?<=[\t-\r -~]{%d})(?:[\t-\r -~]{2})+(?=[\t-\r -~]{%d})" % (context, context)
+    sample = re.sub(far, b"", block + stream.read(2 * _BLOCK_BYTES))
+    # A text that starts with "BMW" or "OTTO" would be taken for a bitmap or a font.
     sample = b"    " + sample if sample[:2].isalpha() else sample
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=candidates, compat_names=False)
-    return None if sample.startswith(_RICH_TEXT) else found["encoding"]
+    return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
 
 
 @contextmanager
@@ -79,26 +86,23 @@ def open_text(stream: IO[bytes], encoding: str | None = None) -> Iterator[TextIO
     block; their messages are causes, to follow the file's name. The stream is closed at the end.
     """
     with stream:
-        encoding = checked_encoding(encoding) if encoding else detect_encoding(stream)
-        if encoding is None:
+        if encoding:
+            encoding = checked_encoding(encoding)
+        elif encoding := detect_encoding(stream):
+            stream.seek(0)
+        else:
             raise NotText
-        stream.seek(0)
+        buffer = io.BufferedReader(cast(io.RawIOBase, stream))
+        # These decoders leave a byte order mark in the text.
+        if encoding == "utf-8" or encoding.endswith(("-le", "-be")):
+            mark = "\ufeff".encode(encoding)
+            buffer.read(len(mark) if buffer.peek().startswith(mark) else 0)
         try:
-            with io.TextIOWrapper(stream, encoding) as text:
-                if text.read(1) != "\ufeff":
-                    text.seek(0)
+            with io.TextIOWrapper(buffer, encoding) as text:
                 yield text
         # UTF-16 without its byte order mark raises the base class.
         except UnicodeError:
             raise Undecodable(encoding) from None
-
-
-def encoding_of(sample: bytes, *, whole: bool = False) -> str:
-    return detect_encoding(io.BytesIO(sample)) or "utf-8"
-
-
-def is_binary(sample: bytes) -> bool:
-    return detect_encoding(io.BytesIO(sample)) is None
 
 
 def at_home(path: Path) -> Path:
@@ -118,7 +122,8 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
     if len(data) > max_bytes:
         raise UnreadableFile(f"{path} is over the limit of {max_bytes:,} bytes: shorten it.")
-    encoding = detect_encoding(io.BytesIO(data), SETTINGS_ENCODINGS)
+    # The English around a shop's name says nothing of the name's language.
+    encoding = detect_encoding(io.BytesIO(data), SETTINGS_ENCODINGS, context=5)
     try:
         text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError:
