@@ -1,11 +1,12 @@
 """Dates as people, spreadsheets and other systems spell them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
+from deskwren.dates import words
+from deskwren.dates.calendars import IslamicYear, gregorian
 from deskwren.errors import DeskwrenError
 
 _LONGEST = 100
@@ -13,27 +14,6 @@ _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _EXCEL_DAYS = range(25_569, 73_051)  # 1970 to 2099
 _YEARS = range(1900, 2200)
 
-# English, German, Dutch, French, Spanish, Portuguese, Italian and Russian, without accents.
-_MONTHS = (
-    "january januar janner januari janvier enero janeiro gennaio январь января",
-    "february februar februari fevrier febrero fevereiro febbraio февраль февраля",
-    "march marz maerz mrz maart mrt mars marzo marco март марта",
-    "april avril abril aprile апрель апреля",
-    "may mai mei mayo maio maggio маи мая",
-    "june juni juin junio junho giugno июнь июня",
-    "july juli juillet julio julho luglio июль июля",
-    "august augustus aout agosto август августа",
-    "september septembre septiembre setembro settembre сентябрь сентября",
-    "october oktober octobre octubre outubro ottobre октябрь октября",
-    "november novembre noviembre novembro ноябрь ноября",
-    "december dezember decembre diciembre dezembro dicembre декабрь декабря",
-)
-_MONTH_OF = {
-    name[:length]: month
-    for month, names in enumerate(_MONTHS, 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-}
 # CST, IST and BST each name several zones, so they are taken as the reader's own.
 _ZONE_HOURS = {
     **{"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "msk": 3},
@@ -44,7 +24,6 @@ _ZONE_HOURS = {
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(
-    r"(?P<before>凌晨|早上|清晨|上午|中午|下午|傍晚|晚上|午前|午後)? ?"
     r"(?<!\d)(?P<hour>\d\d?)"
     r"(?:[:h时時点](?P<minute>\d\d?)分?|(?<= \d\d)\.(?P<dotted>\d\d)$|(?= ?[ap]\.? ?m\b))"
     r"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d+))?秒?)?"
@@ -52,6 +31,7 @@ _CLOCK = re.compile(
     r"(?: ?(?:utc|gmt)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?"
     rf"| ?(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?"
 )
+_DIGIT = re.compile(r"\d")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -78,7 +58,7 @@ class DateReader:
         """Take the order from the first date that can be read in only one way, and stop there."""
         for text in () if self.order else texts:
             with suppress(ValueError):
-                if (plain := _plain(text)) and not _ISO.match(plain):
+                if (plain := words.without_era(_plain(text))) and not _ISO.match(plain):
                     fields, month = _fields(_CLOCK.sub(" ", plain, count=1))
                     if not month and len(fields[0]) <= 2 and len(found := _readings(fields)) == 1:
                         (self.order,) = found
@@ -89,6 +69,10 @@ class DateReader:
             at = self._read(text.strip())
             if at.year in _YEARS:
                 return at if at.tzinfo else at.replace(tzinfo=self._zone)
+        except IslamicYear:
+            raise NotADate(
+                "the date is in the Islamic calendar: choose the Gregorian one, and export again"
+            ) from None
         except (ValueError, OverflowError, OSError):
             pass
         order = f" in the order {self.order}" if self.order else ""
@@ -97,8 +81,9 @@ class DateReader:
     def _read(self, text: str) -> datetime:
         if _ISO.match(text):
             with suppress(ValueError):
-                return datetime.fromisoformat(text)
-        plain = _plain(text)
+                if (at := datetime.fromisoformat(text)).year in _YEARS:
+                    return at
+        plain = words.without_era(_plain(text))
         if _NUMBER.fullmatch(plain):
             return _from_number(plain.replace(",", "."))
         clock = _CLOCK.search(plain)
@@ -110,8 +95,8 @@ class DateReader:
         fields, month = _fields(text)
         if month:
             year, day = fields if len(fields[0]) == 4 else reversed(fields)
-            return date(_year(year), month, int(day))
-        if len(fields[0]) == 4 or "年" in text:
+            return gregorian(year, month, int(day))
+        if len(fields[0]) > 2 or "年" in text:
             return _in_order(fields, "ymd")
         if self.order:
             return _in_order(fields, self.order)
@@ -126,14 +111,31 @@ class DateReader:
         return next(iter(readings.values()))
 
 
+def has_unknown_words(text: str) -> bool:
+    """Whether the words beside the time are neither a part of the day nor ones that leave it as it is."""
+    clock = _CLOCK.search(words.plain(text))
+    if not clock or _first_hour(clock) is not None:
+        return False
+    return not words.are_fillers(" ".join(_beside(clock)))
+
+
+def _first_hour(clock: re.Match[str]) -> int | None:
+    """The first of the twelve hours that a time can be in, if its words say so."""
+    if clock["half"]:
+        return 12 if clock["half"] == "p" else 0
+    return next((hour for hour in map(words.first_hour, _beside(clock)) if hour is not None), None)
+
+
+def _beside(clock: re.Match[str]) -> tuple[str, str]:
+    """What follows the time and what comes before it, each as far as the next digit."""
+    after, before = clock.string[clock.end() :], clock.string[: clock.start()]
+    return _DIGIT.split(after)[0], _DIGIT.split(before)[-1]
+
+
 def _plain(text: str) -> str:
-    """Lower case, with ASCII digits and spaces, and no accents or invisible marks."""
     if len(text) > _LONGEST:
         raise ValueError
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text.replace("\u2212", "-"))
-        text = "".join(one for one in letters if unicodedata.category(one) not in ("Mn", "Cf"))
-    return " ".join(text.lower().lstrip("'").split())
+    return words.plain(text)
 
 
 def _fields(text: str) -> tuple[list[str], int | None]:
@@ -141,7 +143,7 @@ def _fields(text: str) -> tuple[list[str], int | None]:
     tokens = _TOKEN.findall(text)
     numbers = [token for token in tokens if token.isdigit()]
     # The last name counts: "mar" is also Tuesday in Spanish, and the weekday comes first.
-    months = [_MONTH_OF[token] for token in tokens if token in _MONTH_OF]
+    months = [month for token in tokens if (month := words.month(token))]
     if len(numbers) == 3:
         return numbers, None
     if len(numbers) == 2 and months:
@@ -149,14 +151,8 @@ def _fields(text: str) -> tuple[list[str], int | None]:
     raise ValueError
 
 
-def _year(field: str) -> int:
-    if len(field) not in (2, 4):
-        raise ValueError
-    return int(field) if len(field) == 4 else int(field) + (2000 if int(field) < 70 else 1900)
-
-
 def _in_order(fields: list[str], order: str) -> date:
-    return date(_year(fields[order.index("y")]), int(fields[order.index("m")]), int(fields[order.index("d")]))
+    return gregorian(fields[order.index("y")], int(fields[order.index("m")]), int(fields[order.index("d")]))
 
 
 def _readings(fields: list[str]) -> dict[str, date]:
@@ -180,13 +176,9 @@ def _from_number(text: str) -> datetime:
 
 
 def _with_clock(day: datetime, clock: re.Match[str]) -> datetime:
-    hour, before = int(clock["hour"]), clock["before"]
-    if before == "中午":
-        hour += 12 if hour < 3 else 0
-    elif before == "晚上" and hour == 12:
-        hour = 0
-    elif (before or clock["half"]) and hour <= 12:
-        hour = hour % 12 + (12 if clock["half"] == "p" or before in ("下午", "傍晚", "晚上", "午後") else 0)
+    hour, first = int(clock["hour"]), _first_hour(clock)
+    if first is not None and hour <= 12:
+        hour = (first + (hour - first) % 12) % 24
     zone = None
     if clock["sign"]:
         offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
