@@ -53,6 +53,22 @@ class Imports(Repository):
     def add_to_part(self, part: int, messages: int) -> None:
         self._sql.run("UPDATE import_parts SET messages = messages + ? WHERE id = ?", messages, part)
 
+    def unfinished_parts(self, chat: str, besides: int | None) -> dict[int, int]:
+        """The chat's parts in other imports that did not finish, each with its number of messages."""
+        rows = self._sql.rows(
+            "SELECT p.id, p.messages FROM import_parts AS p JOIN imports AS i ON i.id = p.import_id"
+            " WHERE p.chat = ? AND i.finished = 0 AND i.id != ?",
+            *(chat, besides or 0),
+        )
+        return {int(part): int(messages) for part, messages in rows}
+
+    def move_part(self, part: int, import_id: int) -> None:
+        """Give a part to another import. An import that is left with none is deleted."""
+        old = self._sql.value("SELECT import_id FROM import_parts WHERE id = ?", part)
+        self._sql.run("UPDATE import_parts SET import_id = ? WHERE id = ?", import_id, part)
+        if old and not self.chats(old, 1):
+            self.delete(old)
+
     def settle(self, chat: str) -> None:
         self._sql.run("UPDATE import_parts SET settled = 1 WHERE chat = ? AND settled = 0", chat)
 

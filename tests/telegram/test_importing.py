@@ -163,3 +163,24 @@ def test_a_deep_link_expires(shop, admin, imported):
     shop.clock.advance(days=8)
     assert "expired" in ana.says(start)
     assert ana.facts == set()
+
+
+def test_a_caption_names_the_encoding(shop, admin):
+    file = shop.telegram.file(WHATSAPP.replace("Ana Ruiz", "Łucja").encode("cp852"), "chat.txt")
+    caption = "/import-transcript —encoding cp852 --agent Lamp Shop --date-order=dmy"
+    assert "Read chat.txt as cp852" in admin.says(None, document=file, caption=caption)
+    admin.presses("Confirm")
+    assert chats(shop) == ["whatsapp:Łucja"]
+
+
+@pytest.mark.parametrize(
+    ("command", "content"),
+    [("/orders", "Order,Email,Items\n1042,a@example.org,Łyżka\n"), ("/articles", "# Łyżka\n\nSteel.\n")],
+)
+def test_a_load_takes_an_encoding_from_its_caption(shop, admin, command, content):
+    def answer(encoding):
+        file = shop.telegram.file(content.encode("cp852"), "shop.csv" if command == "/orders" else "shop.md")
+        return admin.says(None, document=file, caption=f"{command} --encoding {encoding}")
+
+    assert "not valid utf-8" in answer("utf-8")
+    assert "cp852" in answer("cp852")

@@ -11,15 +11,15 @@ ISO, UNIX = "2025-02-13T14:30:00Z", 1739457000
 ASKED, ANSWERED, SECRET = "Où est ma théière, 1042?", "It left today.", "Never tell the customer"
 
 
-def source(content):
+def source(content, encoding=None):
     if isinstance(content, dict | list):
         content = json.dumps(content, ensure_ascii=False)
     data = content.encode() if isinstance(content, str) else content
-    return Source("sample", len(data), lambda: io.BytesIO(data))
+    return Source("sample", len(data), lambda: io.BytesIO(data), encoding)
 
 
-def read(content, **options):
-    return list(read_file(source(content), ReadOptions(**options)))
+def read(content, encoding=None, **options):
+    return list(read_file(source(content, encoding), ReadOptions(**options)))
 
 
 def said(content, **options):

@@ -63,3 +63,14 @@ def test_the_first_reply_knows_the_customer_and_does_not_wait_for_the_summary(de
     assert "48213" in model.replies[0].text
     assert "lena@example.org" in model.replies[0].text
     shop.wait_until(lambda: desk.export()["summary"])
+
+
+def test_the_report_names_the_encoding_and_the_columns(desk, tmp_path):
+    (tmp_path / "t.csv").write_bytes("Ticket,Body,Answer\n1,Łódź,On its way\n".encode("cp852"))
+    assert "line 2: the text is not valid utf-8: name its encoding with --encoding" in (
+        deskwren("import-transcript", "t.csv", "--encoding", "utf8", fails=True).stderr
+    )
+    assert "not an encoding" in deskwren("import-transcript", "t.csv", "--encoding", "dos", fails=True).stderr
+    report = deskwren("import-transcript", "t.csv", "--encoding", "CP852").stdout
+    assert "Read t.csv as cp852, with the columns chat = Ticket, input = Body, output = Answer\n" in report
+    assert desk.texts("csv:1") == ["Łódź", "On its way"]

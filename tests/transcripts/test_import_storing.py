@@ -82,6 +82,42 @@ def test_an_interrupted_import_is_finished_by_running_it_again(desk, write):
     assert len(desk.facts()) == 13
 
 
+@pytest.mark.parametrize(
+    "content",
+    [own(*LONG), undated(*LONG), own(*LONG[:500]), "".join(own(*LONG[:70], chat=str(n)) for n in range(30))],
+    ids=["dated", "undated", "all stored", "many chats"],
+)
+def test_undoing_the_second_run_of_an_interrupted_import_removes_the_whole_file(desk, content):
+    with pytest.raises(Stop):
+        desk.imports(content, on_progress=stop_once_storing)
+    undo_import(desk.store, Recorder(), desk.imports(content).import_id)
+    assert desk.chats() == desk.rows("imports") == []
+
+
+def test_undoing_another_file_leaves_what_an_interrupted_import_stored(desk):
+    with pytest.raises(Stop):
+        desk.imports(own(*LONG), on_progress=stop_once_storing)
+    before = desk.texts()
+    undo_import(desk.store, Recorder(), desk.imports(own(LONG[0], "Something else")).import_id)
+    assert desk.texts() == before
+
+
+def test_an_export_with_a_date_in_the_future_opens_without_that_date(desk):
+    report = desk.imports(own("Hello", (50 * 365 * 86_400, "Again")))
+    assert "dates in the future" in report.warnings[0]
+    assert [(one["text"], one["at"][:4]) for one in desk.export()["messages"]] == [
+        ("Hello", "2024"),
+        ("Again", "2024"),
+    ]
+
+
+@pytest.mark.parametrize("write", [telegram_json, whatsapp])
+def test_a_date_in_the_future_is_refused(desk, write):
+    with pytest.raises(TranscriptError, match=r"message 2: its date, 2074-.* is in the future"):
+        desk.imports(write("Hello", (50 * 365 * 86_400, "> Again")), agents=["Tea Shop"])
+    assert desk.chats() == []
+
+
 def test_an_interruption_splits_no_small_chat(desk):
     with pytest.raises(Stop):
         desk.imports("".join(own(*LONG[:70], chat=str(n)) for n in range(30)), on_progress=stop_once_storing)
@@ -111,7 +147,8 @@ def test_a_dry_run_gives_the_real_figures_and_changes_nothing(desk):
     before = [desk.rows(table) for table in TABLES]
     preview = desk.imports(*files, dry_run=True)
     assert [desk.rows(table) for table in TABLES] == before
-    assert preview.lines() == desk.imports(*files).lines()
+    real = desk.imports(*files)
+    assert (preview.rows(), preview.chats, preview.warnings) == (real.rows(), real.chats, real.warnings)
     assert (preview.added, preview.repeats, preview.facts, preview.left_out.total()) == (6, 4, 3, 1)
 
 

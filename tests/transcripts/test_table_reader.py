@@ -110,3 +110,27 @@ def test_tweets_go_to_the_customer_whom_they_answer():
 @pytest.mark.parametrize("cell", ["41", "41.0", '="41"', "'41"])
 def test_an_id_is_the_same_after_a_spreadsheet(cell):
     assert said(f"ticket,name,text\n{cell},Ana,Hi\n")[0].conversation.chat == "csv:41"
+
+
+@pytest.mark.parametrize(
+    ("headers", "columns"),
+    [
+        ("Ticket ID,Customer Name,Ticket Description,Resolution", {}),
+        ("Case,Name,Message,Reply", {}),
+        ("Vorgang,Kunde,Anfrage,Lösung", {}),
+        ("Ticket,Name,Wrote,Got", {"input": "Wrote", "output": "Got"}),
+        ("Ticket,Name,Wrote,Resolution", {"text": "Wrote", "speaker": "Name"}),
+    ],
+)
+def test_a_row_with_a_question_and_its_answer_is_two_messages(headers, columns):
+    found = said(f"{headers}\n7,Ana,It leaks,A new one is coming\n8,Bo,Too small,\n", columns=columns)
+    assert [(one.conversation.chat, one.role, one.text) for one in found] == [
+        ("csv:7", "customer", "It leaks"),
+        ("csv:7", "agent", "A new one is coming"),
+        ("csv:8", "customer", "Too small"),
+    ]
+
+
+def test_a_status_beside_each_message_is_no_answer():
+    text = "ticket,name,message,resolution\n7,Ana,Hi,Not fixed\n7,Sam,Hello,Not fixed\n"
+    assert [one.text for one in said(text)] == ["Hi", "Hello"]

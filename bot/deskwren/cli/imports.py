@@ -46,9 +46,12 @@ def import_transcript(
     summarize: Annotated[
         bool, typer.Option("--summarize", help="Have the model summarise the chats now.")
     ] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding, such as cp1250, if it is guessed wrongly.")
+    ] = None,
 ) -> None:
     """Seed memory from past transcripts. Importing again adds only what is new."""
-    options = ImportOptions(chat, agent or (), date_order, named_columns(columns or ()))
+    options = ImportOptions(chat, agent or (), date_order, named_columns(columns or ()), encoding)
     settings = load_settings()
     if summarize and not settings.has_model:
         raise DeskwrenError(
@@ -116,7 +119,8 @@ def _show(report: Report) -> None:
     width = max(len(label) for label, _ in rows)
     for label, count in rows:
         print(printable(f"{label:<{width}}  {count:>9,}"))
-    print(printable(report.chats_line()))
+    for line in [report.chats_line(), *report.read_lines()]:
+        print(printable(line))
     if report.dry_run:
         print("This was a dry run: nothing was stored.")
     elif report.import_id:

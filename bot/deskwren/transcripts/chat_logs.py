@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from deskwren.dates import AmbiguousDate, DateReader, NotADate
+from deskwren.transcripts.cues import cues
 from deskwren.transcripts.entries import DateOrder, ReadOptions
 from deskwren.transcripts.limits import MAX_MESSAGE_CHARACTERS
 from deskwren.transcripts.problems import TranscriptError, Unclear
@@ -18,6 +19,11 @@ INVISIBLE = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\
 OPENING_LINES = 8
 """A log's first message stands within so many lines, blank ones aside."""
 
+
+def _any_of(kind: str) -> str:
+    return "|".join(map(re.escape, cues("chat_logs", kind)))
+
+
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DATE = (
     rf"(?:{_WORD},?\s)?"
@@ -25,19 +31,33 @@ _DATE = (
     rf"|\d\d?(?:st|nd|rd|th|\.)?[\s\-](?:de\s)?{_WORD},?[\s\-](?:de\s)?\d{{2,4}}"
     rf"|{_WORD}\s\d\d?(?:st|nd|rd|th)?,?\s\d{{4}})"
 )
-_MORNING = r"vorm\.|오전|ص|ÖÖ|π\.μ\."
-_AFTERNOON = r"nachm\.|abends|오후|م|ÖS|μ\.μ\."
+_DIGITS = r"\d\d?(?:[:.h]|\sh\s)\d\d(?:[:.]\d\d(?:\.\d{1,6})?)?"
 CLOCK = (
-    rf"(?:(?:凌晨|[早晚]上|清晨|[上中下]午|傍晚|午[前後]|{_MORNING}|{_AFTERNOON})\s?)?"
-    r"\d\d?[:.h]\d\d(?:[:.]\d\d(?:\.\d{1,6})?)?"
-    rf"(?:[\s_?]?(?:[ap]\.?[\s?]?m\b\.?|(?:{_MORNING}|{_AFTERNOON}|Uhr)(?!\w)))?"
+    rf"(?:(?:{_any_of('before_time')})\s?)?{_DIGITS}"
+    rf"(?:[\s_?]?(?:[ap]\.?[\s?]?m\b\.?|(?:{_any_of('after_time')})(?!\w)))?"
     r"(?:Z\b|\s?(?:UTC|GMT)\b(?:[+-]\d\d?(?::?\d\d)?)?|\s?[+-]\d\d:?\d\d)?"
 )
-STAMP = rf"(?:{_DATE}(?:[,،]?\s{{1,2}}(?:(?:at|à|um|às|klo|kl\.)\s)?|T|(?<=日)){CLOCK}|{CLOCK},?\s{_DATE})"
+STAMP = (
+    rf"(?:{_DATE}(?:[,،]?\s{{1,2}}(?:(?:{_any_of('between_date_and_time')})\s)?|T|(?<=日)){CLOCK}"
+    rf"|{CLOCK},?\s{_DATE})"
+)
 """A date with a time, in any region's spelling. To be matched without regard to letter case."""
 
-_DOTTED_CLOCK = re.compile(r"(?<![\d./\-])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?=\D*$)")
-_HALF = re.compile(rf"(?<![^\W\d])(?:({_MORNING})|{_AFTERNOON})\s?([\d:]*)")
+_ANY_WORD = r"(?:[^\s\d:：\[\]()\-–/,،|+]|(?<=\w)-(?=[^\W\d])){1,24}+"
+_PHRASE = rf"{_ANY_WORD}(?:[,،]?\s{_ANY_WORD}){{0,4}}"
+_WORDY_CLOCK = rf"(?:{_PHRASE}[,،]?\s?)?{_DIGITS}(?:\s?{_PHRASE})?"
+WORDY_STAMP = (
+    rf"(?:(?:[^\W\d]{{1,2}}\s?)?{_DATE}(?:[,،]?[\s\u200e\u200f]{{1,3}}|(?<=日)){_WORDY_CLOCK}"
+    rf"|{_WORDY_CLOCK},?\s{_DATE})"
+)
+"""A stamp with an era, or with any words beside its time. Something must mark where it ends."""
+
+_ANY_DATE = r"\d{1,4}\D{1,14}\d\d?\D{1,3}\d{1,4}|\d\d?\D{3,16}\d{2,4}"
+_LIKE_A_HEADER = re.compile(
+    rf"\W{{0,4}}(?:[^\s\d]{{1,10}}\s?)?(?:(?:{_ANY_DATE})\D{{1,30}}{_DIGITS}|{_DIGITS}\D{{1,30}}(?:{_ANY_DATE}))"
+    r".{0,40}?(?:\s[-–—]\s|[\]:：](?!\d))"
+)
+_DOTTED_CLOCK = re.compile(r"(?<![\d./\-])(\d\d?)(?:\.|\sh\s)(\d\d)(?:\.(\d\d))?(?=\D*$|,?\s\D*\d+/)")
 _NO_INVISIBLES = dict.fromkeys(map(ord, INVISIBLE))
 
 
@@ -55,11 +75,12 @@ def opening_lines(source: Source) -> list[str]:
 
 
 def blocks(
-    source: Source, header_of: Callable[[str], Header | None]
+    source: Source, options: ReadOptions, header_of: Callable[[str], Header | None]
 ) -> Iterator[tuple[int, Header | None, list[str]]]:
     """Each header with its line number and the lines that go on from it. A title comes with no header."""
     start, header, characters = 1, None, 0
     lines: list[str] = []
+    doubtful = first_doubtful = 0
     for number, line in source.lines():
         if found := header_of(line):
             if header or "".join(lines).strip():
@@ -70,8 +91,16 @@ def blocks(
             raise TranscriptError(source.name, cause, f"line {start}")
         else:
             lines.append(line)
+            if _LIKE_A_HEADER.match(line):
+                doubtful, first_doubtful = doubtful + 1, first_doubtful or number
     if header or "".join(lines).strip():
         yield start, header, lines
+    if doubtful:
+        more = f" and {doubtful - 1:,} more" if doubtful > 1 else ""
+        options.remarks.warnings.append(
+            f"{source.name}, line {first_doubtful}{more}: it looks like the start of a message, but is kept "
+            "with the text above it. If it is a message, write its date and time like the others."
+        )
 
 
 class Stamps:
@@ -82,12 +111,12 @@ class Stamps:
         year_first = options.date_order is DateOrder.YEAR_FIRST
         self._dates = DateReader(options.zone, options.date_order if year_first else None)
         # A year of four digits at the start says nothing about the other dates.
-        self._dates.learn(_usual(stamp) for stamp in stamps if not stamp[:4].isdigit())
+        self._dates.learn(usual_stamp(stamp) for stamp in stamps if not stamp[:4].isdigit())
         self._dates.order = self._dates.order or options.date_order
 
     def read(self, stamp: str, line: int) -> datetime:
         try:
-            return self._dates.read(_usual(stamp))
+            return self._dates.read(usual_stamp(stamp))
         except AmbiguousDate as error:
             cause = f"{error}: say which with --date-order dmy or --date-order mdy."
             raise Unclear(self._name, cause, "date_order", ["dmy", "mdy"], f"line {line}") from None
@@ -95,10 +124,10 @@ class Stamps:
             raise TranscriptError(self._name, f"{error}.", f"line {line}") from None
 
 
-def _usual(stamp: str) -> str:
-    """With colons in the time, and with am or pm for the half of the day."""
+def usual_stamp(stamp: str) -> str:
+    """With colons in the time, and with spaces between its parts."""
     # An older encoding leaves a question mark for the narrow space before AM.
     stamp = stamp.replace("_", " ").replace("?", " ")
     if ":" not in stamp:
         stamp = _DOTTED_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), stamp)
-    return _HALF.sub(lambda half: f"{half[2]} {'am' if half[1] else 'pm'}", stamp)
+    return stamp

@@ -56,13 +56,18 @@ _USUAL = {
     "kind": _KINDS,
     "second kind": _KINDS,
     "third kind": _KINDS,
-    "input": "input question prompt frage pregunta 问题",
-    "output": "output answer response completion reply antwort respuesta 回答",
+    "input": "input question prompt customerquestion customermessage customerquery usermessage query inquiry"
+    " enquiry ticketdescription issuedescription problemdescription description request issue problem"
+    " complaint frage anfrage beschreibung pregunta consulta descripcion pergunta descricao demande domanda"
+    " vraag вопрос обращение 问题 问题描述 問題 質問",
+    "output": "output answer response completion reply agentresponse agentreply agentanswer agentmessage"
+    " supportresponse supportreply botresponse resolution resolutionnotes solution antwort losung respuesta"
+    " solucion resposta solucao reponse risposta antwoord ответ решение 回答 回复 解决方案 回覆",
     "tweet": "tweetid",
     "parent": "inresponsetotweetid",
 }
 _WRAPPED_ID = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
-NAMEABLE = ("text", "speaker", "role", "chat", "time", "private", "public")
+NAMEABLE = ("text", "speaker", "role", "chat", "time", "private", "public", "input", "output")
 _SIDES = ("speaker", "role", "inbound", "outbound", "kind")
 _YES = _keys("true t yes y 1 1.0 x wahr ja vrai oui si sim verdadero verdadeiro vero да истина 是")
 _NO = _keys("false f no n 0 0.0 falsch nein faux non nao falso nee нет ложь 否")
@@ -80,12 +85,20 @@ def plain_id(cell: str) -> str:
 
 
 @contextmanager
-def opened_table(source: Source, named: Mapping[str, str]) -> Iterator[Table]:
+def opened_table(source: Source, named: Mapping[str, str], *, paired: bool) -> Iterator[Table]:
+    """A `paired` table has a question and its answer in each row, and any other has a message."""
     if unknown := [column for column in named if column not in NAMEABLE]:
         cause = f"--columns has no column called {unknown[0]}: use {', '.join(NAMEABLE)}."
         raise Unclear(source.name, cause, "columns")
+    usual = {column: headers.split() for column, headers in _USUAL.items()}
+    if paired:
+        named = {"input" if column == "text" else column: header for column, header in named.items()}
+        # A ticket's question may be called its body, but a column that is called a question comes first.
+        usual["input"] += usual.pop("text")
+    else:
+        del usual["input"], usual["output"]
     names = {column: [header] for column, header in named.items()}
-    names |= {column: usual.split() for column, usual in _USUAL.items() if column not in named}
+    names |= {column: headers for column, headers in usual.items() if column not in named}
 
     def enough(found: Collection[str]) -> bool:
         messages = "text" in found and any(column in found for column in _SIDES)
@@ -100,7 +113,8 @@ def opened_table(source: Source, named: Mapping[str, str]) -> Iterator[Table]:
         absent = [header for header in named.values() if header_key(header) not in known]
         cause = f"there is no column {absent[0]}" if absent else "the columns of text and speaker are unclear"
         remedy = (
-            "name them with --columns text=HEADER,speaker=HEADER (also role, chat, time, private, public)"
+            "name them with --columns text=HEADER,speaker=HEADER (also role, chat, time, private, public), "
+            "or input=HEADER,output=HEADER if a row has a question and its answer"
         )
         cause = f"{cause}: {remedy}. The headers are {', '.join(headers)}."
         raise Unclear(source.name, cause, "columns", headers) from None

@@ -2,18 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 
 from deskwren.memory.facts.proposals import Proposal
 from deskwren_storage.facts import Removal
 from deskwren_storage.records import Mark, Role
 
+_CLOCKS_DIFFER_BY = timedelta(minutes=1)
+
 
 class DateOrder(StrEnum):
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"
     YEAR_FIRST = "ymd"
+
+
+@dataclass(slots=True)
+class Remarks:
+    """What a reader has to say about a whole file, for the report."""
+
+    columns: str = ""
+    """Which of a table's headers it took for what."""
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +35,8 @@ class ReadOptions:
     date_order: DateOrder | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """A table's header for any of `columns.NAMEABLE`."""
+    remarks: Remarks = field(default_factory=Remarks)
+    """The reader fills it in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +67,10 @@ class Said:
     id: str | None = None
     """The system's own id for it, the same in every export, and unique within its conversation."""
     marks: frozenset[Mark] = frozenset()
+
+    @property
+    def is_in_the_future(self) -> bool:
+        return self.at is not None and self.at > datetime.now(UTC) + _CLOCKS_DIFFER_BY
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,16 +28,16 @@ _OTHER = "other file"
 _ATTACHMENT = "attachment"
 
 
-def sources_in(paths: Iterable[Path]) -> Iterator[Source]:
+def sources_in(paths: Iterable[Path], encoding: str | None = None) -> Iterator[Source]:
     """Every file named, or found in a folder or a zip. One that is found but is no transcript has
     `passed_over` set; one that is named is never passed over."""
     named = {path.resolve(): path for path in map(at_home, paths)}.values()
-    files = _with_pages_joined({path: _on_disk(path) for path in named if not _is_folder(path)})
+    files = _with_pages_joined({path: _on_disk(path, encoding) for path in named if not _is_folder(path)})
     for path in named:
         if _is_folder(path):
-            yield from _with_a_transcript(path, _in_folder(path), "folder")
+            yield from _with_a_transcript(path, _in_folder(path, encoding), "folder")
         elif path in files and _is_zip(files[path]):
-            yield from _with_a_transcript(path, _in_zip(path, named=True), "zip")
+            yield from _with_a_transcript(path, _in_zip(path, encoding, named=True), "zip")
         elif path in files:
             yield files[path]
 
@@ -69,11 +69,11 @@ def _unreadable(error: OSError) -> NoReturn:
     ) from None
 
 
-def _on_disk(path: Path) -> Source:
+def _on_disk(path: Path, encoding: str | None) -> Source:
     status = _status(path)
     if not stat.S_ISREG(status.st_mode):
         raise TranscriptError(str(path), "a pipe or a device cannot be read twice: save it as a file first.")
-    return Source(str(path), status.st_size, lambda: path.open("rb"))
+    return Source(str(path), status.st_size, lambda: path.open("rb"), encoding)
 
 
 def _is_zip(source: Source) -> bool:
@@ -81,28 +81,28 @@ def _is_zip(source: Source) -> bool:
         return is_zip(source)
 
 
-def _in_folder(folder: Path) -> Iterator[Source]:
+def _in_folder(folder: Path, encoding: str | None) -> Iterator[Source]:
     paths = [
         Path(parent, name) for parent, _, names in os.walk(folder, onerror=_unreadable) for name in names
     ]
     files: dict[PurePath, Source] = {
-        path.relative_to(folder): _on_disk(path) for path in paths if path.is_file()
+        path.relative_to(folder): _on_disk(path, encoding) for path in paths if path.is_file()
     }
     for source in _sorted_out(files):
         if source.passed_over == _OTHER and _is_zip(source):
-            yield from _in_zip(Path(source.name), named=False)
+            yield from _in_zip(Path(source.name), encoding, named=False)
         else:
             yield source
 
 
-def _in_zip(path: Path, named: bool) -> Iterator[Source]:
-    files = files_in_zip(path)
+def _in_zip(path: Path, encoding: str | None, named: bool) -> Iterator[Source]:
+    files = files_in_zip(path, encoding)
     if _OFFICE_PARTS & files.keys():
         if named:
             raise TranscriptError(
                 str(path), "this is a spreadsheet or a document: save it as CSV or plain text."
             )
-        yield replace(_on_disk(path), passed_over=_OTHER)
+        yield replace(_on_disk(path, encoding), passed_over=_OTHER)
         return
     unpacked = 0
     for source in files.values():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from deskwren.files import checked_encoding
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.masking import is_loaded_order
 from deskwren.memory.recorder import Recorder
@@ -18,7 +19,7 @@ from deskwren.transcripts.problems import TranscriptError, Unclear
 from deskwren.transcripts.reading import read_file
 from deskwren.transcripts.rehearsal import copy_chats, throwaway_store
 from deskwren.transcripts.repeats import Repeats
-from deskwren.transcripts.report import Progress, Report
+from deskwren.transcripts.report import FileRead, Progress, Report
 from deskwren.transcripts.sides import Sides
 from deskwren.transcripts.source import Source
 from deskwren.transcripts.spool import Spool, scratch_database
@@ -37,6 +38,7 @@ class ImportOptions:
     agents: Sequence[str] = ()
     date_order: DateOrder | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
 
 
 class Importer:
@@ -62,9 +64,10 @@ class Importer:
         options = options or ImportOptions()
         if options.chat is not None:
             checked_chat(options.chat)
+        encoding = checked_encoding(options.encoding) if options.encoding else None
         report = Report(dry_run)
         with throwaway_store() if dry_run else nullcontext(self._store) as target:
-            for source in _sources(paths, report):
+            for source in _sources(paths, encoding, report):
                 try:
                     self._import(source, options, target, report, on_progress or (lambda _: None))
                 except TranscriptError as error:
@@ -87,7 +90,8 @@ class Importer:
         self, source: Source, options: ImportOptions, target: Store, report: Report, on_progress: OnProgress
     ) -> None:
         file = storable(source.name)
-        entries = read_file(source, ReadOptions(self._zone, options.date_order, options.columns))
+        reading = ReadOptions(self._zone, options.date_order, options.columns)
+        entries = read_file(source, reading)
         with scratch_database() as db:
             spool = Spool(db, _counted(entries, file, on_progress), self._new_mask)
             sides = Sides(file, spool, options.agents)
@@ -96,11 +100,12 @@ class Importer:
                 copy_chats(self._store, target, (staged.chat for staged in chats))
             repeats = Repeats(db)
             Storing(target, self._recorder, repeats, file, report, on_progress).run(chats)
-        report.files += not source.passed_over
+        if not source.passed_over:
+            report.read.append(FileRead(file, source.encoding, reading.remarks.columns))
         report.chats += (staged.chat for staged in chats)
         report.unnamed += (staged.chat for staged in chats if staged.derived and not staged.linked)
         report.left_out += spool.left_out
-        report.warnings += sides.warnings
+        report.warnings += [*map(storable, reading.remarks.warnings), *sides.warnings]
         if repeats.edited:
             report.warnings.append(
                 f"{file} words {repeats.edited:,} of the repeats differently, as after an edit. "
@@ -116,10 +121,10 @@ class Importer:
             return tx.imports.home_of(chat)
 
 
-def _sources(paths: Iterable[Path], report: Report) -> Iterator[Source]:
+def _sources(paths: Iterable[Path], encoding: str | None, report: Report) -> Iterator[Source]:
     for path in paths:
         try:
-            yield from sources_in([path])
+            yield from sources_in([path], encoding)
         except TranscriptError as error:
             report.failures.append(error)
 

@@ -14,11 +14,12 @@ from functools import cache
 from typing import Protocol, cast
 
 from deskwren.errors import DeskwrenError
+from deskwren.files import Undecodable
 from deskwren.transcripts import readers
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions, Said
 from deskwren.transcripts.limits import MAX_FILE_BYTES, MAX_MESSAGE_CHARACTERS, in_megabytes
 from deskwren.transcripts.problems import TranscriptError
-from deskwren.transcripts.source import HEAD_BYTES, Source
+from deskwren.transcripts.source import CODE_FENCE, HEAD_BYTES, Source
 
 DEFAULT_ORDER = 50
 
@@ -90,6 +91,12 @@ def _checked(said: Said, source: Source, number: int) -> Said | LeftOut:
     if said.at and said.at.year in (MINYEAR, MAXYEAR):
         cause = f"its date is in the year {said.at.year}: correct it."
         raise TranscriptError(source.name, cause, f"message {number:,}")
+    if said.is_in_the_future:
+        cause = (
+            f"its date, {said.at:%Y-%m-%d %H:%M %Z}, is in the future: check --date-order and "
+            "DESKWREN_TIMEZONE, and that the export uses the Gregorian calendar."
+        )
+        raise TranscriptError(source.name, cause, f"message {number:,}")
     if _UNSTORABLE.search(said.text) or _UNSTORABLE.search(said.speaker):
         said = replace(said, text=_UNSTORABLE.sub("", said.text), speaker=_UNSTORABLE.sub("", said.speaker))
     return said if _VISIBLE.search(said.text) else LeftOut(said.conversation, "no text")
@@ -100,6 +107,9 @@ def _why_unknown(source: Source) -> str:
         return "this is not a text file: export the chats as JSON, HTML, CSV or plain text."
     if not source.head.strip():
         return "the file is empty: export it again."
+    if fence := CODE_FENCE.search(source.head):
+        line = source.head.count("\n", 0, fence.start()) + 1
+        return f"there is other text above the code fence on line {line}: remove that text."
     known = ", ".join(reader.NAME for reader in all_readers())
     return f"this is not a transcript in a format that deskwren reads ({known}): export it as one of them."
 
@@ -112,10 +122,10 @@ def failures_named(source: Source, progress: _Progress | None = None) -> Iterato
         yield
     except TranscriptError:
         raise
+    except Undecodable as error:
+        raise _undecodable(source, error) from None
     except DeskwrenError as error:
         raise TranscriptError(source.name, str(error), progress.place) from None
-    except UnicodeDecodeError:
-        raise _undecodable(source, progress) from None
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise TranscriptError(source.name, "the zip is damaged: export or copy it again.") from None
     except OSError as error:
@@ -128,12 +138,11 @@ def failures_named(source: Source, progress: _Progress | None = None) -> Iterato
         raise TranscriptError(source.name, cause, progress.place) from error
 
 
-def _undecodable(source: Source, progress: _Progress) -> TranscriptError:
+def _undecodable(source: Source, error: Undecodable) -> TranscriptError:
     for page in (source, *source.later_pages):
         if line := _first_undecodable_line(page):
-            cause = f"the text is not valid {page.encoding.removesuffix('-sig')}: save it again as UTF-8."
-            return TranscriptError(page.name, cause, f"line {line}")
-    return TranscriptError(source.name, "it holds a broken character: export it again.", progress.place)
+            return TranscriptError(page.name, str(Undecodable(page.encoding)), f"line {line}")
+    return TranscriptError(source.name, str(error))
 
 
 def _first_undecodable_line(source: Source) -> int | None:
@@ -146,4 +155,6 @@ def _first_undecodable_line(source: Source) -> int | None:
             decoder.decode(b"", final=True)
         except UnicodeDecodeError as error:
             return line + error.object[: error.start].count(b"\n")
+        except UnicodeError:
+            return line
     return None

@@ -47,7 +47,7 @@ class Repeats:
         self._db = db
         self.edited = 0
         """How many repeats had another text than the stored message with their id."""
-        db.execute("CREATE TABLE known (digest, at, identity, live)")
+        db.execute("CREATE TABLE known (digest, at, identity, part)")
         db.execute("CREATE INDEX by_text ON known (digest, at)")
         db.execute("CREATE INDEX by_identity ON known (identity, at) WHERE identity IS NOT NULL")
 
@@ -74,6 +74,10 @@ class Repeats:
             flags[position] |= flag
         return flags
 
+    def unmatched_parts(self) -> set[int]:
+        """The parts with a dated message that the last comparison did not find in the file."""
+        return {part for (part,) in self._db.execute("SELECT DISTINCT part FROM known WHERE part NOT NULL")}
+
     def _learn(self, stored: Stored) -> dict[tuple[int | None, bool], bytearray]:
         stretches: defaultdict[tuple[int | None, bool], bytearray] = defaultdict(bytearray)
         self._db.execute("DELETE FROM known")
@@ -81,7 +85,7 @@ class Repeats:
             digest = _digest(message)
             stretches[part, message.at is not None] += digest
             if message.at:
-                row = (digest, message.place.at, _identity(message), part is None)
+                row = (digest, message.place.at, _identity(message), part)
                 self._db.execute("INSERT INTO known VALUES (?, ?, ?, ?)", row)
         return stretches
 
@@ -105,7 +109,7 @@ class Repeats:
             start = at - at % unit
             if self._same_text(message, start, start + unit - 1 if start == at else start):
                 return True
-        if self._same_text(message, at - _LIVE_EARLIER, at + _LIVE_LATER, "AND live"):
+        if self._same_text(message, at - _LIVE_EARLIER, at + _LIVE_LATER, "AND part IS NULL"):
             return True
         # The same words an hour apart to the second are no chance, unless the times have no seconds.
         return at % _MINUTE != 0 and any(self._same_text(message, to, to) for to in (at - _HOUR, at + _HOUR))

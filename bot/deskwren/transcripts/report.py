@@ -1,6 +1,6 @@
 """What an import did, or would do."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,13 +16,20 @@ class Progress(NamedTuple):
     """None while the file is being read, and its number of messages while they are being stored."""
 
 
+class FileRead(NamedTuple):
+    file: str
+    encoding: str
+    columns: str
+    """Which of a table's headers were taken for what."""
+
+
 @dataclass(slots=True)
 class Report:
     dry_run: bool = False
     import_id: int | None = None
     """None if no message was stored."""
-    files: int = 0
-    """How many were read to their end."""
+    read: list[FileRead] = field(default_factory=list)
+    """The files that were read to their end."""
     chats: list[str] = field(default_factory=list)
     """Every chat that the files have messages for, new or not."""
     unnamed: list[str] = field(default_factory=list)
@@ -36,6 +43,10 @@ class Report:
     failures: list[TranscriptError] = field(default_factory=list)
     """One for each file of which nothing was stored."""
 
+    @property
+    def files(self) -> int:
+        return len(self.read)
+
     def rows(self) -> list[tuple[str, int]]:
         return [
             ("Chats", len(self.chats)),
@@ -47,9 +58,14 @@ class Report:
         ]
 
     def chats_line(self) -> str:
-        more = len(self.chats) - _SHOWN
-        names = ", ".join(self.chats[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-        return f"Chat ids: {names or 'none'}"
+        return f"Chat ids: {_listed(self.chats) or 'none'}"
+
+    def read_lines(self) -> list[str]:
+        """Files that were read alike share a line, so that an odd one among thousands is seen."""
+        alike: defaultdict[str, list[str]] = defaultdict(list)
+        for file, encoding, columns in self.read:
+            alike[f"as {encoding}" + (f", with the columns {columns}" if columns else "")].append(file)
+        return [f"Read {_listed(files)} {how}" for how, files in alike.items()]
 
     def warning_lines(self) -> list[str]:
         return _first_few([f"Warning: {warning}" for warning in dict.fromkeys(self.warnings)], "warnings")
@@ -59,6 +75,7 @@ class Report:
         return [
             *(f"{label}: {count:,}" for label, count in self.rows()),
             self.chats_line(),
+            *_first_few(self.read_lines(), "ways of reading"),
             *self.warning_lines(),
             *_first_few([f"Not imported: {failure}" for failure in self.failures], "files not imported"),
             *self._whose_lines(),
@@ -79,6 +96,11 @@ class Report:
             "Whose chat is this? Reply to the file with /import-transcript --chat ID, giving the "
             f"customer's Telegram id, or confirm now and send {link} afterwards."
         ]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _SHOWN
+    return ", ".join(names[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _first_few(lines: list[str], what: str) -> list[str]:

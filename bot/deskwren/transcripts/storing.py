@@ -34,6 +34,8 @@ class _Job:
     facts: int = 0
     """How many the chat had before."""
     part: int | None = None
+    resumed: list[int] = field(default_factory=list)
+    """What an interrupted import stored of this file. It becomes this import's, to be undone with it."""
     overtaken: bool = False
     """Something else changed the chat, so which messages are new must be worked out again."""
 
@@ -82,12 +84,14 @@ class Storing:
 
     def _take(self, staged: StagedChat) -> None:
         job, chat = _Job(staged), staged.chat
+        unfinished: dict[int, int] = {}
         with self._store.reading() as tx:
             job.generation = tx.summaries.get(chat).generation
             if stored := tx.messages.count(chat):
                 job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
                 job.reread = tx.imports.unsettled(chat)
                 job.facts = tx.imports.facts_in(chat)
+                unfinished = tx.imports.unfinished_parts(chat, self._report.import_id)
         flags = (
             self._repeats.among(lambda: self._watched(staged), stored_messages(self._store, chat))
             if stored
@@ -98,12 +102,17 @@ class Storing:
                 f"{self._file} joins {chat} by name alone, and shares no message with it. "
                 "If this is another person, cancel or undo the import, and give the file its own --chat."
             )
+        if unfinished:
+            others, repeated = self._repeats.unmatched_parts(), flags.count(1)
+            job.resumed = [
+                part for part, size in unfinished.items() if part not in others and size <= repeated
+            ]
         batches = _batches(_new(staged, flags))
         batch = next(batches, [])
         self._advance(flags.count(1))
         if batch and job.earlier and batch[0].place.at < job.earlier[-1].place.at:
             job.reread, job.earlier = True, []
-        if not (batch or job.reread or staged.carried):
+        if not (batch or job.reread or job.resumed or staged.carried):
             return
         in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
         while batch and not job.overtaken:
@@ -148,9 +157,10 @@ class Storing:
             job.overtaken, job.staged.chat = True, tx.imports.home_of(chat)
             self._queue.append(job.staged)
             return
+        while job.resumed:
+            tx.imports.move_part(job.resumed.pop(), self._import_id(tx))
         if write.batch:
-            self._report.import_id = self._report.import_id or tx.imports.begin()
-            job.part = job.part or tx.imports.open_part(self._report.import_id, chat, Path(self._file).name)
+            job.part = job.part or tx.imports.open_part(self._import_id(tx), chat, Path(self._file).name)
             self._recorder.insert_all(tx, chat, write.batch, job.part)
             tx.imports.add_to_part(job.part, len(write.batch))
             job.generation = tx.summaries.get(chat).generation
@@ -161,6 +171,12 @@ class Storing:
             _restore(tx, job.staged)
             tx.imports.settle(chat)
             self._report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
+
+    def _import_id(self, tx: Transaction) -> int:
+        # Another run of the same file may have taken all of this import's parts, and so ended it.
+        if not (self._report.import_id and tx.imports.exists(self._report.import_id)):
+            self._report.import_id = tx.imports.begin()
+        return self._report.import_id
 
     def _advance(self, messages: int) -> None:
         self._done = min(self._done + messages, self._total)

@@ -21,7 +21,7 @@ def is_zip(source: Source) -> bool:
         return stream.read(4) in (b"PK\3\4", b"PK\5\6")
 
 
-def files_in_zip(path: Path) -> dict[str, Source]:
+def files_in_zip(path: Path, encoding: str | None) -> dict[str, Source]:
     """Each file by its name within the zip."""
     with _damage_named(path), _Capped(path) as file, ZipFile(file) as listing:
         members = [member for member in listing.infolist() if not member.is_dir()]
@@ -36,7 +36,9 @@ def files_in_zip(path: Path) -> dict[str, Source]:
     # A thousand small zips cannot all stay open, and a large one is too slow to open for each of its files.
     opener = ZipFile(path).open if len(members) > _MOST_FILES_REOPENED else partial(_reopened, path)
     return {
-        member.filename: Source(f"{path}/{member.filename}", member.file_size, partial(opener, member))
+        member.filename: Source(
+            f"{path}/{member.filename}", member.file_size, partial(opener, member), encoding
+        )
         for member in members
     }
 

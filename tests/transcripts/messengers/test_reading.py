@@ -40,16 +40,25 @@ def test_any_unicode_and_line_end_gives_the_clean_result(name, encoding, end):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((ALL[name], "cp1252") for name in ("android", "plain", "json", "html")),
+        *((ALL[name], "cp1252") for name in ("android", "plain", "html")),
         (CHINESE, "gbk"),
-        ("21/03/25, 09:14 - 王: 好\n21/03/25, 09:15 - Shop: OK\n", "gbk"),
         (ASCII_START + PLAIN, "cp1252"),
         (ASCII_START + CHINESE, "gbk"),
     ],
-    ids=["android", "plain", "json", "html", "chinese", "few characters", "late accent", "late chinese"],
+    ids=["android", "plain", "html", "chinese", "late accent", "late chinese"],
 )
 def test_an_older_encoding_gives_the_clean_result(text, encoding):
     assert entries(text.encode(encoding)) == entries(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(ALL["json"], "cp1252"), ("21/03/25, 09:14 - 王: 好\n21/03/25, 09:15 - Shop: OK\n", "gbk")],
+    ids=["json", "chinese"],
+)
+def test_too_few_letters_to_judge_are_read_in_the_encoding_that_is_named(text, encoding):
+    named = replace(source(text.encode(encoding)), named_encoding=encoding)
+    assert list(read_file(named, ReadOptions())) == entries(text)
 
 
 def test_a_broken_character_late_in_a_file_is_named_by_its_line():

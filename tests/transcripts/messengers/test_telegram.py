@@ -143,3 +143,14 @@ def test_a_page_of_login_codes_or_of_a_group_is_no_customers(title, event, inste
 @pytest.mark.parametrize("id", ["501", 501.0, " 501 "])
 def test_an_id_that_another_tool_has_respelled_is_the_same_customer(id):
     assert entries(chat(message(1, 501, "Hi"), id=id)) == entries(chat(message(1, 501, "Hi")))
+
+
+def test_a_rich_message_is_read_as_text():
+    blocks = [
+        {"type": "paragraph", "text": {"type": "plain", "text": text}} for text in ("Order 1042", "is late")
+    ]
+    exported = chat(message(1, 501, "", rich_message={"blocks": blocks}))
+    assert [one.text for one in said(exported)] == ["Order 1042\nis late"]
+    html = page(bubble(1, "<p>Order 1042</p><ul><li>is late</li></ul>", "Zoë"))
+    for markup in (html, html.replace('class="text"', 'class="rich_message"')):
+        assert [one.text for one in said(markup)] == ["Order 1042\n\n- is late"]

@@ -37,7 +37,14 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
         yield Opened(conversation)
         messages = [record] if "text" in record and "messages" not in record else record.children("messages")
         entries = [_entry(message, conversation, times) for message in messages]
-        yield from entries
+        for entry in entries:
+            # A database may hold such a date from an earlier version, and its export must still open.
+            if isinstance(entry, Said) and entry.is_in_the_future:
+                entry = replace(entry, at=None)
+                warning = f"{source.name} has dates in the future. Their messages are kept without them."
+                if warning not in options.remarks.warnings:
+                    options.remarks.warnings.append(warning)
+            yield entry
         covers = record.text("summary_covers") or "0"
         if not covers.isdecimal():
             raise record.error('"summary_covers" is not a count of messages: correct it.')

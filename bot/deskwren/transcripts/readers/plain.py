@@ -126,7 +126,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     stamps = Stamps(source, options, (header.stamp for header in headers if header and header.stamp))
     yield Opened(conversation)
     spoken = False
-    for number, header, more in blocks(source, speakers.header):
+    for number, header, more in blocks(source, options, speakers.header):
         if header is None or header is _NEXT_CONVERSATION:
             if spoken:
                 conversation, spoken = replace(conversation, key=str(number)), False

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -25,6 +25,7 @@ from deskwren_storage.records import Role
 NAME = "CSV or TSV"
 ORDER = 80
 
+_TELLING_ROWS = 200
 _LABELLED = ("role", "kind", "second kind", "third kind", "speaker")
 _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?:\d\d(?::\d\d)?\D{0,6}")
 _HTML_BODY = re.compile(r"<(?:p|div)[\s>].*</(?:p|div)>", re.DOTALL)
@@ -34,12 +35,34 @@ _SPEECH = re.compile(r": |：")
 def recognises(source: Source) -> bool:
     if outline(source):
         return False
-    try:
-        with opened_table(source, {}):
-            return True
-    except Unclear:
-        # With other headers it is still ours: the operator can name them.
-        return any(_is_grid(source.head, separator) for separator in ",;\t|")
+    if _has_columns(source, {}, paired=False) or _has_columns(source, {}, paired=True):
+        return True
+    # With other headers it is still ours: the operator can name them.
+    return any(_is_grid(source.head, separator) for separator in ",;\t|")
+
+
+def _has_columns(source: Source, named: Mapping[str, str], *, paired: bool) -> bool:
+    with suppress(Unclear), opened_table(source, named, paired=paired):
+        return True
+    return False
+
+
+def _is_paired(source: Source, named: Mapping[str, str]) -> bool:
+    """Whether each row has a question and its answer. Where the headers allow both, the first rows tell."""
+    if named.keys() & {"input", "output"}:
+        return True
+    if not _has_columns(source, named, paired=True):
+        return False
+    if not _has_columns(source, named, paired=False):
+        return True
+    with opened_table(source, named, paired=True) as table:
+        rows = list(islice(table.rows, _TELLING_ROWS))
+    chats = [row["chat"] for row in rows if row["chat"]]
+    sides = {label_of(row[column]).role for row in rows for column in _LABELLED}
+    flags = {row[column] for row in rows for column in ("inbound", "outbound")} - {""}
+    # Beside a message on each row, a "reply" or a "resolution" is an id or a status.
+    worded = any(" " in row["output"] or not row["output"].isascii() for row in rows)
+    return worded and len(set(chats)) == len(chats) and Role.AGENT not in sides and len(flags) < 2
 
 
 def _is_grid(head: str, separator: str) -> bool:
@@ -63,13 +86,14 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
 class _Reading:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._options = source, options
+        self._paired = _is_paired(source, options.columns)
         self._times = Times(source.name, options, lambda: map(_time, self._rows()))
 
     def entries(self) -> Iterator[Entry]:
         conversation = Conversation("", "csv")
         for row in self._rows():
             place = f"row {row.number}"
-            if "text" not in row.columns:
+            if self._paired:
                 conversation = self._conversation(row, conversation)
                 at = self._times.read(_time(row), place)
                 hidden = self._label(row)
@@ -96,7 +120,8 @@ class _Reading:
             yield label.entry(conversation, speaker, text, at, self._person(row, label), message_id)
 
     def _rows(self) -> Iterator[Row]:
-        with opened_table(self._source, self._options.columns) as table:
+        with opened_table(self._source, self._options.columns, paired=self._paired) as table:
+            self._options.remarks.columns = table.described_columns()
             yield from table.rows
 
     def _conversation(self, row: Row, last: Conversation) -> Conversation:
@@ -129,7 +154,7 @@ class _Reading:
                 if not (party := _party(row, label)):
                     return False
                 (answered if label.role is Role.AGENT else customers).add(party)
-                if label is UNKNOWN and "text" in row.columns:
+                if label is UNKNOWN and not self._paired:
                     return False
         return len(customers) > 1 and (not answered or not answered.isdisjoint(customers))
 

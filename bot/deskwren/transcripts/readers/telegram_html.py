@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from deskwren.dates import DateReader, NotADate
+from deskwren.html_text import html_to_text
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.limits import MAX_NESTING, MAX_PAGE_BYTES, MAX_PAGE_TAGS, in_megabytes
 from deskwren.transcripts.problems import TranscriptError
@@ -19,6 +20,8 @@ ORDER = 20
 _SIGN = re.compile(r"""class=["']?(?:page_body chat_page|message default clearfix)""", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([a-zA-Z]\w*)")
 _NEVER_CLOSED = frozenset({"br", "img", "meta", "link", "hr", "input", "source", "wbr"})
+# An ordinary message has only inline tags and quotations.
+_RICH = "[class*=rich], .text p, .text li, .text table"
 # The export is in English whatever the language of the app.
 _OTHER_CHATS = {
     "Saved Messages": "saved messages",
@@ -55,7 +58,6 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             if name := _child(body, "from_name"):
                 speaker = " ".join(name.text(deep=False).split()).partition(" via @")[0]
             forwarded = _child(body, "forwarded", "body")
-            text = _child(forwarded or body, "text")
             try:
                 at = _time(_child(body, "date"), dates, options.zone)
             except NotADate as error:
@@ -63,7 +65,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             yield Said(
                 conversation,
                 speaker=speaker or "Deleted Account",
-                text=_written(text).strip() if text else "",
+                text=_text(forwarded or body),
                 at=at,
                 id=id or None,
                 marks=frozenset({Mark.FORWARDED} if forwarded else ()),
@@ -116,6 +118,14 @@ def _child(parent: LexborNode | None, *classes: str) -> LexborNode | None:
     """Only a direct child counts: forwarded messages and media have names, dates and bodies of their own."""
     children = parent.iter() if parent else ()
     return next((one for one in children if one.tag == "div" and set(classes) <= set(_classes(one))), None)
+
+
+def _text(body: LexborNode | None) -> str:
+    if body and (rich := body.css_first(_RICH)):
+        text = _child(body, "text")
+        return html_to_text((text if text and text.text().strip() else rich).html or "")
+    text = _child(body, "text")
+    return _written(text).strip() if text else ""
 
 
 def _written(node: LexborNode) -> str:

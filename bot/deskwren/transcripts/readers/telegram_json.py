@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+from deskwren.rich_text import rich_text
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.json_stream import BrokenJson, JsonStream
 from deskwren.transcripts.problems import TranscriptError
@@ -159,7 +160,7 @@ def _conversation(chat: _Chat) -> Conversation:
 
 def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOptions) -> Said | LeftOut:
     kind = str(message.get("type") or "message").strip().lower()
-    if kind != "message":
+    if kind != "message" and not message.get("rich_message"):
         return LeftOut(conversation, "service message" if kind == "service" else "unsupported message")
     sender = str(message.get("from_id") or "")
     role = None
@@ -168,7 +169,7 @@ def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOpt
     return Said(
         conversation,
         speaker=str(message.get("from") or sender or "Deleted Account"),
-        text=_text(message.get("text") or message.get("text_entities") or ""),
+        text=_written(message),
         at=_time(message, options),
         role=role,
         speaker_id=sender or None,
@@ -181,6 +182,11 @@ def _user(value: object) -> str:
     """The number in `123`, `"123"` or `"user123"`, as text."""
     digits = str(value).strip().lower().removeprefix("user").removesuffix(".0")
     return digits if digits.isascii() and digits.isdigit() else ""
+
+
+def _written(message: dict[str, Any]) -> str:
+    rich = rich_text(message.get("rich_message") or {})
+    return rich or _text(message.get("text") or message.get("text_entities") or "")
 
 
 def _text(text: Any) -> str:

@@ -1,21 +1,28 @@
-"""WhatsApp's "Export chat": Android's `date, time - Name: text` and iOS's `[date, time] Name: text`."""
+"""WhatsApp's "Export chat".
+
+Android writes `date, time - Name: text`, iOS `[date, time] Name: text`, and old iOS `date time: Name: text`.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
+from deskwren.dates import has_unknown_words
 from deskwren.transcripts.chat_logs import (
     INVISIBLE,
     OPENING_LINES,
     STAMP,
+    WORDY_STAMP,
     Stamps,
     blocks,
     opening_lines,
     tidy_name,
+    usual_stamp,
 )
 from deskwren.transcripts.cues import cues
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.problems import TranscriptError
 from deskwren.transcripts.source import Source
 
 NAME = "WhatsApp"
@@ -24,10 +31,16 @@ ORDER = 70
 _APP_MARK = "\u200e"
 """iOS puts it before whatever the app wrote itself."""
 _MARKS = f"[{INVISIBLE}]*"
-_HEADER = re.compile(
-    rf"\??{_MARKS}(?:\[{_MARKS}(?P<ios>{STAMP})\]\s?(?:-\s)?|(?P<android>{STAMP})\s[-–](?:\s|$))",
-    re.IGNORECASE,
+_USUAL_HEADER, _WORDY_HEADER = (
+    re.compile(
+        rf"\??{_MARKS}(?P<bracket>\[)?{_MARKS}(?P<stamp>{stamp}){_MARKS}"
+        r"(?(bracket)(?P<ios>\]\s?(?:-\s)?)|(?:(?P<android>\s[-–](?:\s|$))|(?P<old_ios>:\s)))",
+        re.IGNORECASE,
+    )
+    for stamp in (STAMP, WORDY_STAMP)
 )
+# Copying messages gives lines in brackets. In Android's export, they were pasted into a message.
+_LAYOUTS_WITH = {"android": ("android",), "ios": ("ios", "android"), "old_ios": ("old_ios", "ios")}
 _SPEAKER = re.compile(r"(.{1,100}?)(?::\s|：|:$)|((?:[^\s:]{1,30} ){0,3}[^\s:]{1,30}):(?!//|(?<=\d:)\d\d)")
 _IOS_FILE = re.compile(rf"{_APP_MARK}?<[^<>:：]{{1,30}}[:：]\s?([^<>@/]{{1,255}}\.\w{{1,5}})>$")
 _ANDROID_FILE = re.compile(rf"{_APP_MARK}?(.{{1,255}}\.\w{{1,5}}) ?[(（]([^()]{{1,30}})[)）]")
@@ -38,10 +51,16 @@ _TITLE = re.compile(r"WhatsApp[ -]Chat (?:with|mit|-) |Chat de WhatsApp con |Con
 
 class _Header(NamedTuple):
     stamp: str
-    ios: bool
+    layout: str
     speaker: str
     """Empty in a notice."""
     text: str
+    unclear: bool = False
+    """Words that are not known stand beside its time."""
+
+    @property
+    def ios(self) -> bool:
+        return self.layout != "android"
 
 
 def recognises(source: Source) -> bool:
@@ -54,13 +73,16 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     header_of = _header_for(source)
     stamps = Stamps(source, options, (one.stamp for _, line in source.lines() if (one := header_of(line))))
     yield Opened(conversation)
-    for number, header, more in blocks(source, header_of):
+    for number, header, more in blocks(source, options, header_of):
         if header is None:
             yield LeftOut(conversation, "title")
             continue
         text, instead = _written(header, more)
         if instead:
             yield LeftOut(conversation, instead)
+        elif header.unclear:
+            cause = "the words beside the time are not known: export again with a 24-hour clock."
+            raise TranscriptError(source.name, cause, f"line {number}")
         else:
             yield Said(conversation, header.speaker, text, stamps.read(header.stamp, number))
 
@@ -77,23 +99,27 @@ def _title(source: Source) -> str:
 
 
 def _header_for(source: Source) -> Callable[[str], _Header | None]:
-    """Copying messages gives lines in brackets. In Android's export, they were pasted into a message."""
-    if next(filter(None, map(_header, opening_lines(source)))).ios:
-        return _header
-    return lambda line: header if (header := _header(line)) and not header.ios else None
+    layouts = _LAYOUTS_WITH[next(filter(None, map(_header, opening_lines(source)))).layout]
+    return lambda line: header if (header := _header(line)) and header.layout in layouts else None
 
 
 def _header(line: str) -> _Header | None:
-    found = _HEADER.match(line)
+    found = _USUAL_HEADER.match(line) or _WORDY_HEADER.match(line)
     if not found:
         return None
-    stamp, ios = found["ios"] or found["android"], bool(found["ios"])
+    stamp, layout, wordy = found["stamp"], str(found.lastgroup), found.re is _WORDY_HEADER
+    unclear = wordy and has_unknown_words(usual_stamp(stamp))
+    # In a log of plain text, a word before or after the stamp is the speaker's name.
+    if layout == "old_ios" and not stamp[0].isdigit():
+        return None
+    if unclear and (layout == "old_ios" or stamp.split()[-1].istitle()):
+        return None
     named = _SPEAKER.match(line, found.end())
     speaker = (named[1] or named[2]) if named else ""
     # A colon inside quotation marks is part of a group's name, in a notice.
     if not named or sum(map(speaker.count, '"“”„«»')) % 2:
-        return _Header(stamp, ios, "", "")
-    return _Header(stamp, ios, tidy_name(speaker) or "Unknown", line[named.end() :])
+        return None if unclear else _Header(stamp, layout, "", "")
+    return _Header(stamp, layout, tidy_name(speaker) or "Unknown", line[named.end() :], unclear)
 
 
 def _written(header: _Header, more: list[str]) -> tuple[str, str]:

@@ -1,10 +1,16 @@
 """`/import-transcript`: a preview, any question that the file leaves open, then the import."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 
-from deskwren.channels.telegram.commands.uploads import Checkpoint, document_of, without_folder, work_on
+from deskwren.channels.telegram.commands.uploads import (
+    Checkpoint,
+    Options,
+    caption_options,
+    document_of,
+    last_value,
+    without_folder,
+    work_on,
+)
 from deskwren.channels.telegram.outgoing import Keyboard, buttons
 from deskwren.channels.telegram.visit import Visit
 from deskwren.errors import DeskwrenError
@@ -19,24 +25,14 @@ CONFIRM = "import"
 SETTLE = "import_question"
 _OFFER_SECONDS = 24 * 3600
 _MOST_CHOICES = 12
-# Phones turn two hyphens into a dash.
-_FLAG = re.compile(r"(?:^|\s)(?:--|[—–])(chat|agent|date-order|columns)[\s=]+", re.IGNORECASE)
-
-Flags = Sequence[Sequence[str]]
-"""Each option's name and value, as on the command line."""
 
 
 async def import_transcript(visit: Visit) -> None:
-    stray, *parts = _FLAG.split(visit.argument)
+    stray, flags = caption_options(visit, "chat", "agent", "date-order", "columns", "encoding")
     document = document_of(visit)
-    if document is None or stray.strip():
+    if document is None or stray or not all(value for _, value in flags):
         await visit.reply(visit.words("import_usage"))
         return
-    names, values = parts[::2], parts[1::2]
-    flags = [
-        (name.lower().replace("-", "_"), value.strip(" \n\"'“”"))
-        for name, value in zip(names, values, strict=True)
-    ]
     await _preview(visit, document, flags)
 
 
@@ -62,7 +58,7 @@ async def confirm(visit: Visit, offer: Offer, choice: str) -> None:
     await visit.commit(lambda tx: _end(visit, tx, offer, outcome))
 
 
-async def _preview(visit: Visit, document: Payload, flags: Flags, answered: Offer | None = None) -> None:
+async def _preview(visit: Visit, document: Payload, flags: Options, answered: Offer | None = None) -> None:
     payload: Payload = {"document": document, "flags": flags}
     purpose, labels = CONFIRM, {"yes": visit.words("confirm")}
     try:
@@ -86,13 +82,16 @@ async def _preview(visit: Visit, document: Payload, flags: Flags, answered: Offe
     await visit.commit(show)
 
 
-async def _run(visit: Visit, document: Payload, flags: Flags, *, dry_run: bool) -> str:
+async def _run(visit: Visit, document: Payload, flags: Options, *, dry_run: bool) -> str:
     def given(option: str) -> list[str]:
         return [value for name, value in flags if name == option]
 
-    chat, date_order = (next(reversed(given(option)), None) for option in ("chat", "date_order"))
     options = ImportOptions(
-        chat, given("agent"), named_date_order(date_order), named_columns(given("columns"))
+        last_value(flags, "chat"),
+        given("agent"),
+        named_date_order(last_value(flags, "date_order")),
+        named_columns(given("columns")),
+        last_value(flags, "encoding"),
     )
 
     def work(path: Path, checkpoint: Checkpoint) -> str:

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
+import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +16,8 @@ from deskwren_storage.queues import Payload
 T = TypeVar("T")
 Checkpoint = Callable[..., None]
 """Long work calls it often. It raises once the worker is shutting down."""
+Options = Sequence[Sequence[str]]
+"""Each option's name and value, as on the command line but with `_` for `-`."""
 
 
 class _Interrupted(BaseException):
@@ -24,6 +27,21 @@ class _Interrupted(BaseException):
 def document_of(visit: Visit) -> Payload | None:
     """The file that the command captions, or the one that it replies to."""
     return visit.incoming.message.get("document") or visit.incoming.replied_to.get("document")
+
+
+def caption_options(visit: Visit, *names: str) -> tuple[str, Options]:
+    """Any text between the command and its first option, and the options. A value may have spaces."""
+    # Phones turn two hyphens into a dash.
+    flag = rf"(?:^|\s)(?:--|[—–])({'|'.join(names)})(?:\s*=\s*|(?=\s)|$)"
+    stray, *parts = re.split(flag, visit.argument, flags=re.IGNORECASE)
+    return stray.strip(), [
+        (name.lower().replace("-", "_"), value.strip(" \n\"'“”"))
+        for name, value in zip(parts[::2], parts[1::2], strict=True)
+    ]
+
+
+def last_value(options: Options, name: str) -> str | None:
+    return next((value for option, value in reversed(options) if option == name), None)
 
 
 async def work_on(visit: Visit, document: Payload, work: Callable[[Path, Checkpoint], T], instead: str) -> T:
