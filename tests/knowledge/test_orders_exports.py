@@ -53,6 +53,18 @@ def test_an_item_has_its_name_and_quantity(load, store, headers, cells, items):
     assert order(store).details.items == items
 
 
+@pytest.mark.parametrize(("names", "items"), [(("Jug", "Lid"), "Jug; Lid"), (("Ana Ruiz", "ana ruiz"), "")])
+def test_a_name_that_changes_within_an_order_is_the_items(load, store, names, items):
+    load("Name,Order,Email,Status,SKU\n" + "".join(f"{name},1,ana@example.org,sent,J\n" for name in names))
+    assert order(store).details.items == items
+
+
+def test_an_orders_rows_may_spell_its_status_and_total_differently(load, store):
+    cells = ["Sent,#DIV/0!", "SENT.,9.50", "sent,９.５０"]
+    load("order,email,status,total\n" + "".join(f"1,ana@example.org,{some}\n" for some in cells))
+    assert order(store).details == ("1", "Sent", "", "9.50", "")
+
+
 def test_the_report_names_the_encoding_and_only_the_columns_in_use(load):
     report = load("ID,Order #,Name,Guest e-mail,Total (Tax),Total (EUR)\n9,1,Zoë,zoe@example.org,1,8\n")
     assert report.lines()[1] == (

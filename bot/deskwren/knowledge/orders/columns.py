@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -81,7 +82,9 @@ def _chosen(headers: list[str], sample: Sequence[Row], named: Mapping[str, int])
         if column == "number":
             candidates = chain(candidates, free(hints["name"] if shopify else ()), free(hints["id"]))
         elif column == "items":
-            candidates = chain(candidates, (at for at in free(hints["name"]) if _is_among_items(keys, at)))
+            candidates = chain(
+                candidates, (at for at in free(hints["name"]) if _names_items(keys, at, sample, columns))
+            )
             candidates = (at for at in candidates if not _holds_numbers(headers[at], sample, at))
         if column not in columns and (first := next(candidates, None)) is not None:
             columns[column] = first
@@ -113,11 +116,21 @@ def _contact_pattern(kind: str) -> re.Pattern[str]:
     return re.compile(f"(?:{other})*(?:{own})(?:{own}|{other})*")
 
 
-def _is_among_items(keys: Sequence[str], index: int) -> bool:
+def _names_items(keys: Sequence[str], index: int, sample: Sequence[Row], columns: Mapping[str, int]) -> bool:
     """A bare "Name" is the item's only where it cannot be the customer's, which must never be stored."""
-    follows_code = index > 0 and keys[index - 1] in _keys("hints")["item_code"]
-    beside_contact = any(_is_contact(kind, key) for kind in _CONTACTS for key in keys[index + 1 : index + 2])
-    return follows_code and not beside_contact
+    codes = [at for at, key in enumerate(keys) if key in _keys("hints")["item_code"]]
+    if index - 1 in codes and not any(
+        _is_contact(kind, "".join(keys[index + 1 : index + 2])) for kind in _CONTACTS
+    ):
+        return True
+    if not codes or "number" not in columns:
+        return False
+    # A customer's name is the same in all of an order's rows.
+    named = {(row.cells[columns["number"]], header_key(row.cells[index])) for row in sample}
+    names_per_order = Counter(number for number, name in named if number and name)
+    rows_per_order = Counter(row.cells[columns["number"]] for row in sample)
+    several = [number for number in names_per_order if rows_per_order[number] > 1]
+    return sum(names_per_order[number] > 1 for number in several) * 2 > len(several)
 
 
 def _holds_numbers(header: str, sample: Sequence[Row], index: int) -> bool:

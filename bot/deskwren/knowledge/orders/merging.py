@@ -1,5 +1,6 @@
 """Joining the rows of one order."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -32,11 +33,11 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     total = ""
     emails: set[str] = set()
     phones: set[str] = set()
-    statuses: dict[str, None] = {}
+    statuses: dict[str, str] = {}
     tracking: dict[str, None] = {}
     items: list[OrderRow] = []
     for row in chain([first], rest):
-        if total and row.total and total.split()[0] != row.total.split()[0]:
+        if total and row.total and _amount(total) != _amount(row.total):
             raise _conflict("total", first, row)
         known, given = (emails, row.emails) if emails and row.emails else (phones, row.phones)
         if known and given and known.isdisjoint(given.split()):
@@ -45,16 +46,24 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
         emails.update(row.emails.split())
         phones.update(row.phones.split())
         if row.status and len(statuses) < _MOST_VALUES:
-            statuses[row.status] = None
+            statuses.setdefault(_comparable(row.status).rstrip("."), row.status)
         if row.tracking and len(tracking) < _MOST_VALUES:
             tracking[row.tracking] = None
         if row.item and len(items) < _MOST_VALUES:
             items.append(row)
     kept = _without_copies(items, row_per_item) if len(items) > 1 else items
-    named = "; ".join(one.item for one in kept)
-    details = bounded(Details(first.number, " / ".join(statuses), named, total, "; ".join(tracking)))
+    status, named = " / ".join(statuses.values()), "; ".join(one.item for one in kept)
+    details = bounded(Details(first.number, status, named, total, "; ".join(tracking)))
     repeated = [one.row for one in items if one not in kept] if len(kept) < len(items) else ()
     return MergedOrder(first.key, first.row, details, frozenset(emails | phones), repeated)
+
+
+def _comparable(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _amount(total: str) -> str:
+    return _comparable(total.split()[0])
 
 
 def _without_copies(rows: list[OrderRow], row_per_item: bool) -> list[OrderRow]:

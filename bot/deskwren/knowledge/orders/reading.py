@@ -134,6 +134,8 @@ def _status(row: Row) -> str:
 
 def _total(row: Row) -> str:
     total = _cell(row, "total")
+    if _ERROR.fullmatch(total):
+        return ""
     if _SCIENTIFIC_AMOUNT.fullmatch(total):
         total = f"{Decimal(total):f}"
     return f"{total} {currency}" if total and (currency := _cell(row, "currency")) not in total else total
