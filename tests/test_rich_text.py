@@ -2,7 +2,28 @@ import pytest
 
 from deskwren.rich_text import rich_text
 
-STYLES = ["bold", "italic", "underline", "strikethrough", "spoiler", "date_time", "text_mention", "subscript", "superscript", "marked", "code", "mention", "hashtag", "cashtag", "bot_command", "bank_card_number", "anchor_link", "reference", "reference_link", "a_later_style"]
+STYLES = [
+    "bold",
+    "italic",
+    "underline",
+    "strikethrough",
+    "spoiler",
+    "date_time",
+    "text_mention",
+    "subscript",
+    "superscript",
+    "marked",
+    "code",
+    "mention",
+    "hashtag",
+    "cashtag",
+    "bot_command",
+    "bank_card_number",
+    "anchor_link",
+    "reference",
+    "reference_link",
+    "a_later_style",
+]
 CAPTION = {"text": "The crack", "credit": "Ana"}
 
 

@@ -8,13 +8,15 @@ from deskwren_storage.repository import Repository
 
 
 class Attachments(Repository):
-    def add(self, chat: str, message: Message, file: Payload) -> None:
+    def add(self, chat: str, message: Message, *files: Payload) -> None:
         self._sql.run(
             "INSERT INTO attachments (chat, message, payload) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-            *(chat, message.id, json.dumps(file)),
+            *(chat, message.id, json.dumps(files)),
         )
 
     def take(self, chat: str, most: int) -> list[Payload]:
         """The latest few, oldest first. None is given twice."""
         rows = self._sql.rows("DELETE FROM attachments WHERE chat = ? RETURNING message, payload", chat)
-        return [json.loads(payload) for _, payload in sorted(rows)[-most:]]
+        stored = [json.loads(payload) for _, payload in sorted(rows)]
+        # Older rows hold one file, and no list.
+        return [file for files in stored for file in (files if isinstance(files, list) else [files])][-most:]

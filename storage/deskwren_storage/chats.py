@@ -3,6 +3,7 @@
 import secrets
 from datetime import datetime
 
+from deskwren_storage.mentions import Mentions
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.repository import STAFF_SIDE as STAFF_SIDE
 from deskwren_storage.repository import Repository
@@ -73,8 +74,11 @@ class Chats(Repository):
         now = self._now
         inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
         inbox.erase(chat, keep_after)
-        if unreadable := inbox.naming(UNREADABLE, chat):
-            inbox.settle(unreadable)
+        mentions = Mentions(self._sql, now)
+        for entry in inbox.naming(UNREADABLE, chat) + mentions.in_inbox(chat):
+            inbox.settle([entry])
+        for entry in mentions.in_outbox(chat):
+            outbox.settle([entry])
         for queue, line in ((inbox, STAFF_SIDE + chat), (outbox, chat), (outbox, STAFF_SIDE + chat)):
             queue.erase(line, _EVERY_ENTRY)
         for topic in Topics(self._sql, now).of(chat):

@@ -27,6 +27,7 @@ from deskwren_storage.orders import Orders
 from deskwren_storage.promises import Promises
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.revisions import Revisions
+from deskwren_storage.sources import Sources
 from deskwren_storage.state import SHOP, State
 from deskwren_storage.summaries import Summaries
 from deskwren_storage.terms import Terms
@@ -65,6 +66,7 @@ class Transaction:
         self.contacts = Contacts(sql, at)
         self.state = State(sql, at)
         self.topics = Topics(sql, at)
+        self.sources = Sources(sql, at)
         self.misses = Misses(sql, at)
         self.limits = Limits(sql, at)
         self.usage = UsageLog(sql, at)

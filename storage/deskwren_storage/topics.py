@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from deskwren_storage.repository import Repository
 
+# How many messages of other topics can come between the parts of an album or of a split text.
+_REACH = 500
+
 
 @dataclass(frozen=True, slots=True)
 class Topic:
@@ -16,7 +19,7 @@ class Topic:
 class Post:
     message_id: int
     digest: str = ""
-    """Of its text, to tell whether a card needs editing."""
+    """What else must be known of it, such as a hash that tells whether a card needs editing."""
 
 
 class Topics(Repository):
@@ -56,6 +59,26 @@ class Topics(Repository):
             " DO UPDATE SET message_id = excluded.message_id, digest = excluded.digest",
             *(chat, destination, tag, post.message_id, post.digest),
         )
+
+    def post_before(self, destination: int, message_id: int, tag: str) -> Post | None:
+        """The nearest earlier post with this tag, whichever chat it is about."""
+        row = self._sql.row(
+            "SELECT message_id, digest FROM staff_posts WHERE destination = ? AND tag = ?"
+            " AND message_id < ? AND message_id > ? ORDER BY message_id DESC LIMIT 1",
+            *(destination, tag, message_id, message_id - _REACH),
+        )
+        return Post(*row) if row else None
+
+    def mark_private(self, chat: str, destination: int, message_id: int) -> None:
+        self.save_post(chat, destination, f"private:{message_id}", Post(message_id))
+
+    def is_private(self, destination: int, message_id: int) -> bool:
+        marked = "SELECT 1 FROM staff_posts WHERE destination = ? AND message_id = ? AND tag = ?"
+        return self._sql.row(marked, destination, message_id, f"private:{message_id}") is not None
+
+    def forget_posts_to_admins(self) -> None:
+        self._sql.alone()
+        self._sql.run("DELETE FROM staff_posts WHERE destination > 0")
 
     def chat_of_post(self, destination: int, message_id: int) -> str | None:
         chat: str | None = self._sql.value(

@@ -33,6 +33,7 @@ class BotServer(Double):
     def __init__(self, token):
         super().__init__()
         self.token = token
+        self.has_topics_enabled = False  # in private chats
         self.refused = []  # "method: description" for each malformed call
         self._attempts = defaultdict(list)
         self._calls = defaultdict(list)
@@ -105,7 +106,8 @@ class BotServer(Double):
 
     @serves("getMe")
     def _get_me(self, parameters):
-        return BOT
+        topics = {"has_topics_enabled": True} if self.has_topics_enabled else {}
+        return BOT | {"id": int(self.token.partition(":")[0])} | topics
 
 
 def _matcher(method, chat_id):

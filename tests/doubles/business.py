@@ -2,7 +2,7 @@
 
 from .botapi import failure
 from .botserver import serves
-from .chats import Chats, now, person, private_chat
+from .chats import Chats, person, private_chat
 
 WINDOW_SECONDS = 24 * 3600
 
@@ -20,7 +20,7 @@ class Business(Chats):
             "id": connection_id or f"connection-{owner_id}",
             "user": person(owner_id, "Owner"),
             "user_chat_id": owner_id,
-            "date": now(),
+            "date": self._now(),
             "is_enabled": is_enabled,
             "rights": {"can_reply": True} if can_reply else {},
         }
@@ -68,7 +68,7 @@ class Business(Chats):
         connection = self._get_business_connection({"business_connection_id": connection_id})
         if not (connection["is_enabled"] and connection["rights"].get("can_reply")):
             raise failure("BUSINESS_PEER_INVALID")
-        if now() - self._last_heard.get((connection_id, customer_id), 0) >= WINDOW_SECONDS:
+        if self._now() - self._last_heard.get((connection_id, customer_id), 0) >= WINDOW_SECONDS:
             raise failure("BUSINESS_PEER_USAGE_MISSING")
         return connection["user"]
 

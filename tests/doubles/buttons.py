@@ -2,7 +2,7 @@
 
 from .botapi import bad_request, failure
 from .botserver import serves
-from .chats import key_of, now, person, without
+from .chats import key_of, person, without
 from .content import buttons_of, markup_fields, text_fields
 from .sending import Sending
 
@@ -21,7 +21,7 @@ class Buttons(Sending):
     def press(self, user_id, message, index_or_label, *, language_code="en", first_name="Customer"):
         """Press a button of this copy of a message, counting across rows, and return the query's id."""
         button = _chosen(buttons_of(message.get("reply_markup", {})), index_or_label)
-        # Telegram attaches the message as it is now, and only a stub of one that is gone.
+        # Telegram attaches the message as it is and only a stub of one that is gone.
         gone = {"chat": message["chat"], "message_id": message["message_id"], "date": 0}
         with self._changed:
             self._presses += 1
@@ -53,7 +53,7 @@ class Buttons(Sending):
         if edited == message:
             raise failure(NOT_MODIFIED)
         edited = self._sent[parameters["chat_id"]][key_of(message)] = self._keep(
-            edited | {"edit_date": now()}
+            edited | {"edit_date": self._now()}
         )
         if "business_connection_id" in edited:
             self.push({"edited_business_message": edited})

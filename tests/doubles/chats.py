@@ -20,6 +20,7 @@ class Chats(Polling, Files):
         self._messages = {}
         self._message_ids = Counter()
         self._blocked = set()
+        self.seconds = time.time  # what dates the messages
 
     def say(self, user_id, text, *, language_code="en", first_name="Customer", chat=None, **fields):
         """Write to the bot, in private unless `chat` is a Chat object. `text` is None for media."""
@@ -33,11 +34,25 @@ class Chats(Polling, Files):
     def edit(self, message, new_text):
         """Change the text of a person's message, or the caption if it has no text."""
         field = "text" if "text" in message else "caption"
-        edited = without(message, ENTITIES_OF[field]) | _marked(field, new_text) | {"edit_date": now()}
+        edited = without(message, ENTITIES_OF[field]) | _marked(field, new_text) | {"edit_date": self._now()}
         kind = "edited_business_message" if "business_connection_id" in message else "edited_message"
         with self._changed:
             self.push({kind: self._keep(edited)})
         return edited
+
+    def say_rich(self, user_id, *blocks, **fields):
+        """A rich message has no `text`. A string or a list of runs stands for a paragraph."""
+        return self.say(user_id, None, rich_message=rich(*blocks), **fields)
+
+    def restart_message_ids(self):
+        """Private chats count from 1 again, as they do for a new bot."""
+        with self._changed:
+            for connection, chat_id in self._message_ids:
+                if chat_id > 0:
+                    self._message_ids[connection, chat_id] = 0
+
+    def _now(self):
+        return int(self.seconds())
 
     def block(self, user_id):
         with self._changed:
@@ -53,7 +68,7 @@ class Chats(Polling, Files):
         def member(status):
             return {"user": BOT, "status": status} | ({"until_date": 0} if status == "kicked" else {})
 
-        change = {"chat": self._chat(user_id), "from": person(user_id), "date": now()}
+        change = {"chat": self._chat(user_id), "from": person(user_id), "date": self._now()}
         self.push(
             {"my_chat_member": change | {"old_chat_member": member(old), "new_chat_member": member(new)}}
         )
@@ -62,6 +77,9 @@ class Chats(Polling, Files):
         return self._chats.get(chat_id, {"id": chat_id, "type": "private" if chat_id > 0 else "supergroup"})
 
     def _typed(self, text, fields):
+        # A quoted message comes without the one that it replies to in turn.
+        if quoted := fields.get("reply_to_message"):
+            fields = fields | {"reply_to_message": without(quoted, "reply_to_message")}
         return (
             _marked("text", text) | _marked("caption", fields.get("caption")) | fields | self._media(fields)
         )
@@ -70,7 +88,7 @@ class Chats(Polling, Files):
         """Add a message to a chat. A Business chat counts apart from the direct one with the same id."""
         counter = (fields.get("business_connection_id"), chat["id"])
         self._message_ids[counter] += 1
-        head = {"message_id": self._message_ids[counter], "from": sender, "chat": chat, "date": now()}
+        head = {"message_id": self._message_ids[counter], "from": sender, "chat": chat, "date": self._now()}
         return self._keep(head | fields)
 
     def _keep(self, message):
@@ -87,16 +105,18 @@ def person(user_id, first_name="Customer", language_code="en"):
     return {"id": user_id, "is_bot": False, "first_name": first_name, **language}
 
 
+def rich(*blocks):
+    return {
+        "blocks": [one if isinstance(one, dict) else {"type": "paragraph", "text": one} for one in blocks]
+    }
+
+
 def private_chat(user_id, first_name):
     return {"id": user_id, "type": "private", "first_name": first_name}
 
 
 def without(message, *names):
     return {name: value for name, value in message.items() if name not in names}
-
-
-def now():
-    return int(time.time())
 
 
 def _marked(field, words):

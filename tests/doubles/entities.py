@@ -15,6 +15,12 @@ def command_entities(text):
     ]
 
 
+def text_link(text, label, url):
+    """The entity of a hidden link, whose address is nowhere in the text."""
+    offset = _utf16_units(text[: text.index(label)])
+    return {"type": "text_link", "offset": offset, "length": _utf16_units(label), "url": url}
+
+
 def check_entities(text, entities):
     """Each must cover whole characters of the text. Stricter than Telegram, which drops an empty one."""
     edges = set(accumulate(map(_utf16_units, text), initial=0)) if entities else set()

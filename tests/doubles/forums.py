@@ -8,6 +8,7 @@ from .chats import Chats, person
 
 ICON_COLOR = 0x6FB9F0
 ADMIN_ID = 900
+GROUP_BOT, CHANNEL_BOT = 1087968824, 136817688
 GIFTS = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription", "gifts_from_channels")
 UNGRANTED = (
     *("can_be_edited", "is_anonymous", "can_manage_video_chats", "can_restrict_members"),
@@ -41,6 +42,7 @@ class Forums(Chats):
     def __init__(self, token):
         super().__init__(token)
         self._groups = {}
+        self._private_topics = {}  # by user and thread
 
     def forum(
         self,
@@ -88,6 +90,29 @@ class Forums(Chats):
                 user_id, text, chat=self._chats[group_id], **{"first_name": "Staff"} | in_topic | fields
             )
 
+    def say_as_chat(self, sender_chat, group_id, thread_id, text, **fields):
+        """Write as a channel, or as the group itself, as an anonymous administrator does."""
+        stand_in = GROUP_BOT if sender_chat["id"] == group_id else CHANNEL_BOT
+        sender = {
+            "from": {"id": stand_in, "is_bot": True, "first_name": "Channel"},
+            "sender_chat": sender_chat,
+        }
+        return self.say_in_topic(stand_in, group_id, thread_id, text, **sender | fields)
+
+    def private_topic(self, user_id, name="Orders"):
+        """Start a topic in a private chat, and return the fields that each of its messages has."""
+        with self._changed:
+            self.has_topics_enabled = True
+            thread = {"message_thread_id": self._message_ids[None, user_id] + 1, "is_topic_message": True}
+            about = {"name": name, "icon_color": ICON_COLOR}
+            topic = Topic(name, self.say(user_id, None, forum_topic_created=about, **thread))
+            self._private_topics[user_id, thread["message_thread_id"]] = topic
+            return topic.fields
+
+    def delete_private_topic(self, user_id, thread_id):
+        with self._changed:
+            del self._private_topics[user_id, thread_id]
+
     def close_topic(self, group_id, thread_id, user_id=ADMIN_ID):
         with self._changed:
             topic = self._groups[group_id].topics[thread_id]
@@ -107,12 +132,15 @@ class Forums(Chats):
 
     def _topic_fields(self, chat_id, thread_id):
         """What a message gets for being sent to this thread."""
+        if thread_id is not None and chat_id > 0 and self.has_topics_enabled:
+            if (chat_id, thread_id) not in self._private_topics:
+                raise failure("message thread not found")
+            return self._private_topics[chat_id, thread_id].fields
         if thread_id is None or chat_id not in self._groups or not self._chats[chat_id].get("is_forum"):
             return {}
         if (topic := self._groups[chat_id].topics.get(thread_id)) is None:
             raise failure("message thread not found")
-        if topic.closed:
-            raise failure("TOPIC_CLOSED")
+        # A topic's creator can post in it even when it is closed, and the bot has created them all.
         return topic.fields
 
     def _known_chat(self, chat_id):

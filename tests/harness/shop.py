@@ -71,6 +71,7 @@ class Shop(ExitStack):
     def __init__(self, telegram, store, clock, folder):
         super().__init__()
         self.telegram = telegram
+        telegram.seconds = lambda: clock().timestamp()
         self.store = store
         self.clock = clock
         self._folder = folder

@@ -7,7 +7,7 @@ from deskwren.knowledge.orders import verified_orders
 from deskwren.memory.bank import current_facts
 from deskwren.memory.facts.wording import fact_lines
 from deskwren.settings import Settings
-from deskwren.text import head, one_line, utf16_length
+from deskwren.text import head, one_line, quoted, utf16_length, without_bidi
 from deskwren_prompts import say
 from deskwren_storage.cases import Case
 from deskwren_storage.records import Kind, Mark, Message
@@ -41,7 +41,7 @@ def card(tx: Transaction, chat: str, settings: Settings) -> str:
     ]
     case = tx.cases.latest(chat)
     heading = [title_of(tx, chat), *([_standing(tx, case, language)] if case else [])]
-    return "\n\n".join(["\n".join(heading), *blocks])
+    return without_bidi("\n\n".join(["\n".join(heading), *blocks]))
 
 
 def title_of(tx: Transaction, chat: str) -> str:
@@ -54,7 +54,7 @@ def title_of(tx: Transaction, chat: str) -> str:
 def spoken_line(message: Message, language: str) -> str:
     speaker = "bot" if Mark.AUTOMATIC in message.marks else message.role.value
     text = say(language, "forwarded", text=message.text) if Mark.FORWARDED in message.marks else message.text
-    return say(language, "labelled", label=say(language, f"speaker_{speaker}"), value=text)
+    return say(language, "labelled", label=say(language, f"speaker_{speaker}"), value=quoted(text))
 
 
 def _standing(tx: Transaction, case: Case, language: str) -> str:

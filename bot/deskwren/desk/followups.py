@@ -6,6 +6,7 @@ from datetime import timedelta
 from deskwren.desk.handoff import Desk
 from deskwren.desk.stats import figures, report
 from deskwren.desk.wording import how_long
+from deskwren.text import quoted
 from deskwren_storage.cases import Case, Reason
 from deskwren_storage.state import SHOP
 from deskwren_storage.store import Transaction
@@ -21,7 +22,9 @@ def follow_up(desk: Desk, tx: Transaction) -> None:
             if tx.cases.current(promise.chat) is None:
                 desk.open(tx, promise.chat, Reason.PROMISED)
             desk.line.show_case(tx, promise.chat)
-            desk.line.tell_staff(tx, promise.chat, desk.staff_words("staff_promise_due", text=promise.text))
+            desk.line.tell_staff(
+                tx, promise.chat, desk.staff_words("staff_promise_due", text=quoted(promise.text))
+            )
     for case in tx.cases.needing_attention(_BATCH):
         if case.raise_at and case.raise_at <= tx.now:
             _raise(desk, tx, case)

@@ -107,17 +107,28 @@ class Desk:
     # The staff's side
 
     def take(self, tx: Transaction, chat: str) -> None:
+        self._pick_up(tx, chat)
+        self.line.show_case(tx, chat)
+
+    def _pick_up(self, tx: Transaction, chat: str) -> None:
         case = tx.cases.current(chat) or tx.cases.open(chat, Reason.TAKEN)
         picked_up_at, idle_at = case.picked_up_at or tx.now, self._idle_at(tx.now)
         tx.cases.save(
             replace(case, silent=True, picked_up_at=picked_up_at, raise_at=None, raises=0, idle_at=idle_at)
         )
+
+    def staff_wrote(self, tx: Transaction, chat: str) -> None:
+        """The bot falls silent at once. Memory and the card wait for `delivered` or `not_delivered`."""
+        tx.promises.keep_the_bots(chat)
+        self._pick_up(tx, chat)
+
+    def delivered(self, tx: Transaction, chat: str, text: str) -> None:
+        self._recorder.append(tx, chat, Message(Role.AGENT, text))
         self.line.show_case(tx, chat)
 
-    def staff_wrote(self, tx: Transaction, chat: str, text: str) -> None:
-        self._recorder.append(tx, chat, Message(Role.AGENT, text))
-        tx.promises.keep_the_bots(chat)
-        self.take(tx, chat)
+    def not_delivered(self, tx: Transaction, chat: str, cause: str) -> None:
+        self.line.show_case(tx, chat)
+        self.line.tell_staff(tx, chat, self.staff_words("staff_not_delivered", cause=cause))
 
     def owner_wrote(self, tx: Transaction, chat: str, message: Message) -> None:
         """The owner has typed in their own account. That opens no case: the bot steps back for a while."""

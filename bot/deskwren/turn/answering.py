@@ -1,6 +1,7 @@
 """A turn: remember the burst, gather what bears on it, make one model call, commit the reply."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 
 from deskwren.cues import has_cue, is_small_talk, sentence_with
@@ -8,7 +9,7 @@ from deskwren.desk import alerts
 from deskwren.desk.handoff import Desk
 from deskwren.memory import revising
 from deskwren.memory.bank import MemoryBank
-from deskwren.text import one_line
+from deskwren.text import one_line, quoted
 from deskwren.turn.brief import Brief, Briefing
 from deskwren.turn.burst import Burst, Delivery, Reply
 from deskwren.turn.draft import Draft
@@ -71,29 +72,36 @@ class Answerer:
             bool(one.source and not tx.messages.with_source(chat, one.source)) for one in burst.messages
         ):
             tx.limits.count_messages(chat, new)
-        stored = [recorder.append(tx, chat, message) for message in burst.messages]
+        stored = [recorder.append(tx, chat, _after_the_last(tx, chat, message)) for message in burst.messages]
         if stored:
             tx.contacts.heard_from(chat, burst.contact)
         for message in stored:
-            if file := burst.files.get(message.source):
-                tx.attachments.add(chat, message, file)
+            if files := burst.files.get(message.source):
+                tx.attachments.add(chat, message, *files)
         for usage in burst.usages:
             tx.usage.add("voice", usage)
         for source, text in burst.edits:
             edited = revising.edit(tx, recorder, chat, source, text)
-            if edited and any(message.id == edited.id for message in stored):
+            if edited is None:
+                continue
+            tx.limits.count_messages(chat, 1)
+            if any(message.id == edited.id for message in stored):
                 stored = [edited if message.id == edited.id else message for message in stored]
-            elif edited:
-                self.desk.note_change(tx, chat, self.desk.staff_words("staff_edited", text=edited.text))
+            elif not is_flooding(tx, self.desk.settings, chat):
+                self.desk.note_change(
+                    tx, chat, self.desk.staff_words("staff_edited", text=quoted(edited.text))
+                )
         return replace(burst, messages=stored)
 
     def _instead_of_an_answer(self, tx: Transaction, brief: Brief) -> str | None:
         burst, chat = brief.burst, brief.burst.chat
-        if not burst.messages or not burst.answerable:
+        if not burst.answerable:
             return ""
         # Before anything is passed to staff: all chats share their group's allowance of messages.
         if is_flooding(tx, self.desk.settings, chat):
             return flood_notice(tx, chat)
+        if not burst.messages:
+            return ""
         if (held := self.desk.hold(tx, chat, burst.messages)) is not None:
             return held
         if sentence_with("person", burst.own_words):
@@ -144,6 +152,14 @@ class Answerer:
         if self.drafter.model and self.bank.fold_before(tx, chat):
             tx.summaries.mark_due(chat)
         return reply
+
+
+def _after_the_last(tx: Transaction, chat: str, message: Message) -> Message:
+    """A turn knows its own facts by their time, so a late message must share none with an older one."""
+    last = tx.messages.last(chat, 1) if message.at else []
+    if message.at and last and last[0].at:
+        return replace(message, at=max(message.at, last[0].at + timedelta(microseconds=1)))
+    return message
 
 
 def _found_no_article(brief: Brief) -> bool:

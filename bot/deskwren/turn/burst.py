@@ -41,8 +41,8 @@ class Burst:
     pointed_at: Sequence[str] = ()
     """What the messages reply to or quote. Like the pictures, it is for this turn only."""
     pictures: Sequence[bytes] = ()
-    files: Mapping[str | None, Payload] = field(default_factory=dict)
-    """By its message's source, what the channel needs in order to show staff an original."""
+    files: Mapping[str | None, Sequence[Payload]] = field(default_factory=dict)
+    """By its message's source, what the channel needs in order to show staff the originals."""
     apologies: Sequence[Apology] = ()
     usages: Sequence[Usage] = ()
     """What it cost to transcribe."""

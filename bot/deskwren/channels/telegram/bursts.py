@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deskwren.channels.telegram.commands.registry import is_for_the_model
+from deskwren.channels.telegram.content import originals_of, text_of, words_of
 from deskwren.channels.telegram.intake import SPLIT_PASTE_CHARACTERS
-from deskwren.channels.telegram.media import in_words, original_of
 from deskwren.channels.telegram.senses import Senses
-from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update, text_of
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
 from deskwren.channels.telegram.visit import Visit
 from deskwren.memory.turns import as_read
-from deskwren.text import storable
 from deskwren.turn.burst import Burst
 from deskwren_storage.queues import Entry, Payload
 from deskwren_storage.records import Mark, Message, Role
@@ -32,13 +32,14 @@ def gather(visit: Visit, waiting: Sequence[Entry]) -> tuple[Visit, list[Incoming
 
 
 def _continues(visit: Visit, last: Incoming, following: Incoming) -> bool:
-    if not following.is_dialogue or following.connection != last.connection:
+    if not is_for_the_model(following, visit.shop.settings):
+        return False
+    if (following.connection, following.thread_id) != (last.connection, last.thread_id):
         return False
     if visit.by_admin and following.replied_to:
         # It may be an answer to a notice about a customer.
         return False
-    album = following.message.get("media_group_id")
-    same_whole = (album and album == last.message.get("media_group_id")) or len(
+    same_whole = (following.album and following.album == last.album) or len(
         last.text
     ) >= SPLIT_PASTE_CHARACTERS
     return bool(same_whole or visit.shop.settings.burst_seconds)
@@ -47,22 +48,27 @@ def _continues(visit: Visit, last: Incoming, following: Incoming) -> bool:
 async def read_burst(visit: Visit, run: Sequence[Incoming]) -> Burst:
     bot_id, senses = visit.shop.bot.id, Senses(visit)
     new = [incoming for incoming in run if not incoming.is_edit]
-    messages, files = [], dict[str | None, Payload]()
+    messages, files = [], dict[str | None, list[Payload]]()
     for incoming in new:
         heard = await senses.take_in(incoming)
         marks = {Mark.VOICE: bool(heard), Mark.FORWARDED: incoming.forwarded}
         text = f"{heard} {incoming.text}".strip() if heard else as_remembered(incoming.message)
         source = incoming.source(bot_id)
         messages.append(
-            Message(Role.CUSTOMER, text, source=source, marks=frozenset(filter(marks.get, marks)))
+            Message(
+                Role.CUSTOMER,
+                text,
+                visit.sent_earlier(incoming),
+                source=source,
+                marks=frozenset(filter(marks.get, marks)),
+            )
         )
-        if original := original_of(incoming.message):
-            files[source] = original
+        files[source] = originals_of(incoming.message)
     return Burst(
         visit.chat,
         messages,
         visit.contact,
-        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if is_rewording(one)],
+        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if one.is_rewording],
         pointed_at=list(dict.fromkeys(filter(None, [await _pointed_at(visit, one) for one in new]))),
         pictures=senses.pictures,
         files=files,
@@ -75,21 +81,16 @@ async def read_burst(visit: Visit, run: Sequence[Incoming]) -> Burst:
 
 def as_remembered(message: Payload) -> str:
     nothing = "[empty message]" if "text" in message else "[unsupported message]"
-    return f"{in_words(message)} {text_of(message)}".strip() or nothing
-
-
-def is_rewording(incoming: Incoming) -> bool:
-    """A new caption must not replace what was heard, and a live location edits itself every few seconds."""
-    return incoming.is_edit and incoming.message.keys().isdisjoint({"voice", "audio", "location"})
+    return words_of(message) or nothing
 
 
 async def _pointed_at(visit: Visit, incoming: Incoming) -> str:
     if quote := incoming.message.get("quote"):
-        return storable(quote.get("text", ""))
+        return text_of(quote)
     replied_to = incoming.replied_to
     if not replied_to:
-        return ""
+        return words_of(incoming.message.get("external_reply", {}))
     # Only the transcript knows what a voice message said.
     source = incoming.source(visit.shop.bot.id, replied_to["message_id"])
     stored = await visit.shop.store.read(lambda tx: tx.messages.with_source(visit.chat, source))
-    return as_read(stored) if stored else f"{in_words(replied_to)} {text_of(replied_to)}".strip()
+    return as_read(stored) if stored else words_of(replied_to)

@@ -33,7 +33,7 @@ def explained() -> Iterator[None]:
         raise Undeliverable(f"the group has a new id: set DESKWREN_STAFF_GROUP={error.new_chat_id}") from None
     except (BadRequest, Forbidden) as error:
         raise Undeliverable(error.message) from None
-    except (TelegramError, KeyError, TypeError) as error:
+    except TelegramError as error:
         # The library files HTTP 413 under network errors, but no retry makes a file smaller.
         if "entity too large" in str(error).lower():
             raise Undeliverable("it is larger than Telegram accepts") from None
@@ -53,6 +53,17 @@ class Calls:
 
     async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
         """Send text or a file, and return the new message's id."""
+        try:
+            return await self._post(chat_id, payload, thread_id)
+        except Undeliverable as error:
+            # A customer can delete the topic in which they wrote.
+            if chat_id < 0 or "thread_id" not in payload or not says(error, "thread not found", "topic_"):
+                raise
+        with explained():
+            text = payload.get("fallback", payload.get("text"))
+            return (await self._send(chat_id, None, payload | {"thread_id": None}, text)).message_id
+
+    async def _post(self, chat_id: int, payload: Payload, thread_id: int | None) -> int:
         text = payload.get("text")
         async with self._paced(chat_id):
             if entities := MessageEntity.de_list(payload.get("entities", [])):
@@ -91,7 +102,12 @@ class Calls:
     async def upload(self, chat_id: int, payload: Payload, name: str, data: bytes) -> None:
         async with self._paced(chat_id):
             await self.bot.send_document(
-                chat_id, data, payload["text"], filename=name, business_connection_id=_connection(payload)
+                chat_id,
+                data,
+                payload["text"],
+                filename=name,
+                message_thread_id=payload.get("thread_id"),
+                business_connection_id=_connection(payload),
             )
 
     async def edit(self, chat_id: int, message_id: int, text: str) -> None:

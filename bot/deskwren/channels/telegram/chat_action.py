@@ -29,10 +29,11 @@ async def _keep_typing(visit: Visit) -> None:
         # It is a courtesy: when many chats wait at once, replies matter more, and it is left out.
         if not visit.shop.typing_slots.locked():
             async with visit.shop.typing_slots:
-                with suppress(TelegramError, KeyError):
+                with suppress(TelegramError):
                     await visit.shop.bot.send_chat_action(
                         visit.incoming.chat_id,
                         ChatAction.TYPING,
+                        message_thread_id=visit.incoming.thread_id,
                         business_connection_id=visit.incoming.connection,
                     )
         await asyncio.sleep(_EVERY_SECONDS)

@@ -7,13 +7,14 @@ from functools import partial
 
 from telegram.error import TelegramError
 
-from deskwren.channels.telegram import business
+from deskwren.channels.telegram import business, staff_messages
 from deskwren.channels.telegram.bursts import gather, read_burst
 from deskwren.channels.telegram.chat_action import typing_shown
 from deskwren.channels.telegram.commands import business_chat, registry, staff
 from deskwren.channels.telegram.intake import Intake
 from deskwren.channels.telegram.outgoing import as_text, queue
-from deskwren.channels.telegram.updates import Command, Incoming, Press, read_update
+from deskwren.channels.telegram.staff_sender import TOPIC_CLOSED
+from deskwren.channels.telegram.updates import MISSHAPEN, Command, Incoming, Press, read_update
 from deskwren.channels.telegram.visit import Shop, Visit
 from deskwren.desk.handoff import Desk
 from deskwren.memory.bank import language_of
@@ -45,12 +46,21 @@ async def handle(shop: Shop, claim: Claim, waiting: Sequence[Entry]) -> None:
         return await business_chat.deleted(visit)
 
     if visit.in_topic or visit.by_admin or not incoming.is_dialogue:
-        visit = await shop.store.read(partial(_placed, visit))
-    if incoming.is_dialogue and not visit.about:
+        visit = await shop.store.read(partial(_placed, visit, waiting[1:]))
+    if not visit.about and registry.is_for_the_model(incoming, shop.settings):
         return await _converse(*gather(visit, waiting))
     if incoming.press:
         return await _press(visit, incoming.press)
-    if incoming.is_edit or incoming.by_bot or not incoming.has_content:
+    if visit.in_topic and "forum_topic_closed" in incoming.message:
+        return await visit.commit(lambda tx: tx.state.set(visit.about, TOPIC_CLOSED, "yes"))
+    if visit.about and incoming.is_rewording:
+        return await staff.edited(visit)
+    if (
+        incoming.is_edit
+        or incoming.by_bot
+        or not incoming.has_content
+        or _greeted_later(incoming, waiting[1:])
+    ):
         return await visit.commit()
     return await (_command(visit, incoming.command) if incoming.command else staff.write_to_customer(visit))
 
@@ -65,7 +75,19 @@ def report_aside(desk: Desk, tx: Transaction, chat: str, entry: Entry) -> None:
     about = chat.removeprefix(STAFF_SIDE)
     desk.line.alert(tx, desk.staff_words("alert_set_aside", chat=about, entry=entry.id))
     if about == chat and "message" in entry.payload:
-        queue(tx, chat, as_text(say(language_of(tx, chat), "turn_failed")))
+        thread_id = entry.payload["message"].get("message_thread_id")
+        queue(tx, chat, as_text(say(language_of(tx, chat), "turn_failed")), thread_id=thread_id)
+
+
+def _greeted_later(incoming: Incoming, behind: Sequence[Entry]) -> bool:
+    """A customer who gets no answer taps Start again and again, and should then be greeted once."""
+    command = incoming.command
+    for entry in behind if command and command.name == "start" else ():
+        with suppress(*MISSHAPEN):
+            later = read_update(entry.payload)
+            if later and later.kind == incoming.kind and later.command == command:
+                return True
+    return False
 
 
 async def _converse(visit: Visit, run: Sequence[Incoming]) -> None:
@@ -73,15 +95,17 @@ async def _converse(visit: Visit, run: Sequence[Incoming]) -> None:
         await visit.shop.answerer.answer(await read_burst(visit, run), visit)
 
 
-def _placed(visit: Visit, tx: Transaction) -> Visit:
+def _placed(visit: Visit, behind: Sequence[Entry], tx: Transaction) -> Visit:
     """Work out which customer staff are acting on, if any, and the language to answer in."""
     incoming, about = visit.incoming, None
     if visit.in_topic:
         about = visit.chat.removeprefix(STAFF_SIDE)
-    elif visit.by_admin and incoming.replied_to:
-        about = tx.topics.chat_of_post(incoming.chat_id, incoming.replied_to["message_id"])
+    elif visit.by_admin and not incoming.press:
+        about = staff_messages.chat_concerned(tx, incoming)
     if about:
-        return replace(visit, about=about, language=visit.shop.settings.staff_language)
+        written = incoming.kind == "message" and incoming.has_content
+        private = written and staff_messages.is_private(tx, incoming, behind)
+        return replace(visit, about=about, private=private, language=visit.shop.settings.staff_language)
     return replace(visit, language=language_of(tx, visit.chat, incoming.language_hint))
 
 

@@ -1,11 +1,13 @@
 """Which updates enter the inbox, behind which others they wait, and for how long."""
 
+import json
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deskwren.channels.telegram import business
-from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS
+from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, is_for_the_model
 from deskwren.channels.telegram.outgoing import as_text
 from deskwren.channels.telegram.scrubbing import without_cards
 from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
@@ -14,6 +16,7 @@ from deskwren.settings import Settings
 from deskwren_prompts import say
 from deskwren_storage.chats import STAFF_SIDE, UNREADABLE
 from deskwren_storage.queues import Payload
+from deskwren_storage.state import SHOP
 from deskwren_storage.store import Transaction
 
 # Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
@@ -29,9 +32,20 @@ class Intake:
     username: str
     settings: Settings
 
+    def note_bot(self, tx: Transaction) -> None:
+        """A new bot counts its messages from 1, so a reply to one would find the customer of an old post."""
+        earlier = tx.state.get(SHOP, "bot")
+        if tx.state.set(SHOP, "bot", str(self.bot_id)) and earlier:
+            tx.topics.forget_posts_to_admins()
+
     def keep(self, updates: Sequence[Payload], tx: Transaction) -> None:
         for update in updates:
-            source = f"{self.bot_id}:{update['update_id']}"
+            number = f"{self.bot_id}:{update['update_id']}"
+            # An earlier deskwren knew an update by its number alone.
+            if tx.sources.in_inbox(number):
+                continue
+            # Telegram can use a number again after the token changes. Only the same content is a repeat.
+            source = f"{number}:{zlib.crc32(json.dumps(update, sort_keys=True).encode()):x}"
             try:
                 self.take(tx, update, source)
             except MISSHAPEN:
@@ -45,9 +59,16 @@ class Intake:
             business.remember(tx, update["business_connection"])
         elif incoming := read_update(update):
             if line := self._line_for(tx, incoming):
-                quiet = 0 if line.startswith(STAFF_SIDE) else self._quiet_seconds(incoming)
-                update = without_cards(tx, line, update, self.settings.order_pattern)
-                tx.inbox.add(line, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT)
+                quiet = self._quiet_seconds(line, incoming)
+                update = {"received_by": self.bot_id} | without_cards(
+                    tx, line, update, self.settings.order_pattern
+                )
+                is_new = tx.inbox.add(
+                    line, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT
+                )
+                if is_new and incoming.kind == "message" and not line.startswith(STAFF_SIDE):
+                    # A message's id can be used again too, and the newest message is the one that it means.
+                    tx.sources.release(line, incoming.source(self.bot_id))
                 if incoming.is_deletion and tx.inbox.waiting(STAFF_SIDE + line):
                     # The message may be the owner's, and still be waiting in the other line.
                     tx.inbox.add(STAFF_SIDE + line, update, f"{source}:staff")
@@ -66,19 +87,17 @@ class Intake:
                 return None
         if message["chat"]["type"] == "private":
             return f"{STAFF_SIDE if incoming.by_owner else ''}{incoming.chat_id}"
-        if (
-            incoming.chat_id == self.settings.staff_group
-            and message.get("is_topic_message")
-            and not incoming.is_edit
-        ):
+        if incoming.chat_id == self.settings.staff_group and message.get("is_topic_message"):
             chat = tx.topics.chat_in(incoming.chat_id, message["message_thread_id"])
             return chat and STAFF_SIDE + chat
         return None
 
-    def _quiet_seconds(self, incoming: Incoming) -> float:
-        if not incoming.is_dialogue:
+    def _quiet_seconds(self, line: str, incoming: Incoming) -> float:
+        if line.startswith(STAFF_SIDE):
+            return _PARTS_SECONDS if incoming.album else 0
+        if not is_for_the_model(incoming, self.settings):
             return 0
-        in_parts = "media_group_id" in incoming.message or len(incoming.text) >= SPLIT_PASTE_CHARACTERS
+        in_parts = incoming.album or len(incoming.text) >= SPLIT_PASTE_CHARACTERS
         return max(self.settings.burst_seconds, _PARTS_SECONDS if in_parts else 0)
 
     def _is_addressed_in_group(self, incoming: Incoming) -> bool:

@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
 
 from deskwren.channels.telegram.outgoing import MESSAGE_LIMIT, Keyboard, as_text, buttons, queue
 from deskwren.desk.card import spoken_line
+from deskwren.desk.wording import how_long
+from deskwren.text import QUOTE_MARK, without_bidi
+from deskwren_prompts import say
 from deskwren_storage.cases import Case
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.queues import Payload
@@ -12,7 +17,9 @@ from deskwren_storage.records import Message
 from deskwren_storage.store import Transaction
 
 RATING = "rating"
+THREAD = "thread"
 _MOST_FILES = 10
+_LONG_AGO = timedelta(minutes=10)
 _RATING_SECONDS = 7 * 24 * 3600
 # In private, each post is headed by the customer's name.
 _STAFF_LIMIT = MESSAGE_LIMIT - 130
@@ -28,10 +35,18 @@ class TelegramLine:
             queue(tx, STAFF_SIDE + chat, tx.attachments.take(chat, _MOST_FILES))
 
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
-        self.tell_staff(tx, chat, "\n".join(spoken_line(message, self.language) for message in messages))
+        lines = [spoken_line(message, self.language) for message in messages]
+        if messages and (sent_at := messages[0].at) and tx.now - sent_at > _LONG_AGO:
+            lines.insert(0, say(self.language, "staff_sent_ago", age=how_long(tx.now - sent_at)))
+        self.tell_staff(tx, chat, "\n".join(lines))
 
     def tell_staff(self, tx: Transaction, chat: str, text: str) -> None:
-        post_for_staff(tx, chat, text)
+        parts = as_text(without_bidi(text), limit=_STAFF_LIMIT)
+        # A customer's long line goes on in the next post, where it must not pass for a line of ours.
+        for before, part in pairwise(parts):
+            if not before["text"].endswith("\n"):
+                part["text"] = QUOTE_MARK + part["text"]
+        queue(tx, STAFF_SIDE + chat, parts, plain=True)
 
     def alert(self, tx: Transaction, text: str) -> None:
         post_for_staff(tx, "", text)
@@ -45,12 +60,21 @@ class TelegramLine:
         send_to_customer(tx, case.chat, as_text(text, buttons(offer, stars)))
 
 
-def post_for_staff(tx: Transaction, chat: str, text: str, keyboard: Keyboard = ()) -> None:
-    queue(tx, STAFF_SIDE + chat, as_text(text, keyboard, _STAFF_LIMIT), plain=True)
+def post_for_staff(
+    tx: Transaction, chat: str, text: str, keyboard: Keyboard = (), *, private: bool = False
+) -> None:
+    queue(
+        tx,
+        STAFF_SIDE + chat,
+        as_text(without_bidi(text), keyboard, _STAFF_LIMIT),
+        plain=True,
+        private=private,
+    )
 
 
 def send_to_customer(
     tx: Transaction, chat: str, parts: Sequence[Payload], *, from_staff: bool = False
 ) -> None:
     """It goes the way that the customer last wrote."""
-    queue(tx, chat, parts, route=tx.contacts.get(chat).route, from_staff=from_staff)
+    route, thread_id = tx.contacts.get(chat).route, int(tx.state.get(chat, THREAD) or 0)
+    queue(tx, chat, parts, route=route, thread_id=thread_id, from_staff=from_staff)

@@ -24,7 +24,7 @@ async def publish_menus(bot: Bot, settings: Settings) -> None:
             # Telegram knows no chat with an admin who has yet to write to the bot.
             with suppress(BadRequest, Forbidden):
                 await _publish(bot, names, BotCommandScopeChat(chat_id))
-    except (TelegramError, KeyError):
+    except TelegramError:
         log.warning("Telegram did not take the command menu; the commands work without it.")
 
 

@@ -9,6 +9,7 @@ from deskwren_storage.queues import Payload
 from deskwren_storage.store import Transaction
 
 MESSAGE_LIMIT = 4096
+CAPTION_LIMIT = 1024
 
 Keyboard = Sequence[Sequence[tuple[str, str]]]
 """Rows of buttons, each with its label and its callback data."""

@@ -19,7 +19,7 @@ from deskwren.channels.telegram.connection import (
 )
 from deskwren.channels.telegram.intake import Intake
 from deskwren.channels.telegram.updates import UPDATE_KINDS
-from deskwren.logs import Complaints
+from deskwren.logs import Complaints, describe
 from deskwren_storage.errors import StorageError
 from deskwren_storage.queues import Payload
 from deskwren_storage.store import Store
@@ -35,9 +35,12 @@ async def poll(
 ) -> None:
     """Run until cancelled, or until Telegram refuses the token."""
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
-    offset = None
+    offset, bot_noted = None, False
     while True:
         try:
+            if not bot_noted:
+                await store.write(intake.note_bot)
+                bot_noted = True
             updates = await _fetch(bot, offset)
             if updates:
                 await store.write(partial(intake.keep, updates))
@@ -66,6 +69,8 @@ async def _fetch(bot: Bot, offset: int | None) -> list[Payload]:
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, KeyError | TypeError):
+        return f"Updates cannot be taken in because of a fault in deskwren: {describe(error)}."
     if isinstance(error, StorageError):
         return str(error)
     if isinstance(error, Conflict) and "webhook" in error.message.lower():

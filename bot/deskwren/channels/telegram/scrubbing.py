@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from deskwren.channels.telegram.content import entities_field, files_in, linked_text, text_of
 from deskwren.channels.telegram.updates import read_update
 from deskwren.memory.cards import may_hold_card
 from deskwren.memory.masking import masked
@@ -20,18 +21,27 @@ def without_cards(
 ) -> Payload:
     """Every text is looked at, as a card can also stand in a quote, a reply or a file's name."""
 
+    def mask(text: str) -> str:
+        if not may_hold_card(text):
+            return text
+        return masked(tx, line.removeprefix(STAFF_SIDE), text, order_pattern, _waiting(tx, line))
+
     def scrub(value: Any) -> Any:
-        if isinstance(value, str) and may_hold_card(value):
-            return masked(tx, line.removeprefix(STAFF_SIDE), value, order_pattern, _waiting(tx, line))
+        if isinstance(value, str):
+            return mask(value)
         if isinstance(value, list):
             return [scrub(item) for item in value]
         if not isinstance(value, dict):
             return value
         clean = {name: item if _NOT_TYPED.fullmatch(name) else scrub(item) for name, item in value.items()}
-        for text, entities in (("text", "entities"), ("caption", "caption_entities")):
-            if clean.get(text) != value.get(text):
-                # Their offsets no longer fit the text.
-                clean.pop(entities, None)
+        for name, item in value.items():
+            if isinstance(item, str) and clean[name] != item and clean.pop(entities_field(value, name), None):
+                # The entities' offsets no longer fit, so their addresses move into the text.
+                clean[name] = mask(linked_text(value, name))
+        # A number can be split over styled runs, so a rich message is judged by its whole text.
+        if "rich_message" in value and may_hold_card(text := text_of(value)):
+            files = [{kind: [file] if kind == "photo" else file} for kind, file in files_in(clean)]
+            clean["rich_message"] = {"blocks": [{"type": "paragraph", "text": mask(text)}, *files]}
         return clean
 
     scrubbed: Payload = scrub(update)

@@ -3,8 +3,8 @@
 import logging
 from dataclasses import dataclass, field
 
+from deskwren.channels.telegram.content import WORDED_KINDS, files_in
 from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, download
-from deskwren.channels.telegram.media import file_in
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.channels.telegram.visit import Visit
 from deskwren.llm.model import ModelError
@@ -18,7 +18,6 @@ from deskwren_storage.usage import Usage
 _complaints = Complaints(logging.getLogger(__name__))
 
 MOST_PICTURES = 10
-_IN_WORDS = {"text", "contact", "location"}
 _PICTURE_TYPES = ("image/jpeg", "image/png", "image/webp")
 
 
@@ -32,15 +31,21 @@ class Senses:
 
     async def take_in(self, incoming: Incoming) -> str:
         """Return what was heard in the message, if anything."""
-        heard, message = "", incoming.message
-        kind, file = file_in(message) or ("", {})
-        if kind in ("voice", "audio"):
-            heard = await self._hear(file)
-        elif kind == "photo" or (kind == "document" and file.get("mime_type") in _PICTURE_TYPES):
-            await self._look(file)
-        elif _IN_WORDS.isdisjoint(message):
+        heard, files = "", files_in(incoming.message)
+        worded = not WORDED_KINDS.isdisjoint(incoming.message)
+        for kind, file in files:
+            # One recording of a message is heard, so that a rich message cannot multiply the cost.
+            if kind in ("voice", "audio") and not heard:
+                heard = await self._hear(file)
+            elif kind == "photo" or (kind == "document" and file.get("mime_type") in _PICTURE_TYPES):
+                await self._look(file)
+            else:
+                self.apologies.append(Apology.CANNOT_OPEN)
+        if "rich_message" in incoming.message and not incoming.text:
+            worded = False
+        if not (files or worded):
             self.apologies.append(Apology.CANNOT_OPEN)
-        self.found_words |= bool(heard or incoming.text.strip()) or not _IN_WORDS.isdisjoint(message)
+        self.found_words |= bool(heard or incoming.text.strip()) or worded
         return heard
 
     async def _hear(self, file: Payload) -> str:

@@ -1,6 +1,5 @@
 """Getting one outbox entry to staff: into the customer's topic, or else to each admin in private."""
 
-import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,15 +11,19 @@ from deskwren.desk.card import card, title_of
 from deskwren.desk.handoff import Desk
 from deskwren.errors import Undeliverable
 from deskwren.logs import Complaints
+from deskwren.text import digest
 from deskwren_storage.cases import Case
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.errors import ClaimLost
-from deskwren_storage.queues import Entry
+from deskwren_storage.queues import Entry, Payload
 from deskwren_storage.store import Store, Transaction
 from deskwren_storage.topics import Post, Topic
 
 _complaints = Complaints(logging.getLogger(__name__))
+
+TOPIC_CLOSED = "topic_closed"
+"""The name of a chat's marker which says that staff have closed its topic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,11 @@ class StaffSender:
     async def _topic(self, group: int) -> Topic:
         name, topics = await self.store.read(lambda tx: (title_of(tx, self._chat), tx.topics.of(self._chat)))
         topic = next((topic for topic in topics if topic.group_id == group), None)
+        if topic is not None and await self.store.read(partial(self._needs_reopening, group)):
+            # Telegram refuses this if the topic is open, or is gone.
+            with suppress(Undeliverable), explained():
+                await self.calls.bot.reopen_forum_topic(group, topic.thread_id)
+            await self._write(lambda tx: tx.state.unset(self._chat, TOPIC_CLOSED))
         if topic and topic.name == name:
             return topic
         if topic:
@@ -97,6 +105,15 @@ class StaffSender:
             raise
         return named
 
+    def _needs_reopening(self, group: int, tx: Transaction) -> bool:
+        """The bot can post in a closed topic, but staff would overlook it there and could not answer."""
+        case = tx.cases.current(self._chat)
+        if case is None:
+            return False
+        # A new case always tries: the notice of the closing may have expired while no worker ran.
+        is_new = tx.topics.post(self._chat, group, f"card:{case.id}") is None
+        return is_new or (self.entry.payload["op"] != "card" and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
+
     async def _mend(self, topic: Topic, error: Undeliverable) -> Topic:
         """No update says that a topic was deleted; a failed send is how we learn of it."""
         if says(error, "topic_closed"):
@@ -116,7 +133,7 @@ class StaffSender:
         if payload["op"] == "card":
             return
         if thread_id:
-            await self.calls.post(destination, payload, thread_id)
+            await self._post(destination, payload, thread_id)
             return
         # In private, a post is noted so that a reply finds its chat, and a retry skips those who have it.
         tag = f"entry:{self.entry.id}"
@@ -124,8 +141,14 @@ class StaffSender:
             if self._chat and "text" in payload:
                 title = await self.store.read(lambda tx: title_of(tx, self._chat))
                 payload = payload | {"text": f"{title}\n{payload['text']}"}
-            post = Post(await self.calls.post(destination, payload))
+            post = Post(await self._post(destination, payload, None))
             await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
+
+    async def _post(self, destination: int, payload: Payload, thread_id: int | None) -> int:
+        message_id = await self.calls.post(destination, payload, thread_id)
+        if payload.get("private"):
+            await self._write(lambda tx: tx.topics.mark_private(self._chat, destination, message_id))
+        return message_id
 
     async def _show_card(self, case: Case, destination: int, thread_id: int | None, *, refresh: bool) -> None:
         tag = f"card:{case.id}"
@@ -134,8 +157,7 @@ class StaffSender:
             return
         text = await self.store.read(partial(card, chat=self._chat, settings=self.desk.settings))
         text += "\n\n" + self.desk.staff_words("card_how_in_topic" if thread_id else "card_how_in_private")
-        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-        if shown and shown.digest == digest:
+        if shown and shown.digest == digest(text):
             return
         if shown and await self._edited(destination, shown, text):
             message_id = shown.message_id
@@ -144,7 +166,7 @@ class StaffSender:
                 destination, {"op": "text", "text": text, "plain": True}, thread_id
             )
         await self._write(
-            lambda tx: tx.topics.save_post(self._chat, destination, tag, Post(message_id, digest))
+            lambda tx: tx.topics.save_post(self._chat, destination, tag, Post(message_id, digest(text)))
         )
 
     async def _edited(self, destination: int, post: Post, text: str) -> bool:
@@ -157,7 +179,7 @@ class StaffSender:
     async def _posted(self, destination: int, tag: str) -> Post | None:
         return await self.store.read(lambda tx: tx.topics.post(self._chat, destination, tag))
 
-    async def _write(self, work: Callable[[Transaction], None]) -> None:
+    async def _write(self, work: Callable[[Transaction], object]) -> None:
         def unless_erased(tx: Transaction) -> None:
             tx.claims.require(self.claim)
             work(tx)

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from deskwren.channels.telegram.content import NOTICES, text_of
 from deskwren.text import storable
 from deskwren_storage.queues import Payload
 
 # Telegram's own command entity stops at a hyphen, so the raw text is matched.
 _COMMAND = re.compile(r"/([a-z][\w-]*)(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL | re.IGNORECASE)
-_CONTENT = {"text", "photo", "voice", "audio", "video", "video_note", "animation", "document", "sticker"}
-_CONTENT |= {"contact", "location", "poll", "dice", "story", "game", "paid_media", "checklist"}
 _MESSAGE_KINDS = ("message", "edited_message", "business_message", "edited_business_message")
 
 UPDATE_KINDS = [*_MESSAGE_KINDS, "callback_query", "business_connection", "deleted_business_messages"]
@@ -41,6 +41,8 @@ class Incoming:
     """With a press, the bot's own message that bears the button. A deletion has only a chat and ids."""
     sender: Payload
     press: Press | None = None
+    received_by: int | None = None
+    """The bot's id. The shop may have changed bots while the update waited."""
 
     @property
     def chat_id(self) -> int:
@@ -64,9 +66,23 @@ class Incoming:
 
     @property
     def by_bot(self) -> bool:
-        """An anonymous administrator is labelled a bot too, but writes in the group's own name."""
-        in_groups_name = self.message.get("sender_chat", {}).get("id") == self.chat_id
-        return bool(self.sender.get("is_bot")) and not in_groups_name
+        """Whoever writes as the group or as a channel is labelled a bot too, but is a person."""
+        return bool(self.sender.get("is_bot")) and "sender_chat" not in self.message
+
+    @property
+    def sent_at(self) -> datetime | None:
+        date = self.message.get("date")
+        return datetime.fromtimestamp(date, UTC) if date else None
+
+    @property
+    def album(self) -> str | None:
+        return self.message.get("media_group_id")
+
+    @property
+    def thread_id(self) -> int | None:
+        """Its topic, in a private chat with the bot that has topics."""
+        direct = self.message["chat"].get("type") == "private" and not self.connection
+        return self.message.get("message_thread_id") if direct else None
 
     @property
     def connection(self) -> str | None:
@@ -101,16 +117,23 @@ class Incoming:
     @property
     def has_content(self) -> bool:
         """False for Telegram's own notices, such as that a message was pinned."""
-        return bool(self.text) or not _CONTENT.isdisjoint(self.message)
+        return not self.is_deletion and (bool(self.text) or NOTICES.isdisjoint(self.message))
 
     @property
     def replied_to(self) -> Payload:
-        return self.message.get("reply_to_message") or {}
+        # In a topic, a message that replies to nothing points at the notice of the topic's creation.
+        message: Payload = self.message.get("reply_to_message") or {}
+        return {} if "forum_topic_created" in message else message
 
     @property
     def command(self) -> Command | None:
         match = None if self.press or self.forwarded else _COMMAND.fullmatch(self.text.strip())
         return Command(match[1].lower().replace("-", "_"), match[2], match[3] or "") if match else None
+
+    @property
+    def is_rewording(self) -> bool:
+        """A new caption must not replace what was heard, and a live location keeps editing itself."""
+        return self.is_edit and self.message.keys().isdisjoint({"voice", "audio", "location"})
 
     @property
     def is_dialogue(self) -> bool:
@@ -119,11 +142,8 @@ class Incoming:
 
     def source(self, bot_id: int, message_id: int | None = None) -> str:
         """Message ids are counted separately in the direct chat and in each Business chat."""
-        return f"telegram:{self.connection or bot_id}:{self.message_id if message_id is None else message_id}"
-
-
-def text_of(message: Payload) -> str:
-    return storable(message.get("text") or message.get("caption") or "")
+        counter = self.connection or self.received_by or bot_id
+        return f"telegram:{counter}:{self.message_id if message_id is None else message_id}"
 
 
 def read_update(update: Payload) -> Incoming | None:
@@ -132,4 +152,6 @@ def read_update(update: Payload) -> Incoming | None:
         token, _, choice = storable(query.get("data", "")).partition(":")
         return Incoming("callback_query", query["message"], query["from"], Press(query["id"], token, choice))
     kind = next((kind for kind in (*_MESSAGE_KINDS, "deleted_business_messages") if kind in update), None)
-    return Incoming(kind, update[kind], update[kind].get("from", {})) if kind else None
+    if kind is None:
+        return None
+    return Incoming(kind, update[kind], update[kind].get("from", {}), received_by=update.get("received_by"))

@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from telegram import Bot
 
+from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.business import Route
-from deskwren.channels.telegram.line import post_for_staff
+from deskwren.channels.telegram.line import THREAD, post_for_staff
 from deskwren.channels.telegram.markdown import formatted
 from deskwren.channels.telegram.outgoing import Keyboard, as_text, queue
 from deskwren.channels.telegram.updates import Incoming
@@ -17,17 +19,22 @@ from deskwren.desk.handoff import Desk
 from deskwren.llm.ears import Ears
 from deskwren.memory.bank import MemoryBank
 from deskwren.settings import Settings
+from deskwren.text import without_bidi
 from deskwren.turn.answering import Answerer
 from deskwren.turn.burst import Reply
 from deskwren_prompts import DEFAULT_LANGUAGE, say
 from deskwren_storage.chats import STAFF_SIDE
 from deskwren_storage.claims import Claim
 from deskwren_storage.contacts import Contact
+from deskwren_storage.mentions import ABOUT
 from deskwren_storage.offers import Offer
 from deskwren_storage.queues import Entry, Payload
 from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
+
+# Telegram gives whole seconds by its own clock, so ours dates a message that has not waited.
+_LATE = timedelta(minutes=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +58,8 @@ class Visit:
     language: str = DEFAULT_LANGUAGE
     about: str = ""
     """The customer's chat, when this is staff acting on it."""
+    private: bool = False
+    """Whether staff wrote it for each other. What the bot answers is then private too."""
     can_reply: bool = True
 
     @property
@@ -80,17 +89,40 @@ class Visit:
     def words(self, key: str, /, **values: object) -> str:
         return say(self.language, key, **values)
 
-    def answer(self, tx: Transaction, text: str, keyboard: Keyboard = ()) -> None:
-        """Answer where the update came from."""
+    def sent_earlier(self, incoming: Incoming) -> datetime | None:
+        """When it was sent, if it has waited."""
+        sent_at = incoming.sent_at
+        return sent_at if sent_at and self.shop.store.clock() - sent_at > _LATE else None
+
+    def answer(self, tx: Transaction, text: str, keyboard: Keyboard = (), about: Sequence[str] = ()) -> None:
+        """Answer where the update came from. An admin's answer is erased with any chat that it is about."""
         if self.in_topic:
-            post_for_staff(tx, self.about, text, keyboard)
+            post_for_staff(tx, self.about, text, keyboard, private=self.private)
+        elif self.by_admin:
+            marks: Payload = {ABOUT: [*about, self.about] if self.about else list(about)}
+            if self.private:
+                marks["private"] = self.about
+            self.send_back(tx, [part | marks for part in as_text(without_bidi(text), keyboard)])
         else:
             self.send_back(tx, as_text(text, keyboard))
 
     def send_back(self, tx: Transaction, parts: Sequence[Payload]) -> None:
         """A reply goes the way that its message came."""
         if self.can_reply:
-            queue(tx, str(self.incoming.chat_id), parts, route=self.contact.route)
+            queue(
+                tx,
+                str(self.incoming.chat_id),
+                parts,
+                route=self.contact.route,
+                thread_id=self.incoming.thread_id,
+            )
+
+    def note_thread(self, tx: Transaction) -> None:
+        """Staff's answers go to the topic in which the customer last wrote."""
+        if thread_id := self.incoming.thread_id:
+            tx.state.set(self.chat, THREAD, str(thread_id))
+        else:
+            tx.state.unset(self.chat, THREAD)
 
     def tell(self, tx: Transaction, key: str, /, **values: object) -> None:
         self.answer(tx, self.words(key, **values))
@@ -107,6 +139,8 @@ class Visit:
 
     def finish(self, tx: Transaction, reply: Reply) -> None:
         tx.inbox.settle(self.entries)
+        if not self.incoming.is_edit:
+            self.note_thread(tx)
         self.send_back(tx, formatted(reply.markdown, reply.plain) if reply.markdown else as_text(reply.plain))
 
     async def commit(self, work: Callable[[Transaction], object] = lambda tx: None) -> None:
@@ -116,6 +150,8 @@ class Visit:
             self.check(tx)
             tx.inbox.settle(self.entries)
             work(tx)
+            if self.private and tx.chats.exists(self.about):
+                staff_messages.record(tx, self.about, self.incoming, private=True)
 
         await self.shop.store.write(settling)
 

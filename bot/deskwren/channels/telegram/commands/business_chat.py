@@ -1,6 +1,6 @@
 """What the owner of a Business account does in a customer's chat, and what either side deletes there."""
 
-from deskwren.channels.telegram.bursts import as_remembered, is_rewording
+from deskwren.channels.telegram.bursts import as_remembered
 from deskwren.channels.telegram.visit import Visit, at_once
 from deskwren.memory import revising
 from deskwren_storage.records import Message, Role
@@ -11,10 +11,12 @@ from deskwren_storage.store import Transaction
 def owner_wrote(visit: Visit, tx: Transaction) -> None:
     incoming, shop = visit.incoming, visit.shop
     chat, source, text = str(incoming.chat_id), incoming.source(shop.bot.id), as_remembered(incoming.message)
-    if is_rewording(incoming):
+    if incoming.is_rewording:
         revising.edit(tx, shop.bank.recorder, chat, source, text)
     elif incoming.has_content and not incoming.is_edit:
-        shop.desk.owner_wrote(tx, chat, Message(Role.AGENT, text, source=source))
+        shop.desk.owner_wrote(
+            tx, chat, Message(Role.AGENT, text, visit.sent_earlier(incoming), source=source)
+        )
 
 
 @at_once

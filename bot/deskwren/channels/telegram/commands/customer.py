@@ -1,7 +1,7 @@
 """The commands that every customer has."""
 
 from deskwren.channels.telegram.commands.links import follow_link
-from deskwren.channels.telegram.media import in_words, original_of
+from deskwren.channels.telegram.content import in_words, originals_of
 from deskwren.channels.telegram.outgoing import Keyboard, buttons
 from deskwren.channels.telegram.visit import Visit, at_once
 from deskwren.memory.bank import current_facts
@@ -73,11 +73,13 @@ def remove_fact(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> Non
 def human(visit: Visit, tx: Transaction) -> None:
     tx.chats.ensure(visit.chat)
     tx.contacts.heard_from(visit.chat, visit.contact)
+    visit.note_thread(tx)
     if text := f"{in_words(visit.incoming.message)} {visit.argument}".strip():
-        message = Message(Role.CUSTOMER, text, source=visit.incoming.source(visit.shop.bot.id))
+        source = visit.incoming.source(visit.shop.bot.id)
+        message = Message(Role.CUSTOMER, text, visit.sent_earlier(visit.incoming), source=source)
         said = visit.shop.bank.recorder.append(tx, visit.chat, message)
-        if original := original_of(visit.incoming.message):
-            tx.attachments.add(visit.chat, said, original)
+        if originals := originals_of(visit.incoming.message):
+            tx.attachments.add(visit.chat, said, *originals)
         tx.limits.count_messages(visit.chat, 1)
         if not is_flooding(tx, visit.shop.settings, visit.chat):
             visit.shop.desk.follow(tx, visit.chat, [said])

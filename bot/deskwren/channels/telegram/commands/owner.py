@@ -8,6 +8,7 @@ from deskwren.desk.card import card, title_of
 from deskwren.desk.stats import figures, report
 from deskwren.desk.wording import how_long
 from deskwren.memory.finding import find_chats, who_is
+from deskwren.text import one_line
 from deskwren_storage.store import Transaction
 
 _LISTED = 20
@@ -32,13 +33,15 @@ def chats(visit: Visit, tx: Transaction) -> None:
         for title, listed in sections.items()
         if listed
     ]
-    visit.answer(tx, "\n\n".join(blocks) or visit.words("chats_none"))
+    shown = [chat for listed in sections.values() for chat, _ in listed[:_LISTED]]
+    visit.answer(tx, "\n\n".join(blocks) or visit.words("chats_none"), about=shown)
 
 
 @at_once
 def find(visit: Visit, tx: Transaction) -> None:
-    lines = [f"{chat}: {who_is(tx, chat)[:300]}" for chat in find_chats(tx, visit.argument)[:_LISTED]]
-    visit.answer(tx, "\n".join(lines) or visit.words("find_none"))
+    found = find_chats(tx, visit.argument)[:_LISTED]
+    lines = [one_line(f"{chat}: {who_is(tx, chat)[:300]}") for chat in found]
+    visit.answer(tx, "\n".join(lines) or visit.words("find_none"), about=found)
 
 
 async def memory(visit: Visit) -> None:
@@ -49,7 +52,7 @@ async def memory(visit: Visit) -> None:
 @at_once
 def _memory_of(visit: Visit, tx: Transaction) -> None:
     if tx.chats.exists(visit.argument):
-        visit.answer(tx, card(tx, visit.argument, visit.shop.settings))
+        visit.answer(tx, card(tx, visit.argument, visit.shop.settings), about=[visit.argument])
     else:
         visit.tell(tx, "no_such_chat", chat=visit.argument)
 

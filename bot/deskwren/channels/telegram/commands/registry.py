@@ -13,7 +13,9 @@ from deskwren.channels.telegram.commands import (
     staff,
 )
 from deskwren.channels.telegram.line import RATING
+from deskwren.channels.telegram.updates import Incoming
 from deskwren.channels.telegram.visit import Visit
+from deskwren.settings import Settings
 from deskwren_storage.offers import Offer
 
 Action = Callable[[Visit], Awaitable[None]]
@@ -56,3 +58,20 @@ CUSTOMER_BUTTONS: dict[str, Choose] = {
 }
 ADMIN_BUTTONS: dict[str, Choose] = {importing.CONFIRM: importing.confirm, importing.SETTLE: importing.settle}
 STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
+
+
+def is_for_the_model(incoming: Incoming, settings: Settings) -> bool:
+    """Dialogue is, and so is an unknown command that comes with more, such as `/order 1042 is late`."""
+    command = incoming.command
+    if command is None:
+        return incoming.is_dialogue
+    if command.name in CUSTOMER_COMMANDS or command.name in ADMIN_COMMANDS:
+        return False
+    if incoming.sender_id in settings.admins and not incoming.connection:
+        # An admin's file is meant to be loaded, so a mistyped caption is pointed out.
+        return (
+            bool(command.argument)
+            and command.name not in STAFF_COMMANDS
+            and "document" not in incoming.message
+        )
+    return bool(command.argument) or "text" not in incoming.message

@@ -1,0 +1,112 @@
+"""Which customer a staff message is about, and whether it is private.
+
+Both pass from a message to its replies, to the rest of its album, and to the rest of a split text.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from deskwren.channels.telegram.content import text_of, words_of
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.text import digest, utf16_length
+from deskwren_prompts import LANGUAGES, say
+from deskwren_storage.queues import Entry, Payload
+from deskwren_storage.store import Transaction
+from deskwren_storage.topics import Post
+
+# `/note: rude` and `/ note` are no commands to Telegram, but were never meant for the customer.
+# In a rich message, the placeholders of files can come first.
+_MEANT_AS_COMMAND = re.compile(r"(?:\[[a-z ]+\]|[\s\u200b-\u200f\u2060-\u2069\ufeff])*[/／]\s?[^\W\d]")
+_PRIVATE_NOTICES = ("staff_noted", "staff_commands", "staff_kept_private")
+# Telegram's apps cut a long text at a break in the second half of its 4,096 characters.
+_SHORTEST_PART = 2000
+_NEXT_PART_SECONDS = 30
+
+
+def chat_concerned(tx: Transaction, incoming: Incoming) -> str | None:
+    """For an admin's private chat, which has no topic to say so."""
+    own = [incoming.message_id] if incoming.is_edit else []
+    chats = (tx.topics.chat_of_post(incoming.chat_id, earlier) for earlier in own + _follows(tx, incoming))
+    return next(filter(None, chats), None)
+
+
+def meant_as_command(message: Payload) -> bool:
+    return _MEANT_AS_COMMAND.match(text_of(message)) is not None
+
+
+def is_private(tx: Transaction, incoming: Incoming, behind: Sequence[Entry]) -> bool:
+    """`behind` are the entries that wait after it: any part of an album can have the caption."""
+    earlier = [(incoming.chat_id, message_id) for message_id in _follows(tx, incoming)]
+    if "message_id" in (elsewhere := incoming.message.get("external_reply", {})):
+        earlier.append((elsewhere["chat"]["id"], elsewhere["message_id"]))
+    return (
+        any(tx.topics.is_private(*post) for post in earlier)
+        or any(map(meant_as_command, [incoming.message, *_rest_of_album(incoming, behind)]))
+        or _reads_as_private(incoming.replied_to)
+    )
+
+
+def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> None:
+    """Only ids are kept of a private message."""
+    place, message_id = incoming.chat_id, incoming.message_id
+    if private:
+        tx.topics.mark_private(chat, place, message_id)
+    else:
+        tx.topics.save_post(chat, place, f"said:{message_id}", Post(message_id, _wording(incoming)))
+    if incoming.album:
+        tx.topics.save_post(chat, place, f"album:{incoming.album}", Post(message_id))
+    goes_on = utf16_length(incoming.text) >= _SHORTEST_PART
+    until = str(incoming.message.get("date", 0) + _NEXT_PART_SECONDS) if goes_on else ""
+    tx.topics.save_post(chat, place, f"last:{incoming.sender_id}", Post(message_id, until))
+
+
+def reworded(tx: Transaction, chat: str, edit: Incoming) -> bool:
+    """Whether this edit changes what was passed on to the customer. The new wording is noted."""
+    tag, new = f"said:{edit.message_id}", Post(edit.message_id, _wording(edit))
+    if tx.topics.post(chat, edit.chat_id, tag) in (None, new):
+        return False
+    tx.topics.save_post(chat, edit.chat_id, tag, new)
+    return True
+
+
+def continues_album(tx: Transaction, incoming: Incoming) -> bool:
+    """Whether an earlier part of its album has been recorded."""
+    return _earlier_in_album(tx, incoming) is not None
+
+
+def _earlier_in_album(tx: Transaction, incoming: Incoming) -> Post | None:
+    if incoming.album is None:
+        return None
+    return tx.topics.post_before(incoming.chat_id, incoming.message_id, f"album:{incoming.album}")
+
+
+def _wording(incoming: Incoming) -> str:
+    return digest(words_of(incoming.message))
+
+
+def _follows(tx: Transaction, incoming: Incoming) -> list[int]:
+    """The ids of the messages that it replies to or continues."""
+    place, message_id = incoming.chat_id, incoming.message_id
+    found = [incoming.replied_to["message_id"]] if incoming.replied_to else []
+    if part := _earlier_in_album(tx, incoming):
+        found.append(part.message_id)
+    last = tx.topics.post_before(place, message_id, f"last:{incoming.sender_id}")
+    if last and last.digest and incoming.message.get("date", 0) <= int(last.digest):
+        found.append(last.message_id)
+    return found
+
+
+def _rest_of_album(incoming: Incoming, behind: Sequence[Entry]) -> list[Payload]:
+    parts = []
+    for entry in behind if incoming.album else ():
+        with suppress(*MISSHAPEN):
+            if (other := read_update(entry.payload)) and other.album == incoming.album:
+                parts.append(other.message)
+    return parts
+
+
+def _reads_as_private(message: Payload) -> bool:
+    """This covers what has no record, such as a notice that was sent just before the worker was killed."""
+    notices = (say(language, key) for language in LANGUAGES for key in _PRIVATE_NOTICES)
+    return bool(message) and (meant_as_command(message) or text_of(message) in notices)
