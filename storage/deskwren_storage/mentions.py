@@ -46,7 +46,7 @@ class Mentions(Repository):
             for state in ("waiting", "aside"):
                 for _, entry in self._entries("inbox", state, str(admin)):
                     message = entry.payload.get("message") or entry.payload.get("edited_message") or {}
-                    if (admin, message.get("reply_to_message", {}).get("message_id")) in posts:
+                    if (admin, (message.get("reply_to_message") or {}).get("message_id")) in posts:
                         found.append(entry)
         return found
 
@@ -56,7 +56,9 @@ class Mentions(Repository):
             + " AND chat = ?" * len(line),
             *line,
         )
+        # A damaged entry must not stop an erasure.
         return [
-            (chat, Entry(entry_id, json.loads(payload), attempts, moment(at)))
-            for chat, entry_id, payload, attempts, at in rows
+            (chat, Entry(entry_id, payload, attempts, moment(at)))
+            for chat, entry_id, stored, attempts, at in rows
+            if isinstance(payload := json.loads(stored), dict)
         ]

@@ -52,6 +52,10 @@ class BotServer(Double):
         """Answer the next calls with an error; with `times=None`, all until `heal()`."""
         self._add_fault(_matcher(method, chat_id), ApiError(status, description, parameters).response, times)
 
+    def answer_with(self, method, body):
+        """Answer the next call with this body and status 200, as something in between may."""
+        self._add_fault(_matcher(method, None), Response(200, body), 1)
+
     def drop(self, method, times=1, *, chat_id=None, delivered=False):
         """Hang up on the next calls. With `delivered`, they take effect first."""
         self._add_fault(_matcher(method, chat_id), Drop(delivered), times)

@@ -48,10 +48,10 @@ async def test_topic_messages_are_marked_and_those_in_general_are_not(telegram, 
     ]
 
 
-async def test_closed_and_missing_topics_take_no_message(telegram, bot, thread):
+async def test_the_bot_can_post_in_a_closed_topic_but_not_in_a_missing_one(telegram, bot, thread):
     await refused(bot.send_message(GROUP, "Hi", message_thread_id=1), "thread not found")
     telegram.close_topic(GROUP, thread)
-    await refused(bot.send_message(GROUP, "Hi", message_thread_id=thread), "topic_closed")
+    assert (await bot.send_message(GROUP, "Hi", message_thread_id=thread)).message_thread_id == thread
     telegram.delete_topic(GROUP, thread)
     await refused(bot.send_message(GROUP, "Hi", message_thread_id=thread), "thread not found")
     await refused(bot.close_forum_topic(GROUP, thread), "topic_id_invalid")

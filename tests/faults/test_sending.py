@@ -192,3 +192,21 @@ def test_a_send_that_outlasts_its_lease_is_not_made_twice_by_the_same_worker(sho
         bo.says("two")
     shop.settle()
     assert [call["chat_id"] for call in shop.telegram.attempts("sendMessage")].count(ana.id) == 1
+
+
+@pytest.mark.parametrize("body", [{"ok": False}, [], b"<html>Sign in</html>"])
+def test_a_200_with_no_result_is_an_outage(shop, logged, body):
+    shop.telegram.answer_with("sendMessage", body)
+    ana = shop.open().customer()
+    assert ana.says("/start").startswith("Hello")
+    assert logged("cannot be reached")
+
+
+def test_a_bug_in_sending_is_not_taken_for_an_outage(shop, logged):
+    ana = shop.customer()
+    with shop.store.writing() as tx:
+        tx.outbox.add(ana.chat, {"op": "media", "kind": "photo"})
+    shop.open().settle()
+    assert aside(shop) == [ana.chat]
+    assert logged("KeyError")
+    assert logged("cannot be reached") == []

@@ -58,7 +58,7 @@ def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> 
         tx.topics.save_post(chat, place, f"album:{incoming.album}", Post(message_id))
     goes_on = utf16_length(incoming.text) >= _SHORTEST_PART
     until = str(incoming.message.get("date", 0) + _NEXT_PART_SECONDS) if goes_on else ""
-    tx.topics.save_post(chat, place, f"last:{incoming.sender_id}", Post(message_id, until))
+    tx.topics.save_post(chat, place, _latest_tag(incoming), Post(message_id, until))
 
 
 def reworded(tx: Transaction, chat: str, edit: Incoming) -> bool:
@@ -81,6 +81,10 @@ def _earlier_in_album(tx: Transaction, incoming: Incoming) -> Post | None:
     return tx.topics.post_before(incoming.chat_id, incoming.message_id, f"album:{incoming.album}")
 
 
+def _latest_tag(incoming: Incoming) -> str:
+    return f"last:{incoming.sender_id}:{incoming.message.get('message_thread_id')}"
+
+
 def _wording(incoming: Incoming) -> str:
     return digest(words_of(incoming.message))
 
@@ -91,7 +95,7 @@ def _follows(tx: Transaction, incoming: Incoming) -> list[int]:
     found = [incoming.replied_to["message_id"]] if incoming.replied_to else []
     if part := _earlier_in_album(tx, incoming):
         found.append(part.message_id)
-    last = tx.topics.post_before(place, message_id, f"last:{incoming.sender_id}")
+    last = tx.topics.post_before(place, message_id, _latest_tag(incoming))
     if last and last.digest and incoming.message.get("date", 0) <= int(last.digest):
         found.append(last.message_id)
     return found
