@@ -9,13 +9,15 @@ from deskwren_storage.times import moment
 
 ABOUT = "about"
 """The key that marks an outbox entry as meant for staff. It lists the chats that it is known to show."""
+_COUNTED = re.compile(r"^\d+× (.*\S)", re.MULTILINE)
 
 
 class Mentions(Repository):
     def in_outbox(self, chat: str) -> list[Entry]:
         """Alerts and answers to admins that list the chat, name its id or quote one of its questions."""
         aliases = [alias for (alias,) in self._sql.rows("SELECT alias FROM aliases WHERE chat = ?", chat)]
-        questions = [text for (text,) in self._sql.rows("SELECT question FROM misses WHERE chat = ?", chat)]
+        asked = self._sql.rows("SELECT question FROM misses WHERE chat = ?", chat)
+        questions = {question.strip() for (question,) in asked}
         ids = "|".join(map(re.escape, [chat, *aliases]))
         named = re.compile(rf"(?<![\w-])(?:{ids})(?![\w-])", re.ASCII)
         # Entries that were set aside before there was a mark are known by how cards and lists name a chat.
@@ -25,7 +27,8 @@ class Mentions(Repository):
             text, about = entry.payload.get("text") or "", entry.payload.get(ABOUT)
             if about and not {chat, *aliases}.isdisjoint(about):
                 return True
-            if any(f"× {question}" in text for question in questions):
+            # The figures list each question after how often it was asked.
+            if not questions.isdisjoint(_COUNTED.findall(text)):
                 return True
             if about is not None or line == STAFF_SIDE:
                 return named.search(text) is not None

@@ -124,6 +124,8 @@ def test_model_memory_and_staff_get_a_hidden_address(shop, model, ana, owner):
     assert ana.transcript[0][1] == model.replies[0].dialogue[-1][1] == expected
     hears(shop, ana, "/human")
     assert expected in owner.received[0]
+    hears(shop, ana, "Or this?", link_preview_options={"url": URL})
+    assert f"Or this? ({URL})" in owner.received[-1]
 
 
 @pytest.mark.parametrize("form", ["runs", "label", "address", "beside"])

@@ -37,7 +37,14 @@ def text_of(message: Payload) -> str:
     """What was typed as its text or caption, with the address of each hidden link."""
     if "rich_message" in message:
         return storable(rich_text(message["rich_message"]))
-    return storable(linked_text(message, "text") or linked_text(message, "caption"))
+    text = linked_text(message, "text") or linked_text(message, "caption")
+    # A link's preview can stay after the link itself has been deleted from the text.
+    previewed = message.get("link_preview_options", {}).get("url")
+    if previewed and not any(
+        entity["type"] in ("url", "text_link") for entity in message.get("entities", ())
+    ):
+        text = with_addresses(text, [(0, len(text), previewed)])
+    return storable(text)
 
 
 def words_of(message: Payload) -> str:
