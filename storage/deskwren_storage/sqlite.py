@@ -21,8 +21,6 @@ QUICK_VACUUM_BYTES = 100 * 2**20
 _TINY_BYTES = 10 * 2**20
 _VACUUM_REST = 20
 _FAILED_VACUUM_REST_SECONDS = 30
-# VACUUM writes the whole database twice: to a temporary file, and from there to the log.
-_VACUUM_COPIES = 2
 # A quota gives an I/O error, and a disk with no free inode cannot open the temporary file.
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _READER_MILLISECONDS = 500
@@ -157,7 +155,7 @@ class SqliteDatabase:
         if size > QUICK_VACUUM_BYTES and not at_any_size:
             return Scrubbed.BUT_FOR_SCRAPS
         started = time.monotonic()
-        if started < self._no_room_until or not self._has_room(_VACUUM_COPIES * size):
+        if started < self._no_room_until or not self._has_room(size):
             return Scrubbed.NO_ROOM
         if started < self._next_vacuum and not at_any_size:
             return Scrubbed.NOT_YET
@@ -169,6 +167,7 @@ class SqliteDatabase:
         return Scrubbed.WHOLLY if self._empty_log() else Scrubbed.NOT_YET
 
     def _has_room(self, size: int) -> bool:
+        """VACUUM puts a whole copy in the log. Its second, temporary copy may be on another disk."""
         return self.path is None or shutil.disk_usage(self.path.resolve().parent).free >= size
 
     def _empty_log(self) -> bool:
