@@ -20,6 +20,7 @@ UNREADABLE = f"{STAFF_SIDE}unreadable"
 _MEMORY = (
     "facts",
     "retractions",
+    "mentions",
     "terms",
     "messages",
     "revisions",

@@ -3,18 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from typing import NamedTuple
 
-from deskwren_storage.database import Row
+from deskwren_storage.database import Row, Sql
+from deskwren_storage.fact_mentions import FactMentions, StoredMention
+from deskwren_storage.fact_mentions import Origin as Origin
 from deskwren_storage.records import Kind, Place, Rank
 from deskwren_storage.repository import Repository
 from deskwren_storage.times import moment, stamp
-
-
-class Origin(StrEnum):
-    RULE = "rule"
-    MODEL = "model"
 
 
 class Statement(NamedTuple):
@@ -62,27 +58,25 @@ _ORIGINS = {origin.value: origin for origin in Origin}
 
 
 class Facts(Repository):
+    def __init__(self, sql: Sql, now: int) -> None:
+        super().__init__(sql, now)
+        self.mentions = FactMentions(sql, now)
+
     def state(self, chat: str, new: Statement) -> None:
-        """Keep the latest of a value's best-ranked statements, in whatever order they are stored."""
-        self._sql.run(
-            "INSERT INTO facts (chat, kind, key, value, quote, at, message, position, origin, rank)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chat, kind, key) DO UPDATE"
-            " SET value = excluded.value, quote = excluded.quote, origin = excluded.origin,"
-            " at = excluded.at, message = excluded.message, position = excluded.position,"
-            " rank = excluded.rank"
-            " WHERE (excluded.rank, excluded.at, excluded.message) > (facts.rank, facts.at, facts.message)",
-            *(
-                chat,
-                new.kind.value,
-                new.key,
-                new.value,
-                new.quote,
-                *new.place,
-                new.position,
-                new.origin.value,
-                new.rank.value,
-            ),
+        """The fact is the latest of a value's best-ranked statements, in whatever order they are stored."""
+        mention = StoredMention(
+            new.place, new.position, new.kind, new.key, new.value, new.quote, new.origin, new.rank
         )
+        self.mentions.add(chat, [mention])
+
+    def has(self, chat: str, kind: Kind, key: str) -> bool:
+        found = "SELECT 1 FROM facts WHERE chat = ? AND kind = ? AND key = ?"
+        return self._sql.row(found, chat, kind.value, key) is not None
+
+    def remarks(self, chat: str) -> list[tuple[Kind, str, str]]:
+        """Each with the kind and key of its fact."""
+        rows = self._sql.rows("SELECT kind, key, remark FROM facts WHERE chat = ? AND remark <> ''", chat)
+        return [(_KINDS[kind], key, remark) for kind, key, remark in rows]
 
     def remark_on(self, chat: str, kind: Kind, key: str, remark: str) -> None:
         self._sql.run(
@@ -93,22 +87,15 @@ class Facts(Repository):
             key,
         )
 
-    def disown(self, chat: str, kind: Kind, key: str, place: Place) -> None:
-        self._retract(chat, kind, key, "disowned", place)
-
     def remove(self, chat: str, removal: Removal) -> None:
         """Hide a value until the customer states it again. Unlike the facts, this outlasts a rebuild."""
-        self._retract(
-            chat, removal.kind, removal.key, "removed", Place(stamp(removal.at), _AFTER_EVERY_MESSAGE)
-        )
-
-    def _retract(self, chat: str, kind: Kind, key: str, cause: str, place: Place) -> None:
         self._sql.run(
-            "INSERT INTO retractions (chat, kind, key, cause, at, message) VALUES (?, ?, ?, ?, ?, ?)"
-            " ON CONFLICT (chat, kind, key, cause) DO UPDATE SET at = excluded.at, message = excluded.message"
-            " WHERE (excluded.at, excluded.message) > (retractions.at, retractions.message)",
-            *(chat, kind.value, key, cause, *place),
+            "INSERT INTO retractions (chat, kind, key, cause, at, message) VALUES (?, ?, ?, 'removed', ?, ?)"
+            " ON CONFLICT (chat, kind, key, cause) DO UPDATE SET at = excluded.at"
+            " WHERE excluded.at > retractions.at",
+            *(chat, removal.kind.value, removal.key, stamp(removal.at), _AFTER_EVERY_MESSAGE),
         )
+        self.mentions.derive_facts(chat, [(removal.kind, removal.key)])
 
     def removals(self, chat: str) -> list[Removal]:
         rows = self._sql.rows(
@@ -116,10 +103,6 @@ class Facts(Repository):
             chat,
         )
         return [Removal(Kind(kind), key, moment(at)) for kind, key, at in rows]
-
-    def clear_derived(self, chat: str) -> None:
-        self._sql.run("DELETE FROM facts WHERE chat = ?", chat)
-        self._sql.run("DELETE FROM retractions WHERE chat = ? AND cause = 'disowned'", chat)
 
     def all(self, chat: str) -> list[Statement]:
         """Latest first."""
@@ -137,15 +120,6 @@ class Facts(Repository):
         )
         values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
         return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]
-
-    def last_before(self, chat: str, kind: Kind, place: Place) -> Statement | None:
-        row = self._sql.row(
-            f"{_SELECT} AND kind = ? AND (at, message) < (?, ?) {_LATEST_FIRST} LIMIT 1",
-            chat,
-            kind.value,
-            *place,
-        )
-        return _statement(row) if row else None
 
     def chats_with(self, kind: Kind, key: str, *, partly: bool = False) -> list[str]:
         test = "LIKE ? ESCAPE '!'" if partly else "= ?"

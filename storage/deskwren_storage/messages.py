@@ -71,17 +71,22 @@ class Messages(Repository):
     def _walk(self, columns: str, chat: str, start: Place, stop: Place, most: int) -> list[Row]:
         """The rows strictly between two places, nearest to `start` first. Columns begin with `at, id`."""
         on, short, order = (">", "<", "") if start < stop else ("<", ">", "DESC")
-        select = f"SELECT {columns} FROM messages WHERE chat = ? AND (at, id) {short} (?, ?)"
+        select = f"SELECT {columns} FROM messages WHERE chat = ?"
         nearest = f"ORDER BY at {order}, id {order} LIMIT ?"
         # SQLite seeks by `at` alone in `(at, id) > (?, ?)`, and would walk the whole of an undated import.
-        # So this looks within the start's own instant first, and then beyond it.
-        rows = []
-        if start != END:
-            rows = self._sql.rows(f"{select} AND at = ? AND id {on} ? {nearest}", chat, *stop, *start, most)
-        if len(rows) < most:
-            rows += self._sql.rows(
-                f"{select} AND at {on} ? {nearest}", chat, *stop, start.at, most - len(rows)
-            )
+        # So this looks within the start's own instant, then between the two, and then within the stop's.
+        ranges: list[tuple[str, tuple[int, ...]]] = [] if start == END else [(f"at = ? AND id {on} ?", start)]
+        if start.at == stop.at:
+            ranges = [(f"at = ? AND id {on} ? AND id {short} ?", (*start, stop.id))]
+        elif stop in (START, END):
+            ranges.append((f"at {on} ?", (start.at,)))
+        else:
+            ranges.append((f"at {on} ? AND at {short} ?", (start.at, stop.at)))
+            ranges.append((f"at = ? AND id {short} ?", stop))
+        rows: list[Row] = []
+        for test, values in ranges:
+            if len(rows) < most:
+                rows += self._sql.rows(f"{select} AND {test} {nearest}", chat, *values, most - len(rows))
         return rows
 
     def rewrite(self, message: Message) -> None:

@@ -46,6 +46,10 @@ class Summaries(Repository):
             *(chat, *changed),
         )
 
+    def reword(self, chat: str, text: str) -> None:
+        """Change the summary's text and not what it covers. Any fold under way is void."""
+        self._sql.run("UPDATE chats SET summary = ?, generation = generation + 1 WHERE chat = ?", text, chat)
+
     def mark_due(self, chat: str) -> None:
         self._sql.run("UPDATE chats SET summary_due_at = ? WHERE chat = ?", self._now, chat)
 

@@ -1,13 +1,12 @@
 """The search index: which of a chat's messages hold which terms."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from deskwren_storage.database import marks
 from deskwren_storage.records import END, Place
 from deskwren_storage.repository import Repository
-
-_IDS_A_STATEMENT = 30_000
 
 
 class Posting(NamedTuple):
@@ -32,11 +31,17 @@ class Terms(Repository):
 
     def remove(self, chat: str, messages: Iterable[int]) -> None:
         # By id and not by term, so that no word stays behind if the stemmer has changed since.
-        # That reads the chat's rows, but spares every insert a second index.
-        ids = list(messages)
-        for start in range(0, len(ids), _IDS_A_STATEMENT):
-            some = ids[start : start + _IDS_A_STATEMENT]
-            self._sql.run(f"DELETE FROM terms WHERE chat = ? AND message IN ({marks(some)})", chat, *some)
+        self._sql.run_many("DELETE FROM terms WHERE message = ?", ((message,) for message in messages))
+
+    def replace(self, chat: str, messages: Mapping[Place, Mapping[str, int]]) -> None:
+        """Write only the messages whose terms differ from those stored. Give a few hundred at most."""
+        ids, stored = [place.id for place in messages], defaultdict[int, dict[str, int]](dict)
+        found = f"SELECT message, term, occurrences FROM terms WHERE message IN ({marks(ids)})"
+        for message, term, occurrences in self._sql.rows(found, *ids):
+            stored[message][term] = occurrences
+        changed = {place: counts for place, counts in messages.items() if stored[place.id] != counts}
+        self.remove(chat, (place.id for place in changed))
+        self.add(chat, changed.items())
 
     def clear(self, chat: str) -> None:
         self._sql.run("DELETE FROM terms WHERE chat = ?", chat)

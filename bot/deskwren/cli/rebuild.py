@@ -7,7 +7,7 @@ from rich.progress import track
 
 from deskwren.cli.opening import STDERR, open_shop, require_chat
 from deskwren.memory.recorder import Recorder
-from deskwren_storage.courtesy import Courtesy
+from deskwren_storage.slices import Slices
 
 
 def rebuild(
@@ -19,12 +19,11 @@ def rebuild(
             if chat is not None:
                 require_chat(tx, chat)
             chats = tx.chats.ids() if chat is None else [chat]
-        recorder, courtesy, facts = Recorder(settings.order_pattern), Courtesy(), 0
+        recorder, slices, facts = Recorder(settings.order_pattern), Slices(store), 0
         for each in track(
             chats, "Rebuilding", console=STDERR, transient=True, disable=not STDERR.is_terminal
         ):
-            with store.writing() as tx:
-                recorder.rebuild(tx, each)
-                facts += len(tx.facts.all(each))
-            courtesy.give_way()
+            recorder.rebuild_in_slices(slices, each)
+            with store.reading() as tx:
+                facts += tx.imports.facts_in(each)
     print(f"Rebuilt {len(chats):,} chats, which hold {facts:,} facts.")

@@ -1,12 +1,15 @@
-"""The bot's replies repeat values, and would bring an edited or deleted one back into prompts."""
+"""The bot's replies and the summary repeat values, and would bring an edited or deleted one back."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from deskwren.memory.facts.evidence import locate
-from deskwren_storage.facts import Statement
-from deskwren_storage.records import Kind, Mark, Message
+from deskwren.memory.recall.exact import messages_holding
+from deskwren.terms import fold
+from deskwren_storage.fact_mentions import StoredMention
+from deskwren_storage.records import Kind, Mark, Message, Place
 from deskwren_storage.store import Transaction
 
 _WITHDRAWN = "[withdrawn]"
@@ -15,50 +18,79 @@ _CODE = re.compile(r"\b(?=[a-z]*\d)[a-z\d]{4,40}\b", re.ASCII | re.IGNORECASE)
 _PHONE = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){5,16}")
 # A number's end is the same with and without its country code.
 _PHONE_DIGITS = 8
+_STANDING_READ = dict.fromkeys(Kind, 30)
+# The index misses a phone that is spaced in another way. These messages are read whatever they hold.
+_MESSAGES_NEARBY = 40
+_MOST_ECHOES = 300
 
 
-def without_echoes(
-    tx: Transaction, chat: str, earlier: Sequence[Message], earlier_facts: Iterable[Statement]
-) -> list[Message]:
-    """The bot's replies that need rewording, now that messages no longer read as in `earlier`."""
-    standing = tx.facts.all(chat)
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """The values that a change took out of a chat."""
+
+    values: Sequence[str]
+    phone_endings: frozenset[str]
+
+    def struck_from(self, text: str) -> str:
+        text = _PHONE.sub(lambda one: _WITHDRAWN if _ending(one[0]) in self.phone_endings else one[0], text)
+        # A list can have hundreds of values, and `locate` would fold the text for each.
+        folded = fold(text)
+        for value in (one for one in self.values if fold(one.split()[0]) in folded):
+            kept = ""
+            while found := locate(value, text):
+                # "I will" does not echo Will.
+                plain_word = text[found].isalpha() and text[found].islower() and not value.islower()
+                kept += text[: found.stop] if plain_word else text[: found.start] + _WITHDRAWN
+                text = text[found.stop :]
+            text = kept + text
+        return text
+
+
+def withdrawn_by(
+    tx: Transaction, chat: str, earlier: Sequence[Message], mentioned: Iterable[StoredMention]
+) -> Withdrawn:
+    """`earlier` is how the changed messages used to read, and `mentioned` what was found near them."""
+    stated = {(one.kind, one.key): one for one in mentioned if one.key}
+    lost = [one for (kind, key), one in stated.items() if not tx.facts.has(chat, kind, key)]
+    standing = tx.facts.latest(chat, _STANDING_READ) if lost else []
     lost = [
-        old
-        for old in earlier_facts
-        if not any(old.key == new.key or locate(old.value, new.value) for new in standing)
+        old for old in lost if not any(old.key == new.key or locate(old.value, new.value) for new in standing)
     ]
     # A reply often uses one word of a name.
     words = {word for old in lost if old.kind is Kind.NAME for word in old.value.split() if len(word) > 1}
-    words |= {code for message in earlier for code in _CODE.findall(message.text)}
-    if not (lost or words):
-        return []
-    first, replies = min(message.place for message in earlier), []
-    for message in tx.messages.oldest_first(chat):
-        if Mark.AUTOMATIC not in message.marks:
-            words = {word for word in words if not locate(word, message.text)}
-        elif message.place > first:
-            replies.append(message)
-    values = [*(old.value for old in lost), *sorted(words)]
+    now = tx.messages.at_places(chat, (one.place for one in earlier))
+    words |= _codes(earlier) - _codes(now)
+    words = {word for word in words if not _is_written_by_a_person(tx, chat, word)}
     phones = {_ending(old.value) for old in lost if old.kind is Kind.PHONE}
     phones -= {_ending(new.value) for new in standing if new.kind is Kind.PHONE}
+    return Withdrawn(list(dict.fromkeys([*(old.value for old in lost), *sorted(words)])), frozenset(phones))
+
+
+def without_echoes(tx: Transaction, chat: str, withdrawn: Withdrawn, after: Place) -> list[Message]:
+    """The bot's replies after a place that need rewording, as they should read."""
+    if not withdrawn.values:
+        return []
+    candidates = {
+        *islice(tx.messages.oldest_first(chat, after), _MESSAGES_NEARBY),
+        *islice(tx.messages.newest_first(chat, after), _MESSAGES_NEARBY),
+    }
+    unspaced = (re.sub(r"\D", "", value) for value in withdrawn.values if _PHONE.fullmatch(value))
+    for value in {*withdrawn.values, *unspaced}:
+        holding = takewhile(lambda message: message.place > after, messages_holding(tx, chat, value))
+        candidates.update(islice(holding, _MOST_ECHOES))
     return [
         replace(reply, text=text)
-        for reply in replies
-        if (text := _without(values, phones, reply.text)) != reply.text
+        for reply in candidates
+        if Mark.AUTOMATIC in reply.marks and (text := withdrawn.struck_from(reply.text)) != reply.text
     ]
 
 
-def _without(values: Iterable[str], phones: set[str], text: str) -> str:
-    text = _PHONE.sub(lambda number: _WITHDRAWN if _ending(number[0]) in phones else number[0], text)
-    for value in values:
-        kept = ""
-        while found := locate(value, text):
-            # "I will" does not echo Will.
-            plain_word = text[found].isalpha() and text[found].islower() and not value.islower()
-            kept += text[: found.stop] if plain_word else text[: found.start] + _WITHDRAWN
-            text = text[found.stop :]
-        text = kept + text
-    return text
+def _codes(messages: Iterable[Message]) -> set[str]:
+    return {code for message in messages for code in _CODE.findall(message.text)}
+
+
+def _is_written_by_a_person(tx: Transaction, chat: str, word: str) -> bool:
+    return any(Mark.AUTOMATIC not in message.marks for message in messages_holding(tx, chat, word))
 
 
 def _ending(phone: str) -> str:

@@ -6,14 +6,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from deskwren.memory import recall
+from deskwren.memory.facts.gaps import stretches_to_read
 from deskwren.memory.facts.mention import Mention
-from deskwren.memory.facts.reader import FactReader, Findings, keep
+from deskwren.memory.facts.model_facts import drop_unfounded_remarks
+from deskwren.memory.facts.reader import (
+    FactReader,
+    Findings,
+    as_stored,
+    context_of,
+    just_after,
+    keep,
+    store_findings,
+)
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.masking import masked
 from deskwren.terms import terms
 from deskwren.text import storable
-from deskwren_storage.records import END, Message, Place
+from deskwren_storage.fact_mentions import StoredMention, just_before
+from deskwren_storage.records import END, START, Message, Place
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
+
+_SLICE_MESSAGES = 200
+_SLICE_CHARACTERS = 10_000
+_SLICE_MENTIONS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,26 +53,42 @@ class Recorder:
         """
         if message.source and (stored := tx.messages.with_source(chat, message.source)):
             return stored
-        earlier = _earlier(tx, chat, END)
+        earlier = tx.messages.last(chat, LOOKBACK)
         at = min(message.at or tx.now, tx.now)
         if earlier:
             # A clock that steps back must not put an answer before its question.
             at = max(at, earlier[-1].at or at)
-        stored = self._store(tx, chat, replace(message, at=at), earlier)
-        self._facts.read(tx, chat, [stored], earlier)
+        else:
+            tx.chats.ensure(chat)
+        stored = self._store(tx, chat, replace(message, at=at))
+        for _, mentions in self._facts.find([stored], earlier):
+            keep(tx, chat, stored.place, mentions)
         return stored
 
     def insert(self, tx: Transaction, chat: str, message: Message) -> Message:
         """Store a message at its own time."""
-        earlier = _earlier(tx, chat, Place(message.place.at + 1, 0))
-        stored = self._store(tx, chat, message, earlier)
-        has_facts = self._facts.read(tx, chat, [stored], earlier)
-        if next(tx.messages.newest_first(chat, after=stored.place, page=1), None):
+        tx.chats.ensure(chat)
+        stored = self._store(tx, chat, message)
+        if tx.messages.places_after(chat, stored.place, 1):
             tx.summaries.invalidate(chat, stored.place)
-            if has_facts:
-                # A later "sorry, I meant" may now refer to this message.
-                self._facts.reread(tx, chat)
+            self.before_change(tx, chat, [stored.place])
+        self.after_change(tx, chat, [stored.place])
         return stored
+
+    def before_change(self, tx: Transaction, chat: str, places: Iterable[Place]) -> None:
+        """Call before the messages at these places are edited or deleted."""
+        if tx.facts.mentions.are_missing(chat):
+            for first, last in _affected(tx, chat, places):
+                for after, through in stretches_to_read(tx, chat, first, last):
+                    self._facts.reread(tx, chat, after, through)
+
+    def after_change(self, tx: Transaction, chat: str, places: Iterable[Place]) -> list[StoredMention]:
+        """Follow a change to the messages at these places. Give the mentions that it may have replaced."""
+        return [
+            mention
+            for first, last in _affected(tx, chat, places)
+            for mention in self._facts.reread(tx, chat, just_before(first), last)
+        ]
 
     def prepare(self, messages: Iterable[Message], earlier: Iterable[Message]) -> list[Prepared]:
         """Do the slow part of `insert_all`, which needs no transaction."""
@@ -71,35 +103,80 @@ class Recorder:
         tx.chats.ensure(chat)
         stored = [(tx.messages.add(chat, one.message, part).place, one) for one in batch]
         tx.terms.add(chat, ((place, one.terms) for place, one in stored))
-        for place, one in stored:
-            keep(tx, chat, place, one.mentions)
+        tx.facts.mentions.add(
+            chat, [found for place, one in stored for found in as_stored(place, one.mentions)]
+        )
         tx.summaries.invalidate(chat, stored[0][0])
 
     def read_ahead(self, transcript: Iterable[Message]) -> Findings:
         """Do the slow part of `reread`, which needs no transaction."""
-        return self._facts.read_ahead(transcript)
+        return self._facts.read(transcript, [], START)
 
     def reread(self, tx: Transaction, chat: str, ahead: Findings | None = None) -> None:
-        """Derive the chat's facts afresh from its transcript."""
-        self._facts.reread(tx, chat, ahead)
+        """Derive the chat's facts afresh from its transcript. Only what differs is written."""
+        if ahead:
+            store_findings(tx, chat, ahead)
+        self._facts.reread(tx, chat, ahead.through if ahead else START, END)
+        _finish_reading(tx, chat)
 
     def rebuild(self, tx: Transaction, chat: str) -> None:
         """Derive the chat's facts and search terms afresh from its transcript."""
-        self._facts.reread(tx, chat)
-        tx.terms.clear(chat)
-        recall.index(tx, chat, list(tx.messages.oldest_first(chat)))
+        self.rebuild_in_slices(Slices(tx), chat)
+
+    def rebuild_in_slices(self, slices: Slices, chat: str) -> None:
+        """Like `rebuild`, with the rules run between transactions. The chat stays in use meanwhile."""
+        after = START
+        while after != END:
+            with slices.reading() as tx:
+                earlier, (messages, through) = context_of(tx, chat, after), next_slice(tx, chat, after)
+            findings = replace(self._facts.read(messages, earlier, after), through=through)
+            counts = {message.place: Counter(terms(message.text)) for message in messages}
+            with slices.writing() as tx:
+                now = list(tx.messages.oldest_first(chat, after, just_after(through)))
+                # A message that has come since is read in the next slice. Any other change repeats this one.
+                if now[: len(messages)] != messages or context_of(tx, chat, after) != earlier:
+                    continue
+                if now != messages:
+                    findings.through = just_before(now[len(messages)].place)
+                tx.terms.replace(chat, counts)
+                store_findings(tx, chat, findings)
+                tx.facts.mentions.derive_facts(chat, ((one.kind, one.key) for one in findings.mentions))
+                after = findings.through
+                if after == END:
+                    _finish_reading(tx, chat)
 
     def cleaned(self, tx: Transaction, chat: str, text: str) -> str:
         """The text as it may be stored."""
         return masked(tx, chat, storable(text), self._order_pattern)
 
-    def _store(self, tx: Transaction, chat: str, message: Message, earlier: list[Message]) -> Message:
-        if not earlier:
-            tx.chats.ensure(chat)
+    def _store(self, tx: Transaction, chat: str, message: Message) -> Message:
         stored = tx.messages.add(chat, replace(message, text=self.cleaned(tx, chat, message.text)))
         recall.index(tx, chat, [stored])
         return stored
 
 
-def _earlier(tx: Transaction, chat: str, before: Place) -> list[Message]:
-    return tx.messages.last(chat, LOOKBACK, before)
+def next_slice(tx: Transaction, chat: str, after: Place) -> tuple[list[Message], Place]:
+    """As many of the messages after a place as one short transaction can take, and where they end."""
+    through = tx.facts.mentions.place_of_nth(chat, after, _SLICE_MENTIONS)
+    messages, characters = [], 0
+    for message in tx.messages.oldest_first(chat, after, just_after(through)):
+        messages.append(message)
+        characters += len(message.text)
+        if len(messages) == _SLICE_MESSAGES or characters >= _SLICE_CHARACTERS:
+            return messages, message.place
+    return messages, through
+
+
+def _affected(tx: Transaction, chat: str, places: Iterable[Place]) -> list[tuple[Place, Place]]:
+    """The first and last place of each stretch whose mentions depend on the messages at these places."""
+    stretches: list[tuple[Place, Place]] = []
+    for place in sorted(places):
+        last = max(tx.messages.places_after(chat, place, LOOKBACK), default=place)
+        first = stretches.pop()[0] if stretches and place <= stretches[-1][1] else place
+        stretches.append((first, last))
+    return stretches
+
+
+def _finish_reading(tx: Transaction, chat: str) -> None:
+    tx.facts.mentions.mark_complete(chat)
+    drop_unfounded_remarks(tx, chat)

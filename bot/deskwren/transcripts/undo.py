@@ -4,10 +4,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from deskwren.errors import DeskwrenError
-from deskwren.memory.facts.reader import Findings
 from deskwren.memory.recorder import Recorder
-from deskwren.transcripts.paging import stored_messages
 from deskwren_storage.courtesy import Courtesy
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 _LARGEST_ID = 2**63 - 1
@@ -38,13 +37,19 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
         if sizes[first] > _MESSAGES_A_TRANSACTION:
             chats, messages = chats + 1, messages + _undo_in_steps(store, recorder, import_id, first)
             continue
+        remaining = []
         with store.writing() as tx:
             for chat, total in zip(sizes, accumulate(sizes.values()), strict=True):
                 if total > _MESSAGES_A_TRANSACTION:
                     break
                 tx.imports.delete_terms(import_id, chat)
                 chats, messages = chats + 1, messages + _delete_some(tx, import_id, chat)
-                _finish(tx, recorder, import_id, chat)
+                if tx.messages.last(chat, 1):
+                    remaining.append(chat)
+                else:
+                    _finish(tx, import_id, chat)
+        for chat in remaining:
+            _read_again(store, recorder, import_id, chat)
         courtesy.give_way()
     with store.writing() as tx:
         tx.imports.delete(import_id)
@@ -66,10 +71,15 @@ def _undo_in_steps(store: Store, recorder: Recorder, import_id: int, chat: str) 
             break
         removed += some
         courtesy.give_way()
-    ahead = recorder.read_ahead(message for message, _ in stored_messages(store, chat))
-    with store.writing() as tx:
-        _finish(tx, recorder, import_id, chat, ahead)
+    _read_again(store, recorder, import_id, chat)
     return removed
+
+
+def _read_again(store: Store, recorder: Recorder, import_id: int, chat: str) -> None:
+    """The chat stays part of the import until its facts follow, so that a second undo takes it up."""
+    recorder.rebuild_in_slices(Slices(store), chat)
+    with store.writing() as tx:
+        _finish(tx, import_id, chat)
 
 
 def _delete_some(tx: Transaction, import_id: int, chat: str) -> int:
@@ -78,11 +88,7 @@ def _delete_some(tx: Transaction, import_id: int, chat: str) -> int:
     return tx.imports.delete_messages(import_id, chat, _MESSAGES_A_TRANSACTION)
 
 
-def _finish(
-    tx: Transaction, recorder: Recorder, import_id: int, chat: str, ahead: Findings | None = None
-) -> None:
+def _finish(tx: Transaction, import_id: int, chat: str) -> None:
     tx.imports.delete_parts(import_id, chat)
-    if next(tx.messages.newest_first(chat, page=1), None):
-        recorder.reread(tx, chat, ahead)
-    else:
+    if not tx.messages.last(chat, 1):
         tx.chats.drop(chat)

@@ -1,24 +1,25 @@
-"""Turning what the rules find in messages into stored facts."""
+"""Turning what the rules find in messages into stored mentions, from which the facts derive."""
 
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from deskwren.memory.facts import model_facts
 from deskwren.memory.facts.mention import Mention, Stance, key_of
-from deskwren.memory.facts.proposals import accept, as_proposals
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
-from deskwren_storage.facts import Origin, Statement
+from deskwren_storage.fact_mentions import Origin, StoredMention
 from deskwren_storage.records import START, Message, Place
 from deskwren_storage.store import Transaction
 
 
 @dataclass(slots=True)
 class Findings:
-    """What the rules found in a chat's first messages, read ahead so that no writer waits for it."""
+    """What the rules found in the messages after one place and up to another."""
 
-    mentions: list[tuple[Place, Sequence[Mention]]] = field(default_factory=list)
-    last: deque[Message] = field(default_factory=lambda: deque(maxlen=LOOKBACK))
+    after: Place = START
+    through: Place = START
+    mentions: list[StoredMention] = field(default_factory=list)
 
 
 class FactReader:
@@ -37,54 +38,58 @@ class FactReader:
             yield message, found
             window.append(message)
 
-    def read(
-        self, tx: Transaction, chat: str, messages: Iterable[Message], earlier: Sequence[Message]
-    ) -> bool:
-        """Read stored messages that follow `earlier`, and say whether they held anything."""
-        found = False
+    def read(self, messages: Iterable[Message], earlier: Iterable[Message], after: Place) -> Findings:
+        """Read the stored messages that follow a place. This needs no transaction."""
+        findings = Findings(after, after)
         for message, mentions in self.find(messages, earlier):
-            keep(tx, chat, message.place, mentions)
-            found = found or bool(mentions)
-        return found
-
-    def read_ahead(self, transcript: Iterable[Message]) -> Findings:
-        findings = Findings()
-        for message, mentions in self.find(transcript, []):
-            findings.last.append(message)
-            if mentions:
-                findings.mentions.append((message.place, mentions))
+            findings.through = message.place
+            findings.mentions += as_stored(message.place, mentions)
         return findings
 
-    def reread(self, tx: Transaction, chat: str, ahead: Findings | None = None) -> None:
-        """Derive the facts afresh. A model's facts and remarks stay while the transcript bears them out."""
-        ahead = ahead or Findings()
-        before = tx.facts.all(chat)
-        tx.facts.clear_derived(chat)
-        for place, mentions in ahead.mentions:
-            keep(tx, chat, place, mentions)
-        rest = tx.messages.oldest_first(chat, after=ahead.last[-1].place if ahead.last else START)
-        self.read(tx, chat, rest, ahead.last)
-        refound = {one.key for one in tx.facts.all(chat)}
-        kept = [one for one in before if one.origin is Origin.MODEL or one.key in refound]
-        accept(tx, chat, as_proposals(kept))
+    def reread(self, tx: Transaction, chat: str, after: Place, through: Place) -> list[StoredMention]:
+        """Read a stretch of the chat again, and give the mentions that it had."""
+        messages = tx.messages.oldest_first(chat, after, just_after(through))
+        findings = self.read(messages, context_of(tx, chat, after), after)
+        findings.through = through
+        return store_findings(tx, chat, findings)
+
+
+def just_after(place: Place) -> Place:
+    return Place(place.at, place.id + 1)
+
+
+def context_of(tx: Transaction, chat: str, through: Place) -> list[Message]:
+    """The messages that give meaning to the one after this place."""
+    return tx.messages.last(chat, LOOKBACK, just_after(through))
+
+
+def store_findings(tx: Transaction, chat: str, findings: Findings) -> list[StoredMention]:
+    """Replace a stretch's mentions, and give the old ones. A model's stay while they have evidence."""
+    old = tx.facts.mentions.between(chat, findings.after, findings.through)
+    proposed = model_facts.with_evidence(tx, chat, [one for one in old if one.origin is Origin.MODEL])
+    inside = [one for one in proposed if findings.after < one.place <= findings.through]
+    # These go in first, so that their facts, which hold the remarks, are never without a mention.
+    tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])
+    tx.facts.mentions.replace(chat, old, [*findings.mentions, *inside])
+    return old
 
 
 def keep(tx: Transaction, chat: str, place: Place, mentions: Sequence[Mention]) -> None:
-    """Store what the message at this place mentions."""
-    for position, mention in enumerate(mentions):
-        _keep(tx, chat, place, position, mention)
+    """Store what a new message at this place mentions."""
+    tx.facts.mentions.add(chat, as_stored(place, mentions))
 
 
-def _keep(tx: Transaction, chat: str, place: Place, position: int, mention: Mention) -> None:
-    kind = mention.kind
-    key = key_of(kind, mention.value)
-    if mention.stance is Stance.DISOWNS and mention.value:
-        tx.facts.disown(chat, kind, key, place)
-        return
-    if mention.stance is not Stance.STATES:
-        meant = tx.facts.last_before(chat, kind, place)
-        if meant and meant.key != key and meant.rank <= mention.rank:
-            tx.facts.disown(chat, kind, meant.key, place)
-    if mention.value:
-        statement = Statement(kind, key, mention.value, mention.quote, place, position, rank=mention.rank)
-        tx.facts.state(chat, statement)
+def as_stored(place: Place, mentions: Sequence[Mention]) -> list[StoredMention]:
+    stored = []
+    for position, one in enumerate(mentions):
+        key = key_of(one.kind, one.value) if one.value else None
+        if key and one.stance is Stance.DISOWNS:
+            stored.append(StoredMention(place, position, one.kind, None, "", "", disowns=key))
+        else:
+            corrects = one.stance is not Stance.STATES
+            stored.append(
+                StoredMention(
+                    place, position, one.kind, key, one.value, one.quote, rank=one.rank, corrects=corrects
+                )
+            )
+    return stored

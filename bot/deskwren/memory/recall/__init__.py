@@ -22,7 +22,6 @@ def index(tx: Transaction, chat: str, messages: Iterable[Message]) -> None:
 
 
 def unindex(tx: Transaction, chat: str, messages: Iterable[Message]) -> None:
-    """Each call reads the chat's whole index, so give many messages at once."""
     tx.terms.remove(chat, (message.id for message in messages))
 
 

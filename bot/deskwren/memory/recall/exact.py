@@ -1,0 +1,31 @@
+"""Finding the messages that hold a value word for word, through the search index."""
+
+from collections.abc import Iterator
+
+from deskwren.memory.facts.evidence import locate
+from deskwren.terms import query_words
+from deskwren.terms.languages import languages
+from deskwren_storage.records import END, Message
+from deskwren_storage.store import Transaction
+
+_PAGE = 50
+
+
+def messages_holding(tx: Transaction, chat: str, value: str) -> Iterator[Message]:
+    """Newest first. Only those with the value's rarest word are read, so stop words alone find none."""
+    # Whether a stop word of some language was indexed depends on the language of its message.
+    words = [
+        word.forms
+        for word in query_words(value)
+        if not any(word.text in language.stop for language in languages().values())
+    ]
+    if not words:
+        return
+    rarest = words[0] if len(words) == 1 else min(words, key=lambda forms: tx.terms.count(chat, forms, _PAGE))
+    before = END
+    while postings := tx.terms.postings(chat, rarest, _PAGE, before):
+        for posting in postings:
+            yield from (
+                one for one in tx.messages.at_places(chat, [posting.place]) if locate(value, one.text)
+            )
+        before = postings[-1].place
