@@ -49,6 +49,11 @@ def test_words_outside_a_code_fence_are_named_by_their_line(fenced, line):
         said(fenced.format('{"input": "Hi", "output": "Hello"}'))
 
 
+def test_a_remark_above_json_lines_is_named_and_makes_no_table_of_them():
+    with pytest.raises(TranscriptError, match="start on line 2"):
+        said("# exported today\n" + '{"input":"Hi","output":"Hello"}\n' * 3)
+
+
 def assert_entries_or_a_foreseen_error(content):
     try:
         entries = read(content)

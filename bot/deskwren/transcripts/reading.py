@@ -17,6 +17,7 @@ from deskwren.errors import DeskwrenError
 from deskwren.files import Undecodable
 from deskwren.transcripts import readers
 from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions, Said
+from deskwren.transcripts.json_files import outline
 from deskwren.transcripts.limits import MAX_FILE_BYTES, MAX_MESSAGE_CHARACTERS, in_megabytes
 from deskwren.transcripts.problems import TranscriptError
 from deskwren.transcripts.source import CODE_FENCE, HEAD_BYTES, Source
@@ -24,6 +25,7 @@ from deskwren.transcripts.source import CODE_FENCE, HEAD_BYTES, Source
 DEFAULT_ORDER = 50
 
 _OTHER_FILES = Conversation("", "file", not_a_customers="other file")
+_JSON_LINE = re.compile(r'^\[?\{ ?"', re.MULTILINE)
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # JSON can spell both, and a database can store neither.
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
@@ -107,9 +109,10 @@ def _why_unknown(source: Source) -> str:
         return "this is not a text file: export the chats as JSON, HTML, CSV or plain text."
     if not source.head.strip():
         return "the file is empty: export it again."
-    if fence := CODE_FENCE.search(source.head):
-        line = source.head.count("\n", 0, fence.start()) + 1
-        return f"there is other text above the code fence on line {line}: remove that text."
+    start = CODE_FENCE.search(source.head) or _JSON_LINE.search(source.head)
+    if start and source.head[: start.start()].strip() and not outline(source):
+        line = source.head.count("\n", 0, start.start()) + 1
+        return f"the data seems to start on line {line}: remove the text above it."
     known = ", ".join(reader.NAME for reader in all_readers())
     return f"this is not a transcript in a format that deskwren reads ({known}): export it as one of them."
 

@@ -76,7 +76,12 @@ def _is_grid(head: str, separator: str) -> bool:
     header = next(row for row in rows if len(row) == width)
     named = all(len(cell) <= 40 and not _SPEECH.search(cell) for cell in header)
     spoken = sum(bool(_SPEECH.search(row[0])) for row in rows)
-    return named and count >= max(2, len(rows) / 2) and spoken < len(rows) / 2
+    return (
+        named
+        and not header[0].startswith(('{"', '[{"'))
+        and count >= max(2, len(rows) / 2)
+        and spoken < len(rows) / 2
+    )
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
