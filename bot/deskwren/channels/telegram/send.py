@@ -33,7 +33,7 @@ class Sender:
     async def send(self, claim: Claim, entry: Entry) -> None:
         if claim.chat.startswith(STAFF_SIDE):
             await StaffSender(self.calls, self.store, self.desk, claim, entry).send()
-            return None
+            return
         try:
             message_id = await self._to_chat(claim.chat, entry.payload)
         except Undeliverable as error:
