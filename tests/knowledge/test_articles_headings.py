@@ -31,6 +31,7 @@ def titles(store, question, look_up=search):
         f"<h2><button><span class=has-icon>{ASKED}</span><span class=sr-only>Open</span></button></h2>{ANSWER}",
         f"<button aria-expanded=false>{ASKED}</button><div hidden aria-hidden=true>{ANSWER}</div>",
         f"<input type=checkbox id=a><label for=a>{ASKED}</label>{ANSWER}",
+        f"<div class=accordion-header><div role=button><p>{ASKED}</p></div>{ANSWER}</div>",
         f"<div role=heading aria-level=2>{ASKED}</div>{ANSWER}",
         f"<h2>{ASKED}<a class=headerlink href='https://example.org/#swap'>¶</a></h2>{ANSWER}",
         f"<h2><a href='#swap'>#</a>{ASKED}\u200b <button>Copy link</button></h2>{ANSWER}",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -26,6 +27,7 @@ _DECORATIONS = (
 )
 _QUESTION_MARKS = ("?", "？", "؟", "\u037e")
 _LONGEST_TOGGLE = 200
+_MOST_NODES = 100
 _DEEPEST_LEVEL = 9
 _GLYPHS = "+\\-−–›»>#¶§×⌄\u2190-\u21ff\u25a0-\u25ff\u2795-\u27bf\u2b05-\u2b07\U0001f517\ufe0f"
 _EDGE_GLYPHS = re.compile(f"^(?:[{_GLYPHS}]+ )+|(?:(?<=[?？])|(?= ))[{_GLYPHS} ]{{1,12}}$")
@@ -34,28 +36,41 @@ _EDGE_GLYPHS = re.compile(f"^(?:[{_GLYPHS}]+ )+|(?:(?<=[?？])|(?= ))[{_GLYPHS} 
 def page_headings(page: LexborHTMLParser) -> list[tuple[LexborNode, Heading]]:
     """No node lies within another, so each can be replaced. Decorations are removed from the page."""
     for node in reversed(page.css(f"{_HEADINGS}, {_TOGGLES}, {_MAYBE_QUESTIONS}")):
-        _remove_decorations(node)
+        if _is_small(node):
+            _remove_decorations(node)
     found: dict[int, tuple[LexborNode, Heading]] = {}
     around_found: set[int] = set()
     for selector in (_HEADINGS, _TOGGLES, _MAYBE_QUESTIONS):
         for node in page.css(selector):
+            if selector != _HEADINGS and node.tag != "summary" and not _is_one_line(node):
+                continue
             above = list(_ancestors(node))
             ids = {one.mem_id for one in above}
             if node.mem_id in found or node.mem_id in around_found or not found.keys().isdisjoint(ids):
                 continue
             text = _words(node)
-            if selector != _HEADINGS and node.tag != "summary" and len(text) > _LONGEST_TOGGLE:
-                continue
             if selector != _MAYBE_QUESTIONS or text.endswith(_QUESTION_MARKS):
                 found[node.mem_id] = node, Heading(_level(node, above), text)
                 around_found |= ids
     return list(found.values())
 
 
+def _is_small(node: LexborNode) -> bool:
+    return next(islice(node.traverse(), _MOST_NODES, None), None) is None
+
+
+def _is_one_line(node: LexborNode) -> bool:
+    """Tells a toggle from a wrapper of the same class that holds the answer too."""
+    if not _is_small(node):
+        return False
+    blocks = [
+        one for one in _within(node, "p, div, li") if not _within(one, "p, div, li") and _letters(one.text())
+    ]
+    return len(blocks) < 2 and len(_words(node)) <= _LONGEST_TOGGLE
+
+
 def _remove_decorations(heading: LexborNode) -> None:
     """An element goes only if it asks nothing and the heading has words without it."""
-    if len(heading.text()) > 10 * _LONGEST_TOGGLE:
-        return
     for node in _within(heading, _NEVER_TEXT):
         node.decompose(recursive=False)
     for node in _within(heading, _DECORATIONS):
