@@ -28,7 +28,7 @@ def titles(store, question, look_up=search):
         f"<details><summary>{ASKED}<i class=material-icons>expand_more</i></summary>{ANSWER}</details>",
         f"<details><summary>▶ Can I<br>swap a <b>mug</b>? <span>+</span></summary>{ANSWER}</details>",
         f"<h2 class=accordion-header><button>{ASKED}<span aria-hidden=true>v</span></button></h2>{ANSWER}",
-        f"<h2><button><span class=has-icon>{ASKED}</span><span class=sr-only>Open</span></button></h2>{ANSWER}",
+        f"<h2><button><span class=has-icon>{ASKED}</span><i class=sr-only>Open</i></button></h2>{ANSWER}",
         f"<button aria-expanded=false>{ASKED}</button><div hidden aria-hidden=true>{ANSWER}</div>",
         f"<input type=checkbox id=a><label for=a>{ASKED}</label>{ANSWER}",
         f"<div class=accordion-header><div role=button><p>{ASKED}</p></div>{ANSWER}</div>",
