@@ -94,9 +94,17 @@ def test_the_encoding_is_named_however_late_it_shows(text, encoding, rows_above)
     assert opened(text.encode(encoding)) == (text, encoding)
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Café Müller", "cp1252"), ("Ромашка", "cp1251"), ("茶叶店", "gb18030")]
+)
+def test_a_short_name_in_a_released_settings_file_reads_as_it_did(tmp_path, name, encoding):
+    text = f"OPENAI_API_KEY=sk-abc123\nDESKWREN_SHOP_NAME={name}\n"
+    assert read(tmp_path, text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize("start", ["BMW", "OTTO", "ID3"])
 def test_a_text_may_start_like_a_binary_format(start):
-    assert opened(f"{start}: Grüße\n".encode())[0] == f"{start}: Grüße\n"
+    assert opened(f"{start}\nGrüße\n".encode())[0] == f"{start}\nGrüße\n"
 
 
 @pytest.mark.parametrize(

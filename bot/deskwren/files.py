@@ -3,8 +3,9 @@
 import codecs
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, TextIO, cast
 
@@ -23,6 +24,7 @@ DATA_ENCODINGS = (
 """ISO 8859-2 and its like are left out: they are rare, and Windows' text is easily taken for them."""
 
 _BLOCK_BYTES = 64 * 1024
+_PLAIN_ASCII = re.compile(rb"[\t-\r -~]*")
 # Documents that can be all ASCII. TextEdit and WordPad save rich text unless told otherwise.
 _DOCUMENTS = (b"{\\rtf", b"%PDF-")
 
@@ -57,24 +59,16 @@ def checked_encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def detect_encoding(
-    stream: IO[bytes], candidates: Collection[str] = DATA_ENCODINGS, context: int = 32
-) -> str | None:
-    """The encoding of what is left in the stream, or None if that is not text.
+def detect_encoding(stream: IO[bytes]) -> str | None:
+    """The encoding of what is left in the stream, or None if that is not text."""
+    blocks = iter(lambda: stream.read(_BLOCK_BYTES), b"")
+    first = next(filterfalse(_PLAIN_ASCII.fullmatch, blocks), b"")
+    return _encoding_of((first + next(blocks, b"")).splitlines(keepends=True), DATA_ENCODINGS)
 
-    chardet judges by the first 16 KB that it is given, and a file's first accent may come much later. So it
-    is given the bytes that are not ASCII, with `context` bytes on either side of each.
-    """
-    block = stream.read(_BLOCK_BYTES)
-    if block.startswith(_DOCUMENTS):
-        return None
-    while block and block.isascii() and b"\0" not in block:
-        block = stream.read(_BLOCK_BYTES)
-    # Cutting in pairs keeps UTF-16 whole.
-    far = rb"(?<=[\t-\r -~]{%d})(?:[\t-\r -~]{2})+(?=[\t-\r -~]{%d})" % (context, context)
-    sample = re.sub(far, b"", block + stream.read(2 * _BLOCK_BYTES))
-    # A text that starts with "BMW" or "OTTO" would be taken for a bitmap or a font.
-    sample = b"    " + sample if sample[:2].isalpha() else sample
+
+def _encoding_of(pieces: Iterable[bytes], candidates: Collection[str]) -> str | None:
+    # chardet reads only 16 KB, so it is not given the pieces that are the same in every candidate.
+    sample = b"".join(filterfalse(_PLAIN_ASCII.fullmatch, pieces))
     return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
 
 
@@ -93,6 +87,8 @@ def open_text(stream: IO[bytes], encoding: str | None = None) -> Iterator[TextIO
         else:
             raise NotText
         buffer = io.BufferedReader(cast(io.RawIOBase, stream))
+        if buffer.peek().startswith(_DOCUMENTS):
+            raise NotText
         # These decoders leave a byte order mark in the text.
         if encoding == "utf-8" or encoding.endswith(("-le", "-be")):
             mark = "\ufeff".encode(encoding)
@@ -122,12 +118,12 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
     if len(data) > max_bytes:
         raise UnreadableFile(f"{path} is over the limit of {max_bytes:,} bytes: shorten it.")
-    # The English around a shop's name says nothing of the name's language.
-    encoding = detect_encoding(io.BytesIO(data), SETTINGS_ENCODINGS, context=5)
+    # The English around a shop's name says nothing of the name's language, so the pieces are words.
+    encoding = _encoding_of(re.split(rb"(?<=[\s=])", data), SETTINGS_ENCODINGS)
     try:
         text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError:
         text = "\0"
-    if "\0" in text:
+    if "\0" in text or data.startswith(_DOCUMENTS):
         raise UnreadableFile(f"{path} is not a text file: save it as plain text in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
