@@ -24,9 +24,9 @@ DATA_ENCODINGS = (
 """ISO 8859-2 and its like are left out: they are rare, and Windows' text is easily taken for them."""
 
 _BLOCK_BYTES = 64 * 1024
-_PLAIN_ASCII = re.compile(rb"[\t-\r -~]*")
 # Documents that can be all ASCII. TextEdit and WordPad save rich text unless told otherwise.
-_DOCUMENTS = (b"{\\rtf", b"%PDF-")
+_DOCUMENT = re.compile(rb"\{\\rtf|%PDF-")
+_PLAIN_ASCII = re.compile(rb"(?!%b)[\t-\r -~]*" % _DOCUMENT.pattern)
 
 
 class UnreadableFile(DeskwrenError):
@@ -69,6 +69,8 @@ def detect_encoding(stream: IO[bytes]) -> str | None:
 def _encoding_of(pieces: Iterable[bytes], candidates: Collection[str]) -> str | None:
     # chardet reads only 16 KB, so it is not given the pieces that are the same in every candidate.
     sample = b"".join(filterfalse(_PLAIN_ASCII.fullmatch, pieces))
+    if _DOCUMENT.match(sample):
+        return None
     return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
 
 
@@ -87,8 +89,6 @@ def open_text(stream: IO[bytes], encoding: str | None = None) -> Iterator[TextIO
         else:
             raise NotText
         buffer = io.BufferedReader(cast(io.RawIOBase, stream))
-        if buffer.peek().startswith(_DOCUMENTS):
-            raise NotText
         # These decoders leave a byte order mark in the text.
         if encoding == "utf-8" or encoding.endswith(("-le", "-be")):
             mark = "\ufeff".encode(encoding)
@@ -124,6 +124,6 @@ def read_text(path: Path, max_bytes: int) -> str:
         text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError:
         text = "\0"
-    if "\0" in text or data.startswith(_DOCUMENTS):
+    if "\0" in text:
         raise UnreadableFile(f"{path} is not a text file: save it as plain text in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
