@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 
 from deskwren.memory.facts.proposals import accept
-from deskwren.memory.facts.reader import Findings
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.recorder import Prepared, Recorder
 from deskwren.transcripts.paging import stored_messages
@@ -16,6 +15,7 @@ from deskwren.transcripts.report import Progress, Report
 from deskwren.transcripts.staging import StagedChat
 from deskwren_storage.courtesy import Courtesy
 from deskwren_storage.records import Message
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 BATCH_MESSAGES = 500
@@ -45,7 +45,6 @@ class _Write:
     job: _Job
     batch: Sequence[Prepared]
     last: bool
-    ahead: Findings | None = None
 
 
 class Storing:
@@ -125,8 +124,10 @@ class Storing:
             self._add(_Write(job, prepared, last=False))
             self._flush()
             batch = following
-        transcript = (message for message, _ in stored_messages(self._store, chat))
-        self._add(_Write(job, [], True, self._recorder.read_ahead(transcript) if in_two_steps else None))
+        if in_two_steps and not job.overtaken:
+            self._recorder.rebuild_in_slices(Slices(self._store), chat)
+            job.reread = False
+        self._add(_Write(job, [], last=True))
 
     def _watched(self, staged: StagedChat) -> Iterator[Message]:
         for count, message in enumerate(staged.messages(), 1):
@@ -167,7 +168,7 @@ class Storing:
             self._report.added += len(write.batch)
         if write.last:
             if job.reread:
-                self._recorder.reread(tx, chat, write.ahead)
+                self._recorder.reread(tx, chat)
             _restore(tx, job.staged)
             tx.imports.settle(chat)
             self._report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)

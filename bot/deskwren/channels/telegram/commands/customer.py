@@ -1,6 +1,6 @@
 """The commands that every customer has."""
 
-from deskwren.channels.telegram.commands.links import follow_link
+from deskwren.channels.telegram.commands.links import after_moving_linked_chat, follow_link
 from deskwren.channels.telegram.content import in_words, originals_of
 from deskwren.channels.telegram.outgoing import Keyboard, buttons
 from deskwren.channels.telegram.visit import Visit, at_once
@@ -19,6 +19,7 @@ _REMOVAL_SECONDS = 24 * 3600
 _LONGEST_LABEL = 40
 
 
+@after_moving_linked_chat
 @at_once
 def start(visit: Visit, tx: Transaction) -> None:
     note = follow_link(visit, tx)
