@@ -4,16 +4,18 @@ import json
 
 from deskwren_storage.queues import Payload
 from deskwren_storage.records import Message
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 
 class Attachments(Repository):
+    @locks_chat
     def add(self, chat: str, message: Message, *files: Payload) -> None:
         self._sql.run(
             "INSERT INTO attachments (chat, message, payload) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
             *(chat, message.id, json.dumps(files)),
         )
 
+    @locks_chat
     def take(self, chat: str, most: int) -> list[Payload]:
         """The latest few, oldest first. None is given twice."""
         rows = self._sql.rows("DELETE FROM attachments WHERE chat = ? RETURNING message, payload", chat)

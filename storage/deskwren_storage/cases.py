@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from deskwren_storage.database import Row
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 
@@ -47,6 +47,7 @@ _SELECT = (
 
 
 class Cases(Repository):
+    @locks_chat
     def open(self, chat: str, reason: Reason) -> Case:
         case_id = self._sql.value(
             "INSERT INTO cases (chat, reason, opened_at, idle_at) VALUES (?, ?, ?, ?) RETURNING id",
@@ -66,9 +67,11 @@ class Cases(Repository):
     def rate(self, case_id: int, rating: int) -> None:
         self._sql.run("UPDATE cases SET rating = ? WHERE id = ?", rating, case_id)
 
+    @locks_chat
     def latest(self, chat: str) -> Case | None:
         return next(iter(self._where("chat = ? ORDER BY id DESC LIMIT 1", chat)), None)
 
+    @locks_chat
     def current(self, chat: str) -> Case | None:
         return next(iter(self._where("chat = ? AND closed_at IS NULL", chat)), None)
 

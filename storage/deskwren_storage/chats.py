@@ -6,7 +6,7 @@ from datetime import datetime
 from deskwren_storage.mentions import Mentions
 from deskwren_storage.queues import Inbox, Outbox
 from deskwren_storage.repository import STAFF_SIDE as STAFF_SIDE
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.state import SHOP, State
 from deskwren_storage.times import stamp
 from deskwren_storage.topics import Topics
@@ -33,19 +33,23 @@ _DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "mis
 
 
 class Chats(Repository):
+    @locks_chat
     def ensure(self, chat: str) -> None:
         self._sql.run("INSERT INTO chats (chat) VALUES (?) ON CONFLICT DO NOTHING", chat)
 
+    @locks_chat
     def exists(self, chat: str) -> bool:
         return self._sql.row("SELECT 1 FROM chats WHERE chat = ?", chat) is not None
 
     def ids(self) -> list[str]:
         return sorted(chat for (chat,) in self._sql.rows("SELECT chat FROM chats"))
 
+    @locks_chat
     def drop(self, chat: str) -> None:
         """Delete what is remembered of a chat. Its cases and its queues stay."""
         self._delete(chat, _MEMORY)
 
+    @locks_chat
     def has_traces(self, chat: str) -> bool:
         """Whether anything is stored of it, though its first turn may be yet to come."""
         return any(
@@ -69,6 +73,7 @@ class Chats(Repository):
             chat for (chat,) in self._sql.rows(f"SELECT chat FROM chats WHERE {' AND '.join(tests)}", *values)
         ]
 
+    @locks_chat
     def erase(self, chat: str, keep_after: int = _EVERY_ENTRY) -> None:
         """Erase all but the inbox entries after `keep_after`. `Store.scrub` then clears the files of it."""
         self._sql.alone()

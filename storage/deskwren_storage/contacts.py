@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 
@@ -18,6 +18,7 @@ class Contact:
 
 
 class Contacts(Repository):
+    @locks_chat
     def heard_from(self, chat: str, contact: Contact) -> None:
         self._sql.run(
             "INSERT INTO contacts (chat, name, language, route, heard_at) VALUES (?, ?, ?, ?, ?)"
@@ -26,6 +27,7 @@ class Contacts(Repository):
             *(chat, contact.name, contact.language, contact.route, self._now),
         )
 
+    @locks_chat
     def get(self, chat: str) -> Contact:
         row = self._sql.row("SELECT name, language, route FROM contacts WHERE chat = ?", chat)
         return Contact(*row) if row else Contact()

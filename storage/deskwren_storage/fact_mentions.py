@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deskwren_storage.database import Row
 from deskwren_storage.records import END, Kind, Place, Rank
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 
 class Origin(StrEnum):
@@ -66,9 +66,11 @@ _DERIVE = (
 class FactMentions(Repository):
     """Each change here updates the facts of the values concerned, and no others."""
 
+    @locks_chat
     def add(self, chat: str, new: Sequence[StoredMention]) -> None:
         self._change(chat, [], new)
 
+    @locks_chat
     def replace(self, chat: str, old: Iterable[StoredMention], new: Iterable[StoredMention]) -> None:
         """`old` is all that is stored for some messages. Those whose mentions stay are not written."""
         old, new = list(old), list(new)
@@ -76,12 +78,14 @@ class FactMentions(Repository):
         changed = {one.place for one in as_found.symmetric_difference(new)}
         self._change(chat, *([one for one in side if one.place in changed] for side in (old, new)))
 
+    @locks_chat
     def between(self, chat: str, after: Place, through: Place) -> list[StoredMention]:
         rows = self._sql.rows(
             f"SELECT {_COLUMNS} FROM mentions WHERE chat = ? AND {_BETWEEN}", chat, *after, *through
         )
         return [_mention(row) for row in rows]
 
+    @locks_chat
     def place_of_nth(self, chat: str, after: Place, number: int) -> Place:
         """Where the next so many mentions end, or END if there are fewer."""
         row = self._sql.row(
@@ -91,6 +95,7 @@ class FactMentions(Repository):
         )
         return Place(*row) if row else END
 
+    @locks_chat
     def next_place(self, chat: str, kind: Kind, after: Place, *, stating: bool = False) -> Place:
         """Where this kind is next mentioned, or with `stating` where a value of it is next stated, or END."""
         row = self._sql.row(
@@ -100,10 +105,12 @@ class FactMentions(Repository):
         )
         return Place(*row) if row else END
 
+    @locks_chat
     def are_missing(self, chat: str) -> bool:
         """Whether the chat was stored before mentions were, and has not been read again since."""
         return bool(self._sql.value("SELECT mentions_missing FROM chats WHERE chat = ?", chat))
 
+    @locks_chat
     def mark_complete(self, chat: str) -> None:
         """Call once every message has been read. A fact that no message mentions goes."""
         self._sql.run("UPDATE chats SET mentions_missing = 0 WHERE chat = ? AND mentions_missing = 1", chat)
@@ -113,6 +120,7 @@ class FactMentions(Repository):
             chat,
         )
 
+    @locks_chat
     def derive_facts(self, chat: str, keys: Iterable[tuple[Kind, str | None]]) -> None:
         values = sorted({(chat, kind.value, key) for kind, key in keys if key is not None})
         for statement in _DERIVE if values else ():

@@ -9,7 +9,7 @@ from deskwren_storage.database import Row, Sql
 from deskwren_storage.fact_mentions import FactMentions, StoredMention
 from deskwren_storage.fact_mentions import Origin as Origin
 from deskwren_storage.records import Kind, Place, Rank
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 
@@ -62,6 +62,7 @@ class Facts(Repository):
         super().__init__(sql, now)
         self.mentions = FactMentions(sql, now)
 
+    @locks_chat
     def state(self, chat: str, new: Statement) -> None:
         """The fact is the latest of a value's best-ranked statements, in whatever order they are stored."""
         mention = StoredMention(
@@ -69,15 +70,18 @@ class Facts(Repository):
         )
         self.mentions.add(chat, [mention])
 
+    @locks_chat
     def has(self, chat: str, kind: Kind, key: str) -> bool:
         found = "SELECT 1 FROM facts WHERE chat = ? AND kind = ? AND key = ?"
         return self._sql.row(found, chat, kind.value, key) is not None
 
+    @locks_chat
     def remarks(self, chat: str) -> list[tuple[Kind, str, str]]:
         """Each with the kind and key of its fact."""
         rows = self._sql.rows("SELECT kind, key, remark FROM facts WHERE chat = ? AND remark <> ''", chat)
         return [(_KINDS[kind], key, remark) for kind, key, remark in rows]
 
+    @locks_chat
     def remark_on(self, chat: str, kind: Kind, key: str, remark: str) -> None:
         self._sql.run(
             "UPDATE facts SET remark = ? WHERE chat = ? AND kind = ? AND key = ?",
@@ -87,6 +91,7 @@ class Facts(Repository):
             key,
         )
 
+    @locks_chat
     def remove(self, chat: str, removal: Removal) -> None:
         """Hide a value until the customer states it again. Unlike the facts, this outlasts a rebuild."""
         self._sql.run(
@@ -97,6 +102,7 @@ class Facts(Repository):
         )
         self.mentions.derive_facts(chat, [(removal.kind, removal.key)])
 
+    @locks_chat
     def removals(self, chat: str) -> list[Removal]:
         rows = self._sql.rows(
             "SELECT kind, key, at FROM retractions WHERE chat = ? AND cause = 'removed' ORDER BY at, key",
@@ -104,10 +110,12 @@ class Facts(Repository):
         )
         return [Removal(Kind(kind), key, moment(at)) for kind, key, at in rows]
 
+    @locks_chat
     def all(self, chat: str) -> list[Statement]:
         """Latest first."""
         return [_statement(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
 
+    @locks_chat
     def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Statement]:
         """The latest few of each kind, latest first, at a cost that does not grow with the chat.
 

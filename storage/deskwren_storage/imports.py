@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from deskwren_storage.records import NO_LIMIT, Place
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment
 
 _OF_THE_IMPORT = "chat = ? AND part IN (SELECT id FROM import_parts WHERE chat = ? AND import_id = ?)"
@@ -46,6 +46,7 @@ class Imports(Repository):
             for import_id, at, finished, chats, messages, files, first_file in rows
         ]
 
+    @locks_chat
     def open_part(self, import_id: int, chat: str, file: str) -> int:
         statement = "INSERT INTO import_parts (import_id, chat, file) VALUES (?, ?, ?) RETURNING id"
         return int(self._sql.value(statement, import_id, chat, file))
@@ -53,6 +54,7 @@ class Imports(Repository):
     def add_to_part(self, part: int, messages: int) -> None:
         self._sql.run("UPDATE import_parts SET messages = messages + ? WHERE id = ?", messages, part)
 
+    @locks_chat
     def unfinished_parts(self, chat: str, besides: int | None) -> dict[int, int]:
         """The chat's parts in other imports that did not finish, each with its number of messages."""
         rows = self._sql.rows(
@@ -69,12 +71,15 @@ class Imports(Repository):
         if old and not self.chats(old, 1):
             self.delete(old)
 
+    @locks_chat
     def settle(self, chat: str) -> None:
         self._sql.run("UPDATE import_parts SET settled = 1 WHERE chat = ? AND settled = 0", chat)
 
+    @locks_chat
     def unsettled(self, chat: str) -> bool:
         return self._sql.row("SELECT 1 FROM import_parts WHERE chat = ? AND settled = 0", chat) is not None
 
+    @locks_chat
     def facts_in(self, chat: str) -> int:
         return int(self._sql.value("SELECT count(*) FROM facts WHERE chat = ?", chat))
 
@@ -84,6 +89,7 @@ class Imports(Repository):
         )
         return list(dict.fromkeys(chat for (chat,) in rows))
 
+    @locks_chat
     def first_place(self, import_id: int, chat: str) -> Place | None:
         row = self._sql.row(
             f"SELECT at, id FROM messages WHERE {_OF_THE_IMPORT} ORDER BY at, id LIMIT 1",
@@ -93,6 +99,7 @@ class Imports(Repository):
         )
         return Place(*row) if row else None
 
+    @locks_chat
     def delete_terms(self, import_id: int, chat: str, after: str = "", rows: int = NO_LIMIT) -> str | None:
         """Delete the import's terms from about so many of a chat's rows. Give the term to go on after."""
         last: str | None = self._sql.value(
@@ -110,26 +117,31 @@ class Imports(Repository):
         )
         return last
 
+    @locks_chat
     def delete_messages(self, import_id: int, chat: str, most: int = NO_LIMIT) -> int:
         return self._sql.run(
             f"DELETE FROM messages WHERE id IN (SELECT id FROM messages WHERE {_OF_THE_IMPORT} LIMIT ?)",
             *(chat, chat, import_id, most),
         )
 
+    @locks_chat
     def delete_parts(self, import_id: int, chat: str) -> None:
         self._sql.run("DELETE FROM import_parts WHERE chat = ? AND import_id = ?", chat, import_id)
 
     def delete(self, import_id: int) -> None:
         self._sql.run("DELETE FROM imports WHERE id = ?", import_id)
 
+    @locks_chat
     def home_of(self, chat: str) -> str:
         """The chat that this one was joined to, or itself."""
         return str(self._sql.value("SELECT chat FROM aliases WHERE alias = ?", chat) or chat)
 
+    @locks_chat
     def is_live(self, chat: str) -> bool:
         """Whether its customer has written to the bot."""
         return self._sql.row("SELECT 1 FROM contacts WHERE chat = ?", chat) is not None
 
+    @locks_chat
     def join(self, alias: str, chat: str) -> None:
         for table in ("import_parts", "aliases"):
             self._sql.run(f"UPDATE {table} SET chat = ? WHERE chat = ?", chat, alias)

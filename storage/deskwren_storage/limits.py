@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 
-from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository
+from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository, locks_chat
 
 _MINUTE = 60_000_000
 
@@ -20,6 +20,7 @@ def _hashed(text: str) -> str:
 
 
 class Limits(Repository):
+    @locks_chat
     def count_messages(self, chat: str, messages: int) -> None:
         self._sql.run(
             "INSERT INTO traffic (who, minute, messages) VALUES (?, ?, ?)"
@@ -27,6 +28,7 @@ class Limits(Repository):
             *(_hashed(chat), self._now // _MINUTE, messages),
         )
 
+    @locks_chat
     def messages_in_last_hour(self, chat: str) -> int:
         counted = "SELECT sum(messages) FROM traffic WHERE who = ? AND minute BETWEEN ? AND ?"
         return int(self._sql.value(counted, _hashed(chat), *self._last_hour()) or 0)

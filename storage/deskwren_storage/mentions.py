@@ -4,7 +4,7 @@ import json
 import re
 
 from deskwren_storage.queues import Entry
-from deskwren_storage.repository import STAFF_SIDE, Repository
+from deskwren_storage.repository import STAFF_SIDE, Repository, locks_chat
 from deskwren_storage.times import moment
 
 ABOUT = "about"
@@ -13,6 +13,7 @@ _COUNTED = re.compile(r"^\d+× (.*\S)", re.MULTILINE)
 
 
 class Mentions(Repository):
+    @locks_chat
     def in_outbox(self, chat: str) -> list[Entry]:
         """Alerts and answers to admins that list the chat, name its id or quote one of its questions."""
         aliases = [alias for (alias,) in self._sql.rows("SELECT alias FROM aliases WHERE chat = ?", chat)]
@@ -41,6 +42,7 @@ class Mentions(Repository):
             if shows_chat(line, state, entry)
         ]
 
+    @locks_chat
     def in_inbox(self, chat: str) -> list[Entry]:
         """Admins' replies to posts about the chat. Telegram puts a copy of the post in each."""
         posts = self._sql.rows("SELECT destination, message_id FROM staff_posts WHERE chat = ?", chat)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from deskwren_storage.database import Row
 from deskwren_storage.records import END, START, Mark, Message, Place, Role
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment_if_dated, stamp
 
 _COLUMNS = "at, id, role, text, source, marks"
@@ -14,6 +14,7 @@ _PAGE = 64
 
 
 class Messages(Repository):
+    @locks_chat
     def add(self, chat: str, message: Message, part: int | None = None) -> Message:
         """`part` is the part of an import that brings it."""
         new_id = self._sql.value(
@@ -25,35 +26,43 @@ class Messages(Repository):
         )
         return replace(message, id=new_id)
 
+    @locks_chat
     def with_source(self, chat: str, source: str) -> Message | None:
         row = self._sql.row(f"{_SELECT} WHERE chat = ? AND source = ?", chat, source)
         return _message(row) if row else None
 
+    @locks_chat
     def at_places(self, chat: str, places: Iterable[Place]) -> list[Message]:
         """In the order given."""
         rows = (self._sql.row(f"{_SELECT} WHERE chat = ? AND id = ?", chat, place.id) for place in places)
         return [_message(row) for row in rows if row]
 
+    @locks_chat
     def oldest_first(self, chat: str, after: Place = START, before: Place = END) -> Iterator[Message]:
         """Read a page at a time, so that a caller who stops early pays for no more."""
         return self._paged(chat, after, before, _PAGE) if after < before else iter(())
 
+    @locks_chat
     def newest_first(
         self, chat: str, after: Place = START, before: Place = END, page: int = _PAGE
     ) -> Iterator[Message]:
         return self._paged(chat, before, after, page) if after < before else iter(())
 
+    @locks_chat
     def last(self, chat: str, most: int, before: Place = END) -> list[Message]:
         """Oldest first."""
         return [_message(row) for row in reversed(self._walk(_COLUMNS, chat, before, START, most))]
 
+    @locks_chat
     def places_after(self, chat: str, after: Place, most: int, before: Place = END) -> list[Place]:
         """Where the chat's next messages stand, nearest first."""
         return [Place(*row) for row in self._walk("at, id", chat, after, max(after, before), most)]
 
+    @locks_chat
     def places_before(self, chat: str, before: Place, most: int) -> list[Place]:
         return [Place(*row) for row in self._walk("at, id", chat, before, START, most)]
 
+    @locks_chat
     def with_parts(self, chat: str, after: Place, most: int) -> list[tuple[Message, int | None]]:
         """Oldest first, each with the part of an import that brought it, if one did."""
         return [
@@ -92,16 +101,19 @@ class Messages(Repository):
     def rewrite(self, message: Message) -> None:
         self._sql.run("UPDATE messages SET text = ? WHERE id = ?", message.text, message.id)
 
+    @locks_chat
     def delete(self, chat: str, message: Message) -> None:
         self._sql.run("DELETE FROM messages WHERE id = ?", message.id)
         for table in ("revisions", "attachments"):
             self._sql.run(f"DELETE FROM {table} WHERE chat = ? AND message = ?", chat, message.id)
 
+    @locks_chat
     def move(self, message: Message, chat: str) -> None:
         """It keeps its place, and its source unless that chat has the same one."""
         source = None if message.source and self.with_source(chat, message.source) else message.source
         self._sql.run("UPDATE messages SET chat = ?, source = ? WHERE id = ?", chat, source, message.id)
 
+    @locks_chat
     def count(self, chat: str, through: Place = END) -> int:
         return int(
             self._sql.value(
@@ -109,6 +121,7 @@ class Messages(Repository):
             )
         )
 
+    @locks_chat
     def count_up_to(self, chat: str, most: int) -> int:
         """Counting stops at `most`, which bounds its cost."""
         counted = "SELECT count(*) FROM (SELECT 1 FROM messages WHERE chat = ? LIMIT ?) AS found"

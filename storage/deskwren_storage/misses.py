@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from datetime import datetime
 
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import stamp
 
 
 class Misses(Repository):
+    @locks_chat
     def add(self, chat: str, question: str) -> None:
         self._sql.run("INSERT INTO misses (chat, at, question) VALUES (?, ?, ?)", chat, self._now, question)
 

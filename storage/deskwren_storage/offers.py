@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 
 from deskwren_storage.queues import Payload
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,7 @@ class Offer:
 
 
 class Offers(Repository):
+    @locks_chat
     def make(self, purpose: str, chat: str, payload: Payload, seconds: float) -> Offer:
         offer = Offer(secrets.token_urlsafe(16), purpose, chat, payload)
         self._sql.run(
@@ -39,6 +40,7 @@ class Offers(Repository):
     def withdraw(self, offer: Offer) -> None:
         self._sql.run("DELETE FROM offers WHERE token = ?", offer.token)
 
+    @locks_chat
     def withdraw_all(self, purpose: str, chat: str) -> None:
         self._sql.run("DELETE FROM offers WHERE chat = ? AND purpose = ?", chat, purpose)
 

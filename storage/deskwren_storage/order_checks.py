@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from deskwren_storage.database import marks
 from deskwren_storage.orders import Details, OrderRecord
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 # A day has up to 25 hours where the clocks change.
@@ -45,6 +45,7 @@ def _fetched(key: str, pair: str, at: int | None, *fields: str | None) -> OrderR
 
 
 class OrderChecks(Repository):
+    @locks_chat
     def verified(self, chat: str) -> dict[str, Verification]:
         """By the order's key."""
         rows = self._sql.rows(
@@ -54,6 +55,7 @@ class OrderChecks(Repository):
         )
         return {key: Verification(pair, _fetched(key, pair, *rest)) for key, pair, *rest in rows}
 
+    @locks_chat
     def verify(self, chat: str, key: str, verification: Verification) -> None:
         fetched = verification.fetched
         tracking = fetched.details.tracking if fetched and fetched.reports_tracking else None
@@ -66,6 +68,7 @@ class OrderChecks(Repository):
             *((*fetched.details[:-1], tracking, stamp(fetched.at)) if fetched else [None] * 6),
         )
 
+    @locks_chat
     def withdraw(self, chat: str, key: str) -> None:
         self._sql.run("DELETE FROM verified_orders WHERE chat = ? AND key = ?", chat, key)
 
@@ -74,6 +77,7 @@ class OrderChecks(Repository):
         statement = f"SELECT id FROM messages WHERE id IN ({marks(messages)}) AND part IS NOT NULL"
         return {message for (message,) in self._sql.rows(statement, *messages)} if messages else set()
 
+    @locks_chat
     def tries(self, chat: str) -> dict[str, Try]:
         """By `try_hash`."""
         rows = self._sql.rows(
@@ -81,6 +85,7 @@ class OrderChecks(Repository):
         )
         return {pair_hash: Try(moment(at), bool(certain)) for pair_hash, at, certain in rows}
 
+    @locks_chat
     def add_tries(self, chat: str, pairs: Iterable[str], *, certain: bool) -> None:
         self._sql.run_many(
             "INSERT INTO order_tries (chat_hash, pair_hash, at, certain) VALUES (?, ?, ?, ?)"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 
@@ -17,12 +17,14 @@ class Promise:
 
 
 class Promises(Repository):
+    @locks_chat
     def add(self, chat: str, text: str, due_at: datetime, *, by_staff: bool) -> None:
         self._sql.run(
             "INSERT INTO promises (chat, text, by_staff, due_at) VALUES (?, ?, ?, ?)",
             *(chat, text, int(by_staff), stamp(due_at)),
         )
 
+    @locks_chat
     def owed(self, chat: str) -> list[Promise]:
         return self._where("chat = ? ORDER BY due_at, id", chat)
 
@@ -34,6 +36,7 @@ class Promises(Repository):
     def mark_raised(self, promise: Promise) -> None:
         self._sql.run("UPDATE promises SET raised = 1 WHERE id = ?", promise.id)
 
+    @locks_chat
     def renew_the_bots(self, chat: str, text: str, due_at: datetime) -> None:
         """Record the bot's promise. Said again, it keeps its time, unless that has already come."""
         same = "chat = ? AND text = ? AND by_staff = 0"
@@ -41,9 +44,11 @@ class Promises(Repository):
         if not self._where(same, chat, text):
             self.add(chat, text, due_at, by_staff=False)
 
+    @locks_chat
     def keep_the_bots(self, chat: str) -> None:
         self._sql.run("DELETE FROM promises WHERE chat = ? AND by_staff = 0", chat)
 
+    @locks_chat
     def keep_those_raised(self, chat: str) -> None:
         self._sql.run("DELETE FROM promises WHERE chat = ? AND raised = 1", chat)
 

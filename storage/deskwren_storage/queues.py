@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from deskwren_storage.database import Row, marks
-from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository
+from deskwren_storage.repository import CLOCK_SKEW_SECONDS, Repository, locks_chat
 from deskwren_storage.times import moment, stamp
 
 Payload = dict[str, Any]
@@ -34,6 +34,7 @@ def _entry(row: Row) -> Entry:
 class Queue(Repository):
     table: ClassVar[str]
 
+    @locks_chat
     def add(
         self,
         chat: str,
@@ -59,6 +60,7 @@ class Queue(Repository):
             )
         )
 
+    @locks_chat
     def waiting(self, chat: str, limit: int = 1) -> list[Entry]:
         rows = self._sql.rows(
             f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'waiting' ORDER BY id LIMIT ?",
@@ -114,6 +116,7 @@ class Queue(Repository):
             *(self._now, self._now),
         )
 
+    @locks_chat
     def erase(self, chat: str, through: int) -> None:
         """The rows stay, blank, so that an update which Telegram repeats is still known as seen."""
         for state in ("waiting", "aside"):
@@ -133,6 +136,7 @@ class Queue(Repository):
 class Inbox(Queue):
     table = "inbox"
 
+    @locks_chat
     def naming(self, line: str, chat: str) -> list[Entry]:
         """The unsettled entries of a line that have this chat's id anywhere in them."""
         found = []

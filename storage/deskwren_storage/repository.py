@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from functools import wraps
-from inspect import isfunction, signature
+from inspect import signature
 from typing import Any, TypeVar, cast
 
 from deskwren_storage.database import Sql
@@ -16,15 +16,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 class Repository:
     """The statements of one aggregate, bound to a transaction and to the time at which it began.
 
-    In a write, each public method with a `chat` parameter first locks that chat, so what the write has read
-    of it stays true until it commits. A method that finds chats by other means, for its caller to change,
+    In a write, a method marked `@locks_chat` first locks its chat, so what the write has read of that
+    chat stays true until it commits. A method that finds chats by other means, for its caller to change,
     must call `_lock` or `Sql.alone` itself.
     """
-
-    def __init_subclass__(cls) -> None:
-        for name, method in list(vars(cls).items()):
-            if isfunction(method) and not name.startswith("_") and "chat" in signature(method).parameters:
-                setattr(cls, name, locks_chat(method))
 
     def __init__(self, sql: Sql, now: int) -> None:
         self._sql = sql

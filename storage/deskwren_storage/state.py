@@ -1,15 +1,17 @@
 """Small switches and markers, of the whole shop or of one chat."""
 
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 SHOP = ""
 
 
 class State(Repository):
+    @locks_chat
     def get(self, chat: str, name: str) -> str | None:
         found: str | None = self._sql.value("SELECT value FROM state WHERE chat = ? AND name = ?", chat, name)
         return found
 
+    @locks_chat
     def set(self, chat: str, name: str, value: str) -> bool:
         """Return whether that changed anything, so that what follows from a change happens once."""
         return self._changed(
@@ -21,6 +23,7 @@ class State(Repository):
             ),
         )
 
+    @locks_chat
     def unset(self, chat: str, name: str) -> bool:
         return self._changed(chat, self._sql.run("DELETE FROM state WHERE chat = ? AND name = ?", chat, name))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from deskwren_storage.records import START, Place
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class Summary:
 
 
 class Summaries(Repository):
+    @locks_chat
     def get(self, chat: str) -> Summary:
         row = self._sql.row(
             "SELECT summary, cursor_at, cursor_id, generation FROM chats WHERE chat = ?", chat
@@ -25,6 +26,7 @@ class Summaries(Repository):
         text, cursor_at, cursor_id, generation = row
         return Summary(text, START if cursor_id is None else Place(cursor_at, cursor_id), generation)
 
+    @locks_chat
     def advance(self, chat: str, old: Summary, text: str, cursor: Place) -> bool:
         """Write a summary that continues `old`, unless the chat has changed since `old` was read."""
         # Message ids are never reused, so the last test also catches a chat erased and begun again.
@@ -37,6 +39,7 @@ class Summaries(Repository):
             )
         )
 
+    @locks_chat
     def invalidate(self, chat: str, changed: Place) -> None:
         """Void any fold under way, and drop the summary if it covers the place that changed."""
         self._sql.run("UPDATE chats SET generation = generation + 1 WHERE chat = ?", chat)
@@ -46,21 +49,26 @@ class Summaries(Repository):
             *(chat, *changed),
         )
 
+    @locks_chat
     def reword(self, chat: str, text: str) -> None:
         """Change the summary's text and not what it covers. Any fold under way is void."""
         self._sql.run("UPDATE chats SET summary = ?, generation = generation + 1 WHERE chat = ?", text, chat)
 
+    @locks_chat
     def mark_due(self, chat: str) -> None:
         self._sql.run("UPDATE chats SET summary_due_at = ? WHERE chat = ?", self._now, chat)
 
+    @locks_chat
     def mark_done(self, chat: str) -> None:
         self._sql.run(
             "UPDATE chats SET summary_due_at = NULL WHERE chat = ? AND summary_due_at IS NOT NULL", chat
         )
 
+    @locks_chat
     def failures(self, chat: str) -> int:
         return int(self._sql.value("SELECT summary_failures FROM chats WHERE chat = ?", chat) or 0)
 
+    @locks_chat
     def postpone(self, chat: str, seconds: float) -> None:
         self._sql.run(
             "UPDATE chats SET summary_due_at = ?, summary_failures = summary_failures + 1 WHERE chat = ?",

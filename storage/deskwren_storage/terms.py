@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deskwren_storage.database import marks
 from deskwren_storage.records import END, Place
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 
 class Posting(NamedTuple):
@@ -16,6 +16,7 @@ class Posting(NamedTuple):
 
 
 class Terms(Repository):
+    @locks_chat
     def add(self, chat: str, messages: Iterable[tuple[Place, Mapping[str, int]]]) -> None:
         """Take each message's place, and how often it has each term. Adding one twice changes nothing."""
         self._sql.run_many(
@@ -29,10 +30,12 @@ class Terms(Repository):
             ),
         )
 
+    @locks_chat
     def remove(self, chat: str, messages: Iterable[int]) -> None:
         # By id and not by term, so that no word stays behind if the stemmer has changed since.
         self._sql.run_many("DELETE FROM terms WHERE message = ?", ((message,) for message in messages))
 
+    @locks_chat
     def replace(self, chat: str, messages: Mapping[Place, Mapping[str, int]]) -> None:
         """Write only the messages whose terms differ from those stored. Give a few hundred at most."""
         ids, stored = [place.id for place in messages], defaultdict[int, dict[str, int]](dict)
@@ -43,9 +46,11 @@ class Terms(Repository):
         self.remove(chat, (place.id for place in changed))
         self.add(chat, changed.items())
 
+    @locks_chat
     def clear(self, chat: str) -> None:
         self._sql.run("DELETE FROM terms WHERE chat = ?", chat)
 
+    @locks_chat
     def postings(self, chat: str, terms: Sequence[str], most: int, before: Place = END) -> list[Posting]:
         """The messages that hold any of the terms, newest first."""
         rows = self._sql.rows(
@@ -55,6 +60,7 @@ class Terms(Repository):
         )
         return [Posting(Place(at, message), occurrences, length) for at, message, occurrences, length in rows]
 
+    @locks_chat
     def count(self, chat: str, terms: Sequence[str], most: int) -> int:
         """How many messages hold any of the terms. Counting stops at `most`, which bounds its cost."""
         found = f"SELECT 1 FROM terms WHERE chat = ? AND term IN ({marks(terms)}) LIMIT ?"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from deskwren_storage.repository import Repository
+from deskwren_storage.repository import Repository, locks_chat
 
 # How many messages of other topics can come between the parts of an album or of a split text.
 _REACH = 500
@@ -23,10 +23,12 @@ class Post:
 
 
 class Topics(Repository):
+    @locks_chat
     def of(self, chat: str) -> list[Topic]:
         rows = self._sql.rows("SELECT group_id, thread_id, name FROM topics WHERE chat = ?", chat)
         return [Topic(*row) for row in rows]
 
+    @locks_chat
     def save(self, chat: str, topic: Topic) -> None:
         self._sql.run(
             "INSERT INTO topics (chat, group_id, thread_id, name) VALUES (?, ?, ?, ?)"
@@ -35,6 +37,7 @@ class Topics(Repository):
             *(chat, topic.group_id, topic.thread_id, topic.name),
         )
 
+    @locks_chat
     def forget(self, chat: str, group_id: int) -> None:
         self._sql.run("DELETE FROM topics WHERE chat = ? AND group_id = ?", chat, group_id)
         self._sql.run("DELETE FROM staff_posts WHERE chat = ? AND destination = ?", chat, group_id)
@@ -45,6 +48,7 @@ class Topics(Repository):
         )
         return chat
 
+    @locks_chat
     def post(self, chat: str, destination: int, tag: str) -> Post | None:
         row = self._sql.row(
             "SELECT message_id, digest FROM staff_posts WHERE chat = ? AND destination = ? AND tag = ?",
@@ -52,6 +56,7 @@ class Topics(Repository):
         )
         return Post(*row) if row else None
 
+    @locks_chat
     def save_post(self, chat: str, destination: int, tag: str, post: Post) -> None:
         self._sql.run(
             "INSERT INTO staff_posts (chat, destination, tag, message_id, digest) VALUES (?, ?, ?, ?, ?)"
@@ -69,6 +74,7 @@ class Topics(Repository):
         )
         return Post(*row) if row else None
 
+    @locks_chat
     def mark_private(self, chat: str, destination: int, message_id: int) -> None:
         self.save_post(chat, destination, f"private:{message_id}", Post(message_id))
 
