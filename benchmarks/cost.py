@@ -9,7 +9,7 @@ from statistics import fmean
 from benchmarks import conversations
 from benchmarks.cost_plot import Series, draw
 from benchmarks.sides import Deskwren, FullTranscript, LangChain, Measured, Side, play, scripted_model
-from deskwren.settings import Strategy
+from deskwren.config.settings import Strategy
 
 PEER = "LangChain"
 LAST_TURNS = 10

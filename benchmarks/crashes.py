@@ -10,7 +10,7 @@ from random import Random
 from benchmarks.bots import DESKWREN, FIRST_CHAT, PEER, Bot, print_table, wait_for
 from benchmarks.databases import add_database_flags, database_of, scratch_database
 from benchmarks.traffic import echoing_model, stored_tags, tags_answered
-from deskwren_storage.claims import LEASE_SECONDS
+from deskwren_storage.repositories.queues.claims import LEASE_SECONDS
 from deskwren_storage.store import Store
 
 _SIDES = {"deskwren": DESKWREN, "peer": PEER}

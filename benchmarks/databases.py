@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from deskwren_storage.database import Database
+from deskwren_storage.engine.database import Database
 from deskwren_storage.store import Store
 
 _SQLITE = "sqlite:///"

@@ -14,7 +14,7 @@ from statistics import median
 from benchmarks.bots import DESKWREN, Bot, print_table, wait_for
 from benchmarks.databases import scratch_database
 from benchmarks.traffic import echoing_model
-from deskwren.memory import revising
+from deskwren.memory import edits
 from deskwren.memory.recorder import Recorder
 from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.store import Store
@@ -63,7 +63,7 @@ def edit_milliseconds(store: Store, number: int, wording: str) -> float:
     for attempt in range(_EDITS):
         started = time.process_time()
         with store.writing() as tx:
-            if not revising.edit(tx, _RECORDER, "1", f"1:{number}", wording.format(attempt)):
+            if not edits.edit(tx, _RECORDER, "1", f"1:{number}", wording.format(attempt)):
                 raise RuntimeError(f"Message {number} was not edited.")
         seconds.append(time.process_time() - started)
     return median(seconds) * 1000

@@ -19,7 +19,7 @@ from benchmarks.conversations import Conversation
 from benchmarks.peer import Peer
 from benchmarks.script import Script
 from benchmarks.sides import scripted_model
-from deskwren.settings import Settings
+from deskwren.config.settings import Settings
 from deskwren.transcripts.importer import Importer
 from deskwren_storage.store import Store
 from tests.doubles import ModelDouble, TelegramDouble

@@ -13,9 +13,9 @@ from langchain_core.messages import BaseMessage
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_openai import ChatOpenAI
 
+from deskwren.config.prompt_files import persona
+from deskwren.config.settings import Settings
 from deskwren.llm.tokens import TokenCounter
-from deskwren.settings import Settings
-from deskwren.templates import persona
 
 warnings.filterwarnings("ignore", category=LangChainDeprecationWarning)
 

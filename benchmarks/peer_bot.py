@@ -11,8 +11,8 @@ from telegram import Update
 from telegram.ext import Application, MessageHandler, filters
 
 from benchmarks.peer import Peer
-from deskwren.settings import Settings
-from deskwren.templates import persona
+from deskwren.config.prompt_files import persona
+from deskwren.config.settings import Settings
 
 # LangChain's entity memory blocks, and asyncio's own pool has only a few threads for that.
 _THREADS = 64

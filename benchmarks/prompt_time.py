@@ -13,11 +13,11 @@ from time import perf_counter
 
 from benchmarks.conversations import DEFAULT_FOLDER, SOURCES
 from deskwren import Memory
+from deskwren.config.settings import Settings
 from deskwren.llm.tokens import load_counter
-from deskwren.memory.bank import MemoryBank
-from deskwren.settings import Settings
-from deskwren.turn.brief import Brief
+from deskwren.memory.service import MemoryService
 from deskwren.turn.burst import Burst
+from deskwren.turn.context import TurnContext
 from deskwren.turn.prompt import PromptBuilder
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Store
@@ -34,18 +34,18 @@ def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[
     # With no model, no summary is written while the clock runs.
     settings = Settings(database_url=url, tokenizer="estimate")
     counter = load_counter(settings)
-    bank, builder = MemoryBank(settings, counter), PromptBuilder("", counter, settings.prompt_tokens)
+    memory, builder = MemoryService(settings, counter), PromptBuilder("", counter, settings.prompt_tokens)
     store = stack.enter_context(Store.open(url))
     memory = Memory(store, settings, "1")
     with store.writing() as tx:
         for message in messages:
-            bank.recorder.append(tx, "1", message)
+            memory.recorder.append(tx, "1", message)
 
     def worker(text: str) -> str:
         burst = [Message(Role.CUSTOMER, text)]
         with store.reading() as tx:
-            context = bank.context(tx, "1", burst)
-        return str(builder.build(Brief(Burst("", burst), context, [])).messages)
+            context = memory.context(tx, "1", burst)
+        return str(builder.build(TurnContext(Burst("", burst), context, [])).messages)
 
     return {"Worker": worker, "Library": lambda text: str(memory.load_memory_variables({"input": text}))}
 

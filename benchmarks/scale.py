@@ -11,7 +11,7 @@ from statistics import median, quantiles
 from benchmarks.bots import DESKWREN, FIRST_CHAT, Bot, print_table, wait_for
 from benchmarks.databases import add_database_flags, database_of, scratch_database
 from benchmarks.traffic import echoing_model
-from deskwren_storage.database import Sql, marks
+from deskwren_storage.engine.database import Sql, marks
 from deskwren_storage.store import Store
 from tests.doubles import ModelDouble
 

@@ -16,11 +16,11 @@ from openai import OpenAI
 from benchmarks.conversations import Conversation, standing_in
 from benchmarks.peer import Peer
 from benchmarks.script import Script
-from deskwren.cues import sentence_with
+from deskwren.config.prompt_files import persona
+from deskwren.config.settings import Settings, Strategy
+from deskwren.language.intents import sentence_with
 from deskwren.llm.tokens import TokenCounter
-from deskwren.memory.bank import MemoryBank
-from deskwren.settings import Settings, Strategy
-from deskwren.templates import persona
+from deskwren.memory.service import MemoryService
 from deskwren_storage.store import Store
 from tests.doubles import KEY, TOKEN, ModelDouble, TelegramDouble
 from tests.harness import Clock, Shop
@@ -71,7 +71,7 @@ class Deskwren(ExitStack):
     def __init__(self, strategy: Strategy) -> None:
         super().__init__()
         self._strategy = strategy
-        self._bank = MemoryBank(Settings.load(strategy=strategy), TokenCounter())
+        self._bank = MemoryService(Settings.load(strategy=strategy), TokenCounter())
 
     def __enter__(self) -> "Deskwren":
         folder = Path(self.enter_context(TemporaryDirectory()))

@@ -143,7 +143,7 @@ class Soak:
             text for chat in self._written for text in self._telegram.texts(chat) if tags_answered(text)
         )
         with self._store.reading() as tx:
-            aside = len(tx.inbox.aside()) + len(tx.outbox.aside())
+            aside = len(tx.inbox.dead_letters()) + len(tx.outbox.dead_letters())
         return {
             "Messages": len(written),
             "Answered by the model": len({tag for text in replies for tag in tags_answered(text)}),

@@ -6,7 +6,7 @@ from statistics import median
 
 from benchmarks import conversations
 from benchmarks.sides import Deskwren, LangChain, play, scripted_model
-from deskwren.settings import Strategy
+from deskwren.config.settings import Strategy
 
 MODEL_SECONDS = 0.15
 

@@ -13,9 +13,9 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from checks.rig import expect, worker
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.settings import Settings
-from deskwren.text import one_line
+from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Kind
 from deskwren_storage.store import Store
 from tests.doubles import KEY, ModelDouble, TelegramDouble

@@ -11,7 +11,7 @@ from typer.main import get_command
 from deskwren import Memory
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
 from deskwren.cli import app
-from deskwren.settings import Settings, variable
+from deskwren.config.settings import Settings, variable
 from tests.harness import deskwren, postgres
 
 ROOT = Path(__file__).parents[1]

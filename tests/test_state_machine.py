@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from deskwren.memory.bank import facts_of
+from deskwren.memory.service import facts_of
 from tests.doubles import Answer
 
 ADMIN, STAFF, GROUP = 900, 901, -100900
@@ -176,7 +176,7 @@ class Day:
         self.shop.settle()
         self.check_prompts()
         with self.shop.store.reading() as tx:
-            assert tx.inbox.aside() == tx.outbox.aside() == []
+            assert tx.inbox.dead_letters() == tx.outbox.dead_letters() == []
             for life in self.lives.values():
                 chat = str(life.id)
                 said = [message.text for message in tx.messages.oldest_first(chat) if message.by_customer]

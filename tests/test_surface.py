@@ -13,8 +13,8 @@ from typer.main import get_command
 import deskwren
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
 from deskwren.cli import app
-from deskwren.hours import Hours
-from deskwren.settings import Settings, variable
+from deskwren.config.hours import Hours
+from deskwren.config.settings import Settings, variable
 from tests import harness
 
 FILE = Path(__file__).with_name("surface.json")

@@ -8,45 +8,44 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from deskwren.channels.telegram.calls import Calls
+from deskwren.channels.telegram.commands.registry import publish_menus
 from deskwren.channels.telegram.connection import open_bot, sign_in
-from deskwren.channels.telegram.handler import handle, report_aside
-from deskwren.channels.telegram.intake import Intake
-from deskwren.channels.telegram.line import TelegramLine
-from deskwren.channels.telegram.menu import publish_menus
-from deskwren.channels.telegram.pacing import take_turn_to_send
-from deskwren.channels.telegram.poll import poll
-from deskwren.channels.telegram.send import Sender
-from deskwren.channels.telegram.visit import Shop
+from deskwren.channels.telegram.context import Services
+from deskwren.channels.telegram.inbound.dispatch import handle, report_dead_letter
+from deskwren.channels.telegram.inbound.intake import Intake
+from deskwren.channels.telegram.inbound.poll import poll
+from deskwren.channels.telegram.outbound.api import Calls
+from deskwren.channels.telegram.outbound.notifier import TelegramNotifier
+from deskwren.channels.telegram.outbound.pacing import wait_to_send
+from deskwren.channels.telegram.outbound.send import Sender
 from deskwren.channels.terminal import Terminal
+from deskwren.config.prompt_files import persona
+from deskwren.config.settings import Settings
 from deskwren.desk import alerts
 from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
-from deskwren.desk.line import Line
-from deskwren.knowledge.orders import open_order_book
+from deskwren.desk.notifier import Notifier
+from deskwren.knowledge.orders import open_order_lookup
 from deskwren.llm.client import Models, open_models
 from deskwren.llm.tokens import load_counter
-from deskwren.memory.bank import MemoryBank
+from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
-from deskwren.settings import Settings
-from deskwren.templates import persona
-from deskwren.turn.answering import Answerer
-from deskwren.turn.brief import Briefing
-from deskwren.turn.drafting import Drafter
+from deskwren.turn.answer import Answerer
+from deskwren.turn.context import ContextBuilder
+from deskwren.turn.drafter import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
 from deskwren.worker.backups import backup_jobs
-from deskwren.worker.clock_steps import ClockSteps
+from deskwren.worker.cleanup import delete_expired, erase_idle, purge_deleted
 from deskwren.worker.health import Health
 from deskwren.worker.health_port import health_port
-from deskwren.worker.jobs import Job
+from deskwren.worker.jobs import ClockSteps, Job
 from deskwren.worker.leadership import while_leading
 from deskwren.worker.steps import send_next, take_turn
-from deskwren.worker.tidying import erase_idle, scrub, tidy
 from deskwren.worker.worker import Worker
-from deskwren_storage.claims import Claim
-from deskwren_storage.queues import Entry
-from deskwren_storage.repository import STAFF_SIDE
+from deskwren_storage.repositories.base import STAFF_SIDE
+from deskwren_storage.repositories.queues.claims import Claim
+from deskwren_storage.repositories.queues.entries import Entry
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
@@ -56,7 +55,7 @@ log = logging.getLogger(__name__)
 class Parts:
     """What every channel needs."""
 
-    bank: MemoryBank
+    memory: MemoryService
     answerer: Answerer
     summariser: Summariser
     models: Models | None
@@ -74,22 +73,24 @@ class Parts:
 
 
 @asynccontextmanager
-async def open_parts(settings: Settings, store: Store, line: Line | None = None) -> AsyncIterator[Parts]:
+async def open_parts(
+    settings: Settings, store: Store, notifier: Notifier | None = None
+) -> AsyncIterator[Parts]:
     counter = load_counter(settings)
-    bank = MemoryBank(settings, counter)
+    memory = MemoryService(settings, counter)
     prompts = PromptBuilder(
-        persona(settings), counter, settings.prompt_tokens, settings.timezone, staffed=bool(line)
+        persona(settings), counter, settings.prompt_tokens, settings.timezone, staffed=bool(notifier)
     )
-    desk = Desk(settings, bank.recorder, line)
-    summariser = Summariser(store, bank, settings, counter)
+    desk = Desk(settings, memory.recorder, notifier)
+    summariser = Summariser(store, memory, settings, counter)
     async with AsyncExitStack() as stack:
         models = (
             await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
         )
-        orders = await stack.enter_async_context(open_order_book(store, settings))
+        orders = await stack.enter_async_context(open_order_lookup(store, settings))
         drafter = Drafter(store, settings, prompts, models.reply if models else None)
-        answerer = Answerer(store, bank, desk, Briefing(settings, bank, orders), drafter)
-        yield Parts(bank, answerer, summariser, models)
+        answerer = Answerer(store, memory, desk, ContextBuilder(settings, memory, orders), drafter)
+        yield Parts(memory, answerer, summariser, models)
 
 
 def describe_mode(settings: Settings) -> str:
@@ -108,28 +109,28 @@ async def run_worker(
 
 
 async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio.Event) -> None:
-    line = TelegramLine(settings.staff_language) if settings.admins or settings.staff_group else None
-    async with open_parts(settings, store, line) as parts, open_bot(settings) as bot:
+    notifier = TelegramNotifier(settings.staff_language) if settings.admins or settings.staff_group else None
+    async with open_parts(settings, store, notifier) as parts, open_bot(settings) as bot:
         # A worker that cannot sign in is no standby.
         with health.polling():
             await _until(stop, sign_in(bot))
         if stop.is_set():
             return
         desk = parts.answerer.desk
-        shop = Shop(
+        services = Services(
             bot,
             store,
             settings,
-            parts.bank,
+            parts.memory,
             desk,
             parts.answerer,
-            parts.models.ears if parts.models else None,
+            parts.models.transcriber if parts.models else None,
         )
-        pace = partial(take_turn_to_send, store) if settings.pacing else None
+        pace = partial(wait_to_send, store) if settings.pacing else None
         intake = Intake(bot.id, bot.username, settings)
         worker = Worker(
             store,
-            turn=partial(take_turn, store, partial(handle, shop), partial(report_aside, desk)),
+            turn=partial(take_turn, store, partial(handle, services), partial(report_dead_letter, desk)),
             send=partial(
                 send_next, store, Sender(Calls(bot, pace), store, desk).send, partial(_report_unsent, desk)
             ),
@@ -158,7 +159,7 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
 def _report_unsent(desk: Desk, tx: Transaction, chat: str, entry: Entry) -> None:
     # Alerts are queued under no chat. An alert about a failed alert would fail too, without end.
     if about := chat.removeprefix(STAFF_SIDE):
-        desk.line.alert(tx, desk.staff_words("alert_set_aside", chat=about, entry=entry.id))
+        desk.notifier.alert(tx, desk.translate_for_staff("alert_set_aside", chat=about, entry=entry.id))
 
 
 def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> list[Job]:
@@ -172,8 +173,8 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
         Job(partial(store.write, partial(follow_up, desk)), 2),
         Job(probe, 1),
         Job(ClockSteps(store).correct, 1),
-        Job(partial(scrub, store, settings.timezone), 5),
-        Job(partial(store.write, tidy), 600),
+        Job(partial(purge_deleted, store, settings.timezone), 5),
+        Job(partial(store.write, delete_expired), 600),
         *backup_jobs(settings, store, partial(alerts.backup_failed, desk)),
     ]
     if settings.health_port:

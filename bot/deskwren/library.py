@@ -7,15 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from deskwren.config.settings import Settings
 from deskwren.llm.tokens import load_counter
 from deskwren.memory import recall
-from deskwren.memory.bank import MemoryBank, current_facts, facts_of
 from deskwren.memory.chat_ids import checked_chat
-from deskwren.memory.recalled import dated_line
+from deskwren.memory.service import MemoryService, current_facts, facts_of
 from deskwren.memory.summary import Summariser
-from deskwren.memory.turns import as_lines
-from deskwren.settings import Settings
-from deskwren.text import storable
+from deskwren.memory.turns import as_lines, dated_line
+from deskwren.text.sanitize import storable
 from deskwren_storage.records import NO_LIMIT, Fact, Message, Role
 from deskwren_storage.store import Store
 
@@ -28,7 +27,7 @@ class Memory:
         self._store = store
         self._settings = settings
         self._counter = load_counter(settings)
-        self._bank = MemoryBank(settings, self._counter)
+        self._bank = MemoryService(settings, self._counter)
         self._summariser = Summariser(store, self._bank, settings, self._counter)
         # Each summary runs on a loop of its own, and a store takes `write` from one loop at a time.
         self._summarising = threading.Lock()
@@ -109,7 +108,7 @@ class Memory:
         """Erase the chat."""
         with self._store.writing() as tx:
             tx.chats.erase(self.chat)
-        self._store.scrub()
+        self._store.purge_deleted()
 
     def close(self) -> None:
         self._store.close()

@@ -43,7 +43,7 @@ def notice(key: str, /, **values: object) -> str:
     return fill(_notices()[key], **values)
 
 
-def say(language: str, key: str, /, **values: object) -> str:
+def translate(language: str, key: str, /, **values: object) -> str:
     """A message that a language lacks is said in English."""
     return fill(
         catalogue(language)["messages"].get(key) or catalogue(DEFAULT_LANGUAGE)["messages"][key], **values

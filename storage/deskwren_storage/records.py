@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from deskwren_storage.times import UNDATED, stamp
+from deskwren_storage.timestamps import UNDATED, stamp
 
 
 class Role(StrEnum):
@@ -42,15 +42,15 @@ class Mark(StrEnum):
     """Written by a bot, and so no source for what a reply may state."""
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """Where a message stands in its chat. Places compare in the chat's order."""
 
     at: int
     id: int
 
 
-START = Place(UNDATED, 0)
-END = Place(-UNDATED, 0)
+START = Position(UNDATED, 0)
+END = Position(-UNDATED, 0)
 
 NO_LIMIT = 2**31 - 1
 """A `LIMIT` that keeps every row. The engines have no common way to write that."""
@@ -74,8 +74,8 @@ class Message:
         return self.role is Role.CUSTOMER and Mark.FORWARDED not in self.marks
 
     @property
-    def place(self) -> Place:
-        return Place(stamp(self.at), self.id)
+    def place(self) -> Position:
+        return Position(stamp(self.at), self.id)
 
 
 @dataclass(frozen=True, slots=True)

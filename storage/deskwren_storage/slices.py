@@ -1,11 +1,36 @@
 """Long work as a row of short transactions, between which other chats are answered."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from deskwren_storage.courtesy import Courtesy
 from deskwren_storage.store import Store, Transaction
+
+_WORK_SECONDS = 0.25
+_PAUSE_SECONDS = 0.03
+
+
+class Courtesy:
+    """SQLite's write lock has no queue: a job that takes it again at once would starve the worker."""
+
+    def __init__(self) -> None:
+        self._since = self._released = time.monotonic()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Put round each transaction of a job that works between them: that work counts as its pause."""
+        if time.monotonic() - self._released >= _PAUSE_SECONDS:
+            self._since = time.monotonic()
+        self.give_way()
+        yield
+        self._released = time.monotonic()
+
+    def give_way(self) -> None:
+        """Call between transactions."""
+        if time.monotonic() - self._since > _WORK_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            self._since = time.monotonic()
 
 
 class Stopped(Exception):

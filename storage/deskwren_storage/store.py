@@ -6,34 +6,31 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Self, TypeVar
 
-from deskwren_storage.articles import Articles
-from deskwren_storage.attachments import Attachments
-from deskwren_storage.backlog import Backlog
-from deskwren_storage.cases import Cases
-from deskwren_storage.chats import UNSCRUBBED, Chats
-from deskwren_storage.claims import Claims
-from deskwren_storage.contacts import Contacts
-from deskwren_storage.database import Database, Scrubbed, Sql
-from deskwren_storage.engines import connect
-from deskwren_storage.facts import Facts
-from deskwren_storage.imports import Imports
-from deskwren_storage.limits import Limits
-from deskwren_storage.messages import Messages
+from deskwren_storage.engine.database import Database, PurgeResult, Sql
+from deskwren_storage.engine.urls import connect
 from deskwren_storage.migrations import migrate
-from deskwren_storage.misses import Misses
-from deskwren_storage.offers import Offers
-from deskwren_storage.order_checks import OrderChecks
-from deskwren_storage.orders import Orders
-from deskwren_storage.promises import Promises
-from deskwren_storage.queues import Inbox, Outbox
-from deskwren_storage.revisions import Revisions
-from deskwren_storage.sources import Sources
-from deskwren_storage.state import SHOP, State
-from deskwren_storage.summaries import Summaries
-from deskwren_storage.terms import Terms
-from deskwren_storage.times import stamp
-from deskwren_storage.topics import Topics
-from deskwren_storage.usage import UsageLog
+from deskwren_storage.repositories.desk.attachments import Attachments
+from deskwren_storage.repositories.desk.callbacks import CallbackTokens
+from deskwren_storage.repositories.desk.cases import Cases
+from deskwren_storage.repositories.desk.contacts import Contacts
+from deskwren_storage.repositories.desk.misses import Misses
+from deskwren_storage.repositories.desk.promises import Promises
+from deskwren_storage.repositories.desk.topics import Topics
+from deskwren_storage.repositories.knowledge.articles import Articles
+from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
+from deskwren_storage.repositories.knowledge.orders import Orders
+from deskwren_storage.repositories.memory.chats import PURGE_PENDING, Chats
+from deskwren_storage.repositories.memory.facts import Facts
+from deskwren_storage.repositories.memory.imports import Imports
+from deskwren_storage.repositories.memory.messages import Messages, Revisions, Sources
+from deskwren_storage.repositories.memory.summaries import Summaries
+from deskwren_storage.repositories.memory.terms import Terms
+from deskwren_storage.repositories.queues.claims import Claims
+from deskwren_storage.repositories.queues.entries import Backlog, Inbox, Outbox
+from deskwren_storage.repositories.queues.limits import Limits
+from deskwren_storage.repositories.state import SHOP, State
+from deskwren_storage.repositories.usage import UsageLog
+from deskwren_storage.timestamps import stamp
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]
@@ -58,7 +55,7 @@ class Transaction:
         self.terms = Terms(sql, at)
         self.articles = Articles(sql, at)
         self.imports = Imports(sql, at)
-        self.offers = Offers(sql, at)
+        self.callbacks = CallbackTokens(sql, at)
         self.orders = Orders(sql, at)
         self.order_checks = OrderChecks(sql, at)
         self.cases = Cases(sql, at)
@@ -113,9 +110,9 @@ class Store:
 
         return await asyncio.to_thread(run)
 
-    async def glance(self, work: Callable[[Transaction], T]) -> T:
+    async def read_inline(self, work: Callable[[Transaction], T]) -> T:
         """Like `read`, for a few rows by index. Where nothing can wait, they cost less than a thread."""
-        if (view := self._database.glancing()) is None:
+        if (view := self._database.inline_view()) is None:
             return await self.read(work)
         with view as sql:
             return work(Transaction(sql, self.clock()))
@@ -127,29 +124,29 @@ class Store:
         """
         return await self._commits.write(lambda sql: work(Transaction(sql, self.clock())), urgent=urgent)
 
-    def scrub(self, *, at_any_size: bool = False) -> Scrubbed:
+    def purge_deleted(self, *, at_any_size: bool = False) -> PurgeResult:
         """Clear the files of what has been erased, and say how far that got. A full disk is no error.
 
         Clearing the last scraps rewrites the database, and no write commits meanwhile. So a large one
         keeps them until this is called with `at_any_size`.
         """
         with self.reading() as tx:
-            marker = tx.state.get(SHOP, UNSCRUBBED)
+            marker = tx.state.get(SHOP, PURGE_PENDING)
         if marker is None or (marker == _SCRAPS and not at_any_size):
-            return Scrubbed.BUT_FOR_SCRAPS if marker else Scrubbed.WHOLLY
-        scrubbed = self._database.scrub(at_any_size=at_any_size)
+            return PurgeResult.VACUUM_PENDING if marker else PurgeResult.DONE
+        scrubbed = self._database.purge_deleted(at_any_size=at_any_size)
         if not scrubbed:
             return scrubbed
         with self.writing() as tx:
             # Another erasure since then has set another marker, which stays.
-            if tx.state.get(SHOP, UNSCRUBBED) == marker:
-                tx.state.unset(SHOP, UNSCRUBBED)
-                if scrubbed is Scrubbed.BUT_FOR_SCRAPS:
-                    tx.state.set(SHOP, UNSCRUBBED, _SCRAPS)
+            if tx.state.get(SHOP, PURGE_PENDING) == marker:
+                tx.state.unset(SHOP, PURGE_PENDING)
+                if scrubbed is PurgeResult.VACUUM_PENDING:
+                    tx.state.set(SHOP, PURGE_PENDING, _SCRAPS)
         return scrubbed
 
-    async def ascrub(self, *, at_any_size: bool = False) -> Scrubbed:
-        return await asyncio.to_thread(self.scrub, at_any_size=at_any_size)
+    async def apurge_deleted(self, *, at_any_size: bool = False) -> PurgeResult:
+        return await asyncio.to_thread(self.purge_deleted, at_any_size=at_any_size)
 
     def close(self) -> None:
         self._commits.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren_storage.cases import Reason
+from deskwren_storage.repositories.desk.cases import Reason
 from tests.desk.staff import GROUP, OWNER, cases, hears
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from deskwren.memory.recorder import Recorder
-from deskwren_storage.cases import Reason
 from deskwren_storage.records import Mark, Message, Role
+from deskwren_storage.repositories.desk.cases import Reason
 from tests.desk.staff import cases, hears
 
 INVENTIONS = {

@@ -2,7 +2,7 @@
 
 import json
 
-from deskwren_storage.state import SHOP
+from deskwren_storage.repositories.state import SHOP
 from tests.desk.staff import GROUP, MONDAY, cases, hears, set_clock, time_passes
 from tests.harness import deskwren
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from deskwren.desk.wording import read_delay
-from deskwren_storage.cases import Reason
+from deskwren.desk.times import read_delay
+from deskwren_storage.repositories.desk.cases import Reason
 from tests.desk.staff import cases, hears, time_passes
 
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from unittest import mock
 
 from deskwren.cli import main
-from deskwren.logs import Complaints
+from deskwren.telemetry.logs import ThrottledLogger
 
 COMMAND = [sys.executable, "-m", "deskwren"]
 
@@ -71,6 +71,6 @@ def _fresh_logging():
         for logger in loggers:
             stack.callback(logger.setLevel, logger.level)
         for value in (value for module in modules for value in list(vars(module).values())):
-            if isinstance(value, Complaints):
-                stack.enter_context(mock.patch.object(value, "_last_said", {}))
+            if isinstance(value, ThrottledLogger):
+                stack.enter_context(mock.patch.object(value, "_logged_at", {}))
         yield

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from itertools import count
 
-from deskwren.memory.bank import facts_of
+from deskwren.memory.service import facts_of
 from tests.harness.workers import WorkerProcess, WorkerThread
 
 

@@ -8,9 +8,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from deskwren.app import run_worker
-from deskwren.settings import Settings
+from deskwren.config.settings import Settings
 from deskwren.worker import leadership, worker
-from deskwren_storage import claims
+from deskwren_storage.repositories.queues import claims
 from deskwren_storage.store import Store
 
 # These are no settings, so a process is given the test's values before it starts the command.

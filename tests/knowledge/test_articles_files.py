@@ -8,12 +8,12 @@ from deskwren.knowledge.articles import (
     ArticleError,
     Passage,
     add_articles,
-    loading,
+    loader,
     remove_articles,
     search,
-    storing,
+    writer,
 )
-from deskwren.knowledge.articles.passages import passages_of
+from deskwren.knowledge.articles.index import passages_of
 from deskwren.llm.tokens import estimate
 from tests.harness import deskwren
 
@@ -136,7 +136,7 @@ def test_a_folder_and_its_zip_give_the_same_sources(store):
     ],
 )
 def test_a_failed_load_names_the_cause_and_changes_nothing(store, monkeypatch, name, content, cause):
-    monkeypatch.setattr(loading, "MAX_LOAD_BYTES", 1000)
+    monkeypatch.setattr(loader, "MAX_LOAD_BYTES", 1000)
     add_articles(store, [saved("a.md", RETURNS)])
     with pytest.raises(ArticleError, match=cause):
         add_articles(store, [saved("a.md", "New text."), saved(name, content)])
@@ -146,15 +146,15 @@ def test_a_failed_load_names_the_cause_and_changes_nothing(store, monkeypatch, n
 
 def test_a_load_that_is_stopped_halfway_shows_nothing_and_is_swept_up(store, clock, monkeypatch):
     add_articles(store, [saved("a.md", RETURNS)])
-    index = storing.indexed
+    index = writer.indexed
 
     def stopping(article):
         if article.title == "b":
             raise KeyboardInterrupt
         return index(article)
 
-    monkeypatch.setattr(storing, "_TRANSACTION_SECONDS", 0)
-    monkeypatch.setattr(storing, "indexed", stopping)
+    monkeypatch.setattr(writer, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(writer, "indexed", stopping)
     with pytest.raises(KeyboardInterrupt):
         add_articles(store, [saved("a.md", "By courier."), saved("b.md", "By post.")])
     assert [one.title for one in found(store, "café courier")] == ["Returns"]
@@ -198,7 +198,7 @@ def test_the_command_takes_an_encoding(store):
 
 
 def test_a_long_article_is_stored_and_erased_in_parts(store, monkeypatch):
-    monkeypatch.setattr(storing, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(writer, "_TRANSACTION_SECONDS", 0)
     add_articles(store, [saved("b.md", "Send a letter.")])
     add_articles(store, [saved("a.md", "".join(f"## Zone {n}\nSend by van{n}.\n" for n in range(35)))])
     assert [found(store, f"van{n}")[0].title for n in (0, 34)] == ["a › Zone 0", "a › Zone 34"]

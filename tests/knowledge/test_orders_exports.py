@@ -6,11 +6,11 @@ from datetime import UTC
 
 import pytest
 
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.knowledge.orders import Order, load_orders, loading
+from deskwren.knowledge.orders import Order, load_orders, loader
 from deskwren.knowledge.orders.pairs import contacts_in, pair_of
-from deskwren.settings import Settings
-from deskwren_storage.orders import Orders
+from deskwren_storage.repositories.knowledge.orders import Orders
 from tests.harness import deskwren
 
 ITEMS = "order,email,item name,quantity\n"
@@ -163,8 +163,8 @@ def test_a_conflict_far_apart_is_found_before_anything_is_written(load, monkeypa
 
 
 def test_a_load_in_many_slices_is_whole_and_rightly_counted(load, store, monkeypatch):
-    monkeypatch.setattr(loading, "_BATCH", 3)
-    monkeypatch.setattr(loading, "_ROWS_COUNTED_AT_ONCE", 4)
+    monkeypatch.setattr(loader, "_BATCH", 3)
+    monkeypatch.setattr(loader, "_ROWS_COUNTED_AT_ONCE", 4)
 
     def rows(numbers):
         return ITEMS + "".join(f"{n},ana@example.org,{item},1\n" for item in ("Mug", "Lid") for n in numbers)

@@ -1,11 +1,11 @@
 import pytest
 
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.knowledge.orders import Order, add_order, load_orders, loading
-from deskwren.memory.masking import is_loaded_order
-from deskwren.settings import Settings
+from deskwren.knowledge.orders import Order, add_order, load_orders, loader
+from deskwren.memory.card_masking import is_loaded_order
 from deskwren_storage.errors import StorageError
-from deskwren_storage.orders import Orders
+from deskwren_storage.repositories.knowledge.orders import Orders
 from tests.harness import deskwren
 
 HEADER = "order_id,name,email,status,items,total,tracking,city\n"
@@ -116,7 +116,7 @@ def test_a_load_that_fails_between_batches_changes_nothing(load, details, monkey
             raise StorageError("The disk is full.")
         add(self, load_id, records)
 
-    monkeypatch.setattr(loading, "_BATCH", 1)
+    monkeypatch.setattr(loader, "_BATCH", 1)
     monkeypatch.setattr(Orders, "add", fill_the_disk)
     with pytest.raises(StorageError):
         load(PLAIN.replace("sent", "lost") + "72,,bo@example.org,sent")

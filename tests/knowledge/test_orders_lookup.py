@@ -4,15 +4,22 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from deskwren.knowledge.orders import Lookup, Order, Problem, load_orders, open_order_book, verified_orders
-from deskwren.memory.bank import current_facts
+from deskwren.config.settings import Settings
+from deskwren.knowledge.orders import (
+    LookupResult,
+    Order,
+    Problem,
+    load_orders,
+    open_order_lookup,
+    verified_orders,
+)
 from deskwren.memory.recorder import Recorder
-from deskwren.settings import Settings
+from deskwren.memory.service import current_facts
 from deskwren_storage.records import Message, Role
 from tests.doubles.orders import OrdersDouble
 
 RIGHT = "Order 1042, my email is ana@example.org"
-NO_MATCH, TOO_MANY = Lookup((), Problem.NO_MATCH), Lookup((), Problem.TOO_MANY_TRIES)
+NO_MATCH, TOO_MANY = LookupResult((), Problem.NO_MATCH), LookupResult((), Problem.TOO_MANY_TRIES)
 
 
 class Customer:
@@ -25,7 +32,7 @@ class Customer:
             facts = current_facts(tx, self.chat)
 
         async def look_up():
-            async with open_order_book(self.store, Settings.load()) as book:
+            async with open_order_lookup(self.store, Settings.load()) as book:
                 return await book.look_up(self.chat, facts, burst, asked, guard)
 
         return asyncio.run(look_up())
@@ -74,7 +81,7 @@ def endpoint(monkeypatch):
 
 
 def test_an_order_needs_its_number_and_its_contact_in_the_same_chat(loaded, ana, store):
-    assert ana.says("Where is order 1042?") == Lookup((), Problem.NEEDS_CONTACT)
+    assert ana.says("Where is order 1042?") == LookupResult((), Problem.NEEDS_CONTACT)
     assert numbers(ana.says("ana@example.org")) == ["#1042"]
     assert numbers(ana.says("Thanks", asked=False)) == ["#1042"]
     assert Customer(store, "2").says("Where is order 1042?").orders == ()
@@ -85,9 +92,9 @@ def test_an_unknown_order_and_a_wrong_email_get_the_same_answer(loaded, ana):
 
 
 def test_there_is_no_problem_without_order_data_or_without_a_question(ana, load):
-    assert ana.says(RIGHT) == Lookup()
+    assert ana.says(RIGHT) == LookupResult()
     load("1043,bo@example.org,,sent")
-    assert ana.says("Thanks", asked=False) == Lookup()
+    assert ana.says("Thanks", asked=False) == LookupResult()
 
 
 @pytest.mark.parametrize(
@@ -197,7 +204,7 @@ def test_a_live_order_is_refreshed_when_asked_about_and_outlasts_a_failure(endpo
     fresh = ana.says("Where is it?").orders
     assert fresh[0].status == "delivered"
     endpoint.fail(times=1)
-    assert ana.says("And now?") == Lookup(fresh, Problem.UNAVAILABLE)
+    assert ana.says("And now?") == LookupResult(fresh, Problem.UNAVAILABLE)
     endpoint.add("1042", email="cy@example.org")
     assert ana.says("And now?") == NO_MATCH
 
@@ -217,7 +224,7 @@ def test_a_live_order_is_refreshed_when_asked_about_and_outlasts_a_failure(endpo
 )
 def test_a_broken_endpoint_is_unavailable(endpoint, ana, fault, caplog):
     endpoint.fail(**fault)
-    assert ana.says(RIGHT) == Lookup((), Problem.UNAVAILABLE)
+    assert ana.says(RIGHT) == LookupResult((), Problem.UNAVAILABLE)
     assert endpoint.asked == ["1042"]
     assert "DESKWREN_ORDER_URL" in caplog.text
 
@@ -225,13 +232,13 @@ def test_a_broken_endpoint_is_unavailable(endpoint, ana, fault, caplog):
 def test_a_silent_endpoint_is_given_up_on(endpoint, ana, monkeypatch):
     monkeypatch.setenv("DESKWREN_ORDER_SECONDS", "0.2")
     with endpoint.hold():
-        assert ana.says(f"{RIGHT}, order 7001, order 7002") == Lookup((), Problem.UNAVAILABLE)
+        assert ana.says(f"{RIGHT}, order 7001, order 7002") == LookupResult((), Problem.UNAVAILABLE)
 
 
 def test_an_outage_uses_no_tries_yet_allows_no_endless_guessing(endpoint, loaded, ana, store):
     endpoint.fail()
     assert numbers(Customer(store, "2").says(RIGHT)) == ["#1042"]
-    assert {*ana.guesses(7), ana.says(RIGHT)} == {Lookup((), Problem.UNAVAILABLE)}
+    assert {*ana.guesses(7), ana.says(RIGHT)} == {LookupResult((), Problem.UNAVAILABLE)}
     endpoint.heal()
     assert numbers(ana.says("Try again please")) == ["1042"]
 

@@ -3,11 +3,11 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from deskwren.config.settings import Settings
 from deskwren.llm import retries
 from deskwren.llm.client import open_models
 from deskwren.llm.model import ModelError, PromptMessage
 from deskwren.llm.tokens import TokenCounter
-from deskwren.settings import Settings
 
 GREETING = PromptMessage("user", "I'm Zelda")
 

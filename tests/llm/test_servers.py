@@ -168,7 +168,7 @@ def test_a_query_in_the_address_goes_with_chat_and_transcription(connect, serve,
     server = serve("azure")
     models = connect(openai_base_url=server.url.replace("?", f"{before_query}?"))
     assert models.ask().text == "Reply 1."
-    assert models.run(models.models.ears.transcribe(b"OggS", "voice.oga")).text == server.transcript
+    assert models.run(models.models.transcriber.transcribe(b"OggS", "voice.oga")).text == server.transcript
 
 
 def test_a_wrong_api_version_is_named(connect, serve):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.llm.silence import speech_in
+from deskwren.llm.transcription import speech_in
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from deskwren.llm.tokens import TokenCounter
-from deskwren.memory.bank import MemoryBank
+from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
 from deskwren_storage.records import Message, Role
 from tests.doubles import Answer
@@ -15,12 +15,12 @@ class Chat:
     def __init__(self, models, store, texts):
         self._models = models
         self._store = store
-        bank = MemoryBank(models.settings, TokenCounter())
-        self._summariser = Summariser(store, bank, models.settings, TokenCounter())
+        memory = MemoryService(models.settings, TokenCounter())
+        self._summariser = Summariser(store, memory, models.settings, TokenCounter())
         with store.writing() as tx:
             for text in texts:
-                bank.recorder.append(tx, "42", Message(Role.CUSTOMER, text))
-                bank.recorder.append(tx, "42", Message(Role.AGENT, "Yes, we have that one."))
+                memory.recorder.append(tx, "42", Message(Role.CUSTOMER, text))
+                memory.recorder.append(tx, "42", Message(Role.AGENT, "Yes, we have that one."))
 
     def fold(self, allowed=None):
         return self._models.run(self._summariser.fold("42", self._models.models.memory, allowed))

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import tiktoken
 
+from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
 from deskwren.llm import tokens
 from deskwren.llm.tokens import TokenCounter, estimate, load_counter
-from deskwren.settings import Settings
 
 BYTES = [bytes([byte]) for byte in range(256)]
 TINY = {token: rank for rank, token in enumerate([*BYTES, b"la", b"mp", b"lamp", b" lamp"])}

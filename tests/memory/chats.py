@@ -2,8 +2,8 @@
 
 from importlib.resources import files
 
-from deskwren.memory.bank import facts_of
 from deskwren.memory.recorder import Recorder
+from deskwren.memory.service import facts_of
 from deskwren_storage.records import Mark, Message, Role
 
 RECORDER = Recorder()

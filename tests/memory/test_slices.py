@@ -5,11 +5,11 @@ from itertools import count
 import pytest
 
 from deskwren.errors import DeskwrenError
-from deskwren.memory import revising
+from deskwren.memory import edits
 from deskwren.memory.facts.proposals import Proposal, accept
-from deskwren.transcripts.linking import link_chats, move_chat
-from deskwren_storage.facts import Origin, Statement
+from deskwren.transcripts.link import link_chats, move_chat
 from deskwren_storage.records import Kind, Rank
+from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.slices import Slices, Stopped
 from tests.harness import deskwren
 from tests.memory.chats import CHATTER, RECORDER, as_released, current, derived, derived_afresh, texts, write
@@ -62,7 +62,7 @@ def test_a_chat_keeps_its_facts_and_takes_messages_and_edits_during_a_rebuild(st
         write(store, [f"Also order {7000 + number}"])
         if number == 0:
             with store.writing() as tx:
-                revising.edit(tx, RECORDER, "42", "0", "My name is Ana Ruiz")
+                edits.edit(tx, RECORDER, "42", "0", "My name is Ana Ruiz")
         if number == 4:
             slices._meanwhile = lambda _: None
 

@@ -112,9 +112,9 @@ def test_no_byte_stays_of_chats_that_were_interleaved_with_many(store, database_
 @pytest.mark.sqlite_only
 @pytest.mark.parametrize("by", ["the night", "deskwren forget"])
 def test_a_large_database_loses_its_last_scraps_later(shop, database_url, monkeypatch, cli, by):
-    monkeypatch.setattr("deskwren_storage.sqlite.QUICK_VACUUM_BYTES", 0)
+    monkeypatch.setattr("deskwren_storage.engine.sqlite.QUICK_VACUUM_BYTES", 0)
     interleave(shop.store)
-    assert shop.store.scrub()
+    assert shop.store.purge_deleted()
     assert b"secret" in on_disk(database_url)
     if by == "the night":
         now = shop.clock()

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from deskwren import Memory
-from deskwren.worker.tidying import erase_idle, tidy
+from deskwren.worker.cleanup import delete_expired, erase_idle
 from deskwren_storage.store import Store
 from tests.privacy.traces import everything, rows, tables_of
 
@@ -90,12 +90,12 @@ def test_settled_rows_hold_no_text_and_expire_before_those_set_aside(store, cloc
                 queue.add("42", {"text": word}, word[0])
             settled, failed, _ = queue.waiting("42", 3)
             queue.settle([settled])
-            queue.set_aside(failed)
+            queue.dead_letter(failed)
     assert "quokka" not in everything(store)
     for days, left in ((1, ["done", "aside", "waiting"]), (2, ["aside", "waiting"]), (12, ["waiting"])):
         clock.advance(days=days)
         with store.writing() as tx:
-            tidy(tx)
+            delete_expired(tx)
         for table in ("inbox", "outbox"):
             assert [state for (state,) in rows(store, f"SELECT state FROM {table} ORDER BY id")] == left
 

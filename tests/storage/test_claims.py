@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from deskwren_storage.claims import LEASE_SECONDS, Work
 from deskwren_storage.errors import ClaimLost
+from deskwren_storage.repositories.queues.claims import LEASE_SECONDS, Work
 from deskwren_storage.store import Store
 
 

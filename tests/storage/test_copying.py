@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from deskwren import Memory
-from deskwren_storage.copying import BATCH_ROWS, copy_shop, shop_tables
-from deskwren_storage.engines import connect
+from deskwren_storage.engine.urls import connect
 from deskwren_storage.errors import StorageError
+from deskwren_storage.maintenance.copy import BATCH_ROWS, copy_shop, shop_tables
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Store
 from tests.harness import deskwren

@@ -7,10 +7,10 @@ import psycopg
 import pytest
 
 from deskwren import Memory
-from deskwren_storage import postgres
-from deskwren_storage.copying import shop_tables
-from deskwren_storage.engines import connect
+from deskwren_storage.engine import postgres
+from deskwren_storage.engine.urls import connect
 from deskwren_storage.errors import StorageError, ValueRefused
+from deskwren_storage.maintenance.copy import shop_tables
 from deskwren_storage.store import Store
 from tests.harness import Shop, deskwren
 from tests.harness.postgres import SERVER, VARIABLE, Cluster, server_programs
@@ -94,7 +94,7 @@ def test_a_value_that_cannot_be_stored_is_not_taken_for_an_outage(postgres_url):
 def test_statements_behave_as_on_sqlite(database_url):
     with Store.open(database_url) as store, store.writing() as tx:
         tx.inbox.settle([])
-        assert tx.offers.get("a\0b") is None
+        assert tx.callbacks.get("a\0b") is None
         for question in ("a", "B", "é", "A"):
             tx.misses.add("ana", question)
     with closing(connect(database_url)) as database, database.reading() as sql:

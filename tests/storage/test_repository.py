@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from deskwren_storage.repository import STAFF_SIDE, Repository, locks_chat
+from deskwren_storage.repositories.base import STAFF_SIDE, Repository, locks_chat
 
 
 def test_the_named_chat_is_locked_before_the_method_runs():

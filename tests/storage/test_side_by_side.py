@@ -10,13 +10,13 @@ from datetime import timedelta
 import psycopg
 import pytest
 
-from deskwren_storage.cases import Reason
-from deskwren_storage.chats import STAFF_SIDE
-from deskwren_storage.claims import LEASE_SECONDS, Work
 from deskwren_storage.errors import ClaimLost
-from deskwren_storage.limits import Rate
 from deskwren_storage.records import Message, Role
-from deskwren_storage.state import SHOP
+from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.repositories.memory.chats import STAFF_SIDE
+from deskwren_storage.repositories.queues.claims import LEASE_SECONDS, Work
+from deskwren_storage.repositories.queues.limits import Rate
+from deskwren_storage.repositories.state import SHOP
 
 PATIENCE = 30
 
@@ -146,12 +146,12 @@ def test_a_job_does_not_act_on_a_case_that_staff_are_changing(store, race):
 
 
 def test_a_link_is_used_once(store, race):
-    offer = write(store, lambda tx: tx.offers.make("link", "ana", {}, 60))
+    offer = write(store, lambda tx: tx.callbacks.make("link", "ana", {}, 60))
 
     def get(tx):
-        return tx.offers.get(offer.token)
+        return tx.callbacks.get(offer.token)
 
-    assert race(get, lambda tx, found: tx.offers.withdraw(found), get)[1] is None
+    assert race(get, lambda tx, found: tx.callbacks.withdraw(found), get)[1] is None
 
 
 def test_two_sends_do_not_get_the_same_allowance(race):

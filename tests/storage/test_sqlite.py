@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from deskwren import Memory
-from deskwren_storage import sqlite
+from deskwren_storage.engine import sqlite
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store
 from tests.harness import deskwren

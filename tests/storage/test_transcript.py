@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from deskwren_storage.claims import Work
 from deskwren_storage.records import Message, Role
-from deskwren_storage.summaries import Summary
+from deskwren_storage.repositories.memory.summaries import Summary
+from deskwren_storage.repositories.queues.claims import Work
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 

@@ -4,9 +4,9 @@ import json
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from deskwren.memory.bank import facts_of
+from deskwren.config.settings import Settings
 from deskwren.memory.recorder import Recorder
-from deskwren.settings import Settings
+from deskwren.memory.service import facts_of
 from deskwren.transcripts.export import export_chat
 from deskwren.transcripts.importer import Importer, ImportOptions
 from deskwren_storage.records import Message, Role

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from deskwren.memory.recorder import Recorder
-from deskwren.transcripts.linking import link_chats
-from deskwren.transcripts.problems import Unclear
+from deskwren.transcripts.errors import Unclear
+from deskwren.transcripts.link import link_chats
 from tests.transcripts.importing import Desk, whatsapp
 
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from deskwren.errors import DeskwrenError
 from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.recorder import Recorder
-from deskwren.transcripts.linking import link_chats
-from deskwren.transcripts.problems import TranscriptError, Unclear
+from deskwren.transcripts.errors import TranscriptError, Unclear
+from deskwren.transcripts.link import link_chats
 from deskwren.transcripts.undo import undo_import
-from deskwren_storage.facts import Removal
 from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.repositories.memory.facts import Removal
 from deskwren_storage.store import Store
 from tests.transcripts.importing import MORNING, Desk, later, own, telegram_json, undated, whatsapp
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from deskwren.transcripts import json_files
-from deskwren.transcripts.json_files import outline, records
-from deskwren.transcripts.problems import TranscriptError
+from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.readers.common import json_records
+from deskwren.transcripts.readers.common.json_records import outline, records
 from tests.transcripts.record_samples import lines, source
 
 VALUES = [{"a": 'é😀 "}', "b": [False, None, -1.5e10]}, {"a": {"c": 12345}}]
@@ -21,7 +21,7 @@ VALUES = [{"a": 'é😀 "}', "b": [False, None, -1.5e10]}, {"a": {"c": 12345}}]
     ],
 )
 def test_every_layout_gives_the_same_objects_wherever_a_read_ends(monkeypatch, text, chunk):
-    monkeypatch.setattr(json_files, "_CHUNK_CHARACTERS", chunk)
+    monkeypatch.setattr(json_records, "_CHUNK_CHARACTERS", chunk)
     assert [record.fields for record in records(source(text))] == VALUES
 
 
@@ -41,8 +41,8 @@ def test_a_broken_file_gets_its_place_and_cause(text, error):
 
 
 def test_the_size_limit_is_for_one_object_and_not_the_file(monkeypatch):
-    monkeypatch.setattr(json_files, "_CHUNK_CHARACTERS", 10)
-    monkeypatch.setattr(json_files, "MAX_DOCUMENT_BYTES", 100)
+    monkeypatch.setattr(json_records, "_CHUNK_CHARACTERS", 10)
+    monkeypatch.setattr(json_records, "MAX_DOCUMENT_BYTES", 100)
     assert len(list(records(source(VALUES * 50)))) == 100
     with pytest.raises(TranscriptError, match="one object is over the limit"):
         list(records(source({"a": "x" * 200})))

@@ -3,9 +3,9 @@ from datetime import datetime
 import pytest
 
 from deskwren.memory.facts.proposals import Proposal
-from deskwren.transcripts.problems import TranscriptError, Unclear
-from deskwren_storage.facts import Removal
+from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren_storage.records import Kind, Mark
+from deskwren_storage.repositories.memory.facts import Removal
 from tests.transcripts.record_samples import ISO, chat, comment, left_out, lines, part, read, said, woot
 
 AT = datetime.fromisoformat(ISO)

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from deskwren.turn.grounding import unsourced
-from deskwren.turn.grounding.sums import MAX_TERMS
+from deskwren.turn.grounding.evidence import MAX_TERMS
 
 # What surrounds the detail, the detail, and the same value as a source spells it.
 SPELLINGS = [

@@ -6,7 +6,7 @@ import pytest
 
 from deskwren.app import open_parts
 from deskwren.channels.terminal import Direct
-from deskwren.settings import Settings
+from deskwren.config.settings import Settings
 from deskwren.turn.burst import Burst
 from deskwren_storage.records import Message, Role
 

@@ -3,9 +3,9 @@
 import pytest
 
 from deskwren.llm.tokens import TokenCounter
-from deskwren.memory.bank import Context
-from deskwren.turn.brief import Brief
+from deskwren.memory.service import MemoryContext
 from deskwren.turn.burst import Burst
+from deskwren.turn.context import TurnContext
 from deskwren.turn.prompt import PromptBuilder
 from deskwren_storage.records import Fact, Kind, Message, Role
 
@@ -25,9 +25,9 @@ RECENT = [
 
 
 def build(ceiling=4000, newest="Any news?", summary=SUMMARY, recent=RECENT):
-    context = Context(facts=FACTS, summary=summary, recent=recent)
+    context = MemoryContext(facts=FACTS, summary=summary, recent=recent)
     return PromptBuilder("Be brief.", COUNTER, ceiling).build(
-        Brief(Burst("42", [Message(Role.CUSTOMER, newest)]), context, [])
+        TurnContext(Burst("42", [Message(Role.CUSTOMER, newest)]), context, [])
     )
 
 

@@ -1,7 +1,7 @@
 """Order, concurrency and durability."""
 
 from deskwren import Memory
-from deskwren_storage.claims import Work
+from deskwren_storage.repositories.queues.claims import Work
 
 
 def echo(call):
@@ -53,7 +53,7 @@ def test_sigterm_finishes_the_turn_in_flight(shop, model):
 def test_sigterm_releases_a_turn_that_does_not_finish(shop, model, monkeypatch):
     monkeypatch.setattr("deskwren.worker.worker.TURN_GRACE_SECONDS", 0.2)
     # With so long a lease, only a released claim is free.
-    monkeypatch.setattr("deskwren_storage.claims.LEASE_SECONDS", 600)
+    monkeypatch.setattr("deskwren_storage.repositories.queues.claims.LEASE_SECONDS", 600)
     model.reply = echo
     ana = shop.customer()
     with model.hold() as gate:

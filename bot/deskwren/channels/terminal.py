@@ -6,11 +6,11 @@ from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass
 from textwrap import indent
 
-from deskwren.language import choose_language
-from deskwren.text import printable
-from deskwren.turn.answering import Answerer
+from deskwren.language.detect import choose_language
+from deskwren.text.sanitize import printable
+from deskwren.turn.answer import Answerer
 from deskwren.turn.burst import Burst, Reply
-from deskwren.turn.known import what_is_known
+from deskwren.turn.no_model import what_is_known
 from deskwren.turn.prompt import Prompt
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction
@@ -60,7 +60,7 @@ class Terminal:
 
     def _known(self) -> str:
         with self.answerer.store.reading() as tx:
-            context = self.answerer.bank.context(tx, self.chat)
+            context = self.answerer.memory.context(tx, self.chat)
         return what_is_known(
             context, choose_language(context.customer_words), self.answerer.desk.settings.timezone
         )

@@ -7,22 +7,10 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import (
-    articles,
-    backup,
-    chat,
-    copying,
-    imports,
-    orders,
-    rebuild,
-    records,
-    run,
-    setup,
-    stats,
-    upkeep,
-)
+from deskwren.cli import articles, chat, database, imports, maintenance, orders, records, run
+from deskwren.cli.setup.commands import doctor, init
 from deskwren.errors import DeskwrenError
-from deskwren.text import printable
+from deskwren.text.sanitize import printable
 from deskwren_storage.errors import StorageError, ValueRefused
 
 app = typer.Typer(
@@ -32,19 +20,19 @@ app = typer.Typer(
 # A Telegram group's id starts with a minus sign, which would otherwise read as an option.
 _TAKES_CHAT = {"ignore_unknown_options": True}
 
-app.command()(setup.init)
-app.command()(setup.doctor)
+app.command()(init)
+app.command()(doctor)
 app.command()(run.run)
 app.command()(chat.chat)
-app.command()(stats.stats)
+app.command()(records.stats)
 app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.export)
 app.command(context_settings=_TAKES_CHAT)(records.find)
-app.command(context_settings=_TAKES_CHAT)(rebuild.rebuild)
-app.command(context_settings=_TAKES_CHAT)(upkeep.forget)
-app.command()(upkeep.retry)
-app.command()(backup.backup)
-app.command()(copying.copy_db)
+app.command(context_settings=_TAKES_CHAT)(maintenance.rebuild)
+app.command(context_settings=_TAKES_CHAT)(maintenance.forget)
+app.command()(maintenance.retry)
+app.command()(database.backup)
+app.command()(database.copy_db)
 app.command()(imports.import_transcript)
 app.add_typer(imports.app, name="imports")
 app.add_typer(orders.app, name="orders")

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli.opening import open_shop, tell
+from deskwren.cli.common import open_shop, tell
 from deskwren.knowledge import articles
-from deskwren.text import one_line, storable
+from deskwren.text.sanitize import one_line, storable
 
 app = typer.Typer(help="Add, list, remove and search the shop's articles.", no_args_is_help=True)
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from deskwren.cli.common import load_settings, tell
 from deskwren.cli.demo import seed_demo
-from deskwren.cli.opening import load_settings, tell
 from deskwren.memory.chat_ids import checked_chat
 from deskwren_storage.store import Store
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from deskwren_storage.engines import sqlite_file
+from deskwren_storage.engine.urls import sqlite_file
 
 MOUNTS = Path("/proc/self/mounts")
 

@@ -10,18 +10,18 @@ from typing import Annotated
 import rich.progress
 import typer
 
-from deskwren.cli.opening import STDERR, load_settings, open_shop, tell
+from deskwren.cli.common import STDERR, load_settings, open_shop, tell
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
 from deskwren.llm.tokens import load_counter
-from deskwren.memory.bank import MemoryBank
 from deskwren.memory.recorder import Recorder
+from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
-from deskwren.settings import Settings
-from deskwren.text import one_line, printable
-from deskwren.transcripts.entries import DateOrder
-from deskwren.transcripts.flags import named_columns
+from deskwren.text.sanitize import one_line, printable
 from deskwren.transcripts.importer import Importer, ImportOptions, OnProgress
-from deskwren.transcripts.report import Progress, Report
+from deskwren.transcripts.options import named_columns
+from deskwren.transcripts.readers.common.entries import DateOrder
+from deskwren.transcripts.report import ImportReport, Progress
 from deskwren.transcripts.undo import undo_import
 from deskwren_storage.store import Store
 
@@ -112,7 +112,7 @@ def _progress() -> Iterator[OnProgress]:
         yield show
 
 
-def _show(report: Report) -> None:
+def _show(report: ImportReport) -> None:
     for line in [*report.warning_lines(), *map(str, report.failures)]:
         tell(printable(line))
     rows = report.rows()
@@ -132,14 +132,14 @@ async def _summarise(store: Store, settings: Settings, chats: Sequence[str]) -> 
     from deskwren.llm.client import open_models
 
     counter = load_counter(settings)
-    bank = MemoryBank(settings, counter)
-    summariser = Summariser(store, bank, settings, counter)
+    memory = MemoryService(settings, counter)
+    summariser = Summariser(store, memory, settings, counter)
     async with open_models(settings, counter) as models:
         for done, chat in enumerate(chats):
             tell(f"Summarising chat {done + 1:,} of {len(chats):,}")
             await summariser.catch_up(chat, models.memory)
             with store.reading() as tx:
-                if bank.fold_before(tx, chat):
+                if memory.fold_before(tx, chat):
                     raise DeskwrenError(
                         "The messages are imported, but the model failed to summarise them: "
                         "run the same command again, or let each chat be summarised when it is next used."

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli.opening import open_shop
+from deskwren.cli.common import open_shop
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders import load_orders
 from deskwren.knowledge.orders.columns import NAMEABLE
-from deskwren.text import printable
+from deskwren.text.sanitize import printable
 
 app = typer.Typer(no_args_is_help=True, help="Load the shop's orders.")
 

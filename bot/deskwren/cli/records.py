@@ -1,16 +1,19 @@
 """Commands that show what is stored."""
 
 import json
+from dataclasses import asdict
+from datetime import timedelta
 from typing import Annotated
 
 import typer
 
-from deskwren.cli.opening import open_shop, require_chat, tell
+from deskwren.cli.common import open_shop, require_chat, tell
+from deskwren.desk.stats import figures, report
 from deskwren.llm.tokens import TokenCounter
-from deskwren.memory.bank import MemoryBank, facts_of
-from deskwren.memory.finding import find_chats, who_is
+from deskwren.memory.search_chats import find_chats, who_is
+from deskwren.memory.service import MemoryService, facts_of
 from deskwren.memory.turns import as_lines
-from deskwren.text import one_line, printable
+from deskwren.text.sanitize import one_line, printable
 from deskwren.transcripts.export import export_chat
 from deskwren_storage.records import Fact
 
@@ -19,7 +22,7 @@ def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
     """Show a chat's summary, facts and recent turns."""
     with open_shop() as (settings, store), store.reading() as tx:
         require_chat(tx, chat)
-        context = MemoryBank(settings, TokenCounter()).context(tx, chat)
+        context = MemoryService(settings, TokenCounter()).context(tx, chat)
         facts, edits = facts_of(tx, chat), tx.revisions.latest(chat, 20)
     sections = {
         "Summary": context.summary,
@@ -58,3 +61,17 @@ def export(
             require_chat(tx, chat)
         for each in tx.chats.ids() if chat is None else [chat]:
             print(json.dumps(export_chat(tx, each), ensure_ascii=False))
+
+
+def stats(
+    days: Annotated[int, typer.Option(min=1, max=9999, help="How far back to look.")] = 7,
+    as_json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")] = False,
+) -> None:
+    """Show chats, waiting times, ratings, tokens and the questions that found no article."""
+    with open_shop() as (settings, store), store.reading() as tx:
+        found = figures(tx, timedelta(days=days))
+    print(
+        json.dumps(asdict(found), ensure_ascii=False)
+        if as_json
+        else printable(report(found, settings.staff_language))
+    )

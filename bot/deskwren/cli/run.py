@@ -4,8 +4,8 @@ import os
 import signal
 import threading
 
+from deskwren.cli.common import load_settings
 from deskwren.cli.disk import wipe_warning
-from deskwren.cli.opening import load_settings
 from deskwren_storage.store import Store
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 """Telling those who run the shop of a lasting fault: once when it starts, and once when it ends."""
 
 from deskwren.desk.handoff import Desk
-from deskwren_storage.state import SHOP
+from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
 
@@ -11,12 +11,12 @@ def model_down(desk: Desk, tx: Transaction, cause: str, *, covered: bool = False
         return
     key = "alert_second_model" if covered else "alert_model_down"
     if tx.state.set(SHOP, "outage", key):
-        desk.line.alert(tx, desk.staff_words(key, cause=cause))
+        desk.notifier.alert(tx, desk.translate_for_staff(key, cause=cause))
 
 
 def model_back(desk: Desk, tx: Transaction) -> None:
     if desk.staffed and tx.state.unset(SHOP, "outage"):
-        desk.line.alert(tx, desk.staff_words("alert_model_back"))
+        desk.notifier.alert(tx, desk.translate_for_staff("alert_model_back"))
 
 
 def budget_spent(desk: Desk, tx: Transaction) -> None:
@@ -30,4 +30,4 @@ def backup_failed(desk: Desk, tx: Transaction, cause: str) -> None:
 def _once_a_day(desk: Desk, tx: Transaction, key: str, **values: object) -> None:
     today = tx.now.astimezone(desk.settings.timezone).date().isoformat()
     if desk.staffed and tx.state.set(SHOP, key, today):
-        desk.line.alert(tx, desk.staff_words(key, **values))
+        desk.notifier.alert(tx, desk.translate_for_staff(key, **values))

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from deskwren.desk.handoff import Desk
 from deskwren.desk.stats import figures, report
-from deskwren.desk.wording import how_long
-from deskwren.text import quoted
-from deskwren_storage.cases import Case, Reason
-from deskwren_storage.state import SHOP
+from deskwren.desk.times import how_long
+from deskwren.text.sanitize import quoted
+from deskwren_storage.repositories.desk.cases import Case, Reason
+from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
 MOST_RAISES = 3
@@ -21,12 +21,12 @@ def follow_up(desk: Desk, tx: Transaction) -> None:
         if desk.staffed:
             if tx.cases.current(promise.chat) is None:
                 desk.open(tx, promise.chat, Reason.PROMISED)
-            desk.line.show_case(tx, promise.chat)
-            desk.line.tell_staff(
-                tx, promise.chat, desk.staff_words("staff_promise_due", text=quoted(promise.text))
+            desk.notifier.show_case(tx, promise.chat)
+            desk.notifier.tell_staff(
+                tx, promise.chat, desk.translate_for_staff("staff_promise_due", text=quoted(promise.text))
             )
     for case in tx.cases.needing_attention(_BATCH):
-        if case.raise_at and case.raise_at <= tx.now:
+        if case.remind_at and case.remind_at <= tx.now:
             _raise(desk, tx, case)
         else:
             _close_idle(desk, tx, case)
@@ -40,11 +40,11 @@ def _raise(desk: Desk, tx: Transaction, case: Case) -> None:
     gone_home = desk.next_open(tx.now) > tx.now
     bot_returns = case.silent and (case.picked_up_at is None or again is None or gone_home)
     tx.cases.save(
-        replace(case, raises=case.raises + 1, raise_at=again, silent=case.silent and not bot_returns)
+        replace(case, raises=case.raises + 1, remind_at=again, silent=case.silent and not bot_returns)
     )
-    desk.line.show_case(tx, case.chat)
-    desk.line.tell_staff(
-        tx, case.chat, desk.staff_words("staff_still_waiting", age=how_long(tx.now - case.opened_at))
+    desk.notifier.show_case(tx, case.chat)
+    desk.notifier.tell_staff(
+        tx, case.chat, desk.translate_for_staff("staff_still_waiting", age=how_long(tx.now - case.opened_at))
     )
     if bot_returns and tx.state.get(SHOP, "paused") is None:
         desk.tell_customer(tx, case.chat, "staff_busy", with_hours=True)
@@ -66,4 +66,4 @@ def _send_digest(desk: Desk, tx: Transaction) -> None:
     if (last is None or last < day) and tx.state.set(SHOP, "digest", day) and last:
         found = figures(tx, timedelta(days=1))
         if found.chats:
-            desk.line.alert(tx, report(found, desk.settings.staff_language))
+            desk.notifier.alert(tx, report(found, desk.settings.staff_language))

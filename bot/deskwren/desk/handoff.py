@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from deskwren.desk.line import Line, NoLine
-from deskwren.desk.wording import when
-from deskwren.memory.bank import language_of
+from deskwren.config.settings import Settings
+from deskwren.desk.notifier import Notifier, NullNotifier
+from deskwren.desk.times import when
 from deskwren.memory.recorder import Recorder
-from deskwren.settings import Settings
-from deskwren_prompts import say
-from deskwren_storage.cases import Case, Reason
+from deskwren.memory.service import language_of
+from deskwren_prompts import translate
 from deskwren_storage.records import Mark, Message, Role
-from deskwren_storage.state import SHOP
+from deskwren_storage.repositories.desk.cases import Case, Reason
+from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
 _BOT_PROMISE = timedelta(hours=4)
@@ -23,10 +23,10 @@ _AFTERGLOW = timedelta(days=1)
 class Desk:
     """Every method joins the caller's transaction. Those for customers return what to tell them."""
 
-    def __init__(self, settings: Settings, recorder: Recorder, line: Line | None = None) -> None:
+    def __init__(self, settings: Settings, recorder: Recorder, notifier: Notifier | None = None) -> None:
         self.settings = settings
-        self.staffed = line is not None
-        self.line: Line = line or NoLine()
+        self.staffed = notifier is not None
+        self.notifier: Notifier = notifier or NullNotifier()
         self._recorder = recorder
 
     def next_open(self, now: datetime) -> datetime:
@@ -34,70 +34,70 @@ class Desk:
 
     # The customer's side
 
-    def hold(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> str | None:
+    def divert_to_staff(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> str | None:
         """None if the bot may answer. Otherwise the burst goes to staff, and this is all to say."""
         if not self.staffed:
             return None
         owner_until = tx.state.get(chat, "owner_until")
         # The owner sees only what is written to their own account.
         if owner_until and tx.now < datetime.fromisoformat(owner_until) and tx.contacts.get(chat).route:
-            self.follow(tx, chat, burst)
+            self.relay_to_staff(tx, chat, burst)
             return ""
         case, pause = tx.cases.current(chat), tx.state.get(SHOP, "paused")
         if not pause and not (case and case.silent):
             return None
         if case:
-            self.follow(tx, chat, burst)
+            self.relay_to_staff(tx, chat, burst)
         else:
             self.open(tx, chat, Reason.PAUSED)
         if pause and not (case and case.silent) and tx.state.set(chat, "told_of_pause", pause):
             return self._with_hours(tx, chat, "paused")
         return ""
 
-    def follow(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> None:
+    def relay_to_staff(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> None:
         """Keep staff abreast of a chat that has a case."""
         case = tx.cases.current(chat) if self.staffed else None
         if case is None:
             return
-        if case.silent and case.raise_at is None:
+        if case.silent and case.remind_at is None:
             tx.cases.save(self._awaiting_staff(case, tx.now))
-        self.line.show_case(tx, chat)
-        self.line.relay(tx, chat, burst)
+        self.notifier.show_case(tx, chat)
+        self.notifier.relay(tx, chat, burst)
 
     def note_change(self, tx: Transaction, chat: str, news: str = "") -> None:
         """Bring an open case's card up to date after the chat's past has changed."""
         if tx.cases.current(chat):
-            self.line.show_case(tx, chat)
-            self.line.tell_staff(tx, chat, news)
+            self.notifier.show_case(tx, chat)
+            self.notifier.tell_staff(tx, chat, news)
 
     def ask_for_person(self, tx: Transaction, chat: str) -> str:
         is_open = self.next_open(tx.now) == tx.now
         earlier = tx.cases.current(chat)
         case = earlier or self.open(tx, chat, Reason.ASKED)
         if not self.staffed:
-            return say(language_of(tx, chat), "no_staff")
+            return translate(language_of(tx, chat), "no_staff")
         case = replace(case, reason=Reason.ASKED, silent=case.silent or is_open)
         tx.cases.save(self._awaiting_staff(case, tx.now))
         if earlier:
-            self.line.show_case(tx, chat)
+            self.notifier.show_case(tx, chat)
             # All chats share the staff group's few posts a minute, so asking over and over adds none.
             if tx.state.set(chat, "asked_again", f"{case.id} {tx.now.timestamp() // _ASKING_AGAIN_SECONDS}"):
-                self.line.tell_staff(tx, chat, self.staff_words("staff_asked_again"))
+                self.notifier.tell_staff(tx, chat, self.translate_for_staff("staff_asked_again"))
         bot_helps = not case.silent and tx.state.get(SHOP, "paused") is None
         return self._with_hours(tx, chat, "flagged" if bot_helps else "handing_over")
 
     def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "") -> str:
         """Ask staff to look, while the bot goes on helping. A promise has told the customer already."""
         if promise:
-            tx.promises.renew_the_bots(chat, promise, self.next_open(tx.now) + _BOT_PROMISE)
+            tx.promises.upsert_bot_promise(chat, promise, self.next_open(tx.now) + _BOT_PROMISE)
         earlier = tx.cases.current(chat)
         is_new = earlier is None
         if earlier is None:
             self.open(tx, chat, reason)
-        elif earlier.raise_at is None:
+        elif earlier.remind_at is None:
             tx.cases.save(self._awaiting_staff(earlier, tx.now))
         if not self.staffed:
-            return say(language_of(tx, chat), "no_staff") if promise or is_new else ""
+            return translate(language_of(tx, chat), "no_staff") if promise or is_new else ""
         return self._with_hours(tx, chat, "" if promise else "flagged") if is_new else ""
 
     def lately_resolved(self, tx: Transaction, chat: str) -> bool:
@@ -108,27 +108,27 @@ class Desk:
 
     def take(self, tx: Transaction, chat: str) -> None:
         self._pick_up(tx, chat)
-        self.line.show_case(tx, chat)
+        self.notifier.show_case(tx, chat)
 
     def _pick_up(self, tx: Transaction, chat: str) -> None:
         case = tx.cases.current(chat) or tx.cases.open(chat, Reason.TAKEN)
         picked_up_at, idle_at = case.picked_up_at or tx.now, self._idle_at(tx.now)
         tx.cases.save(
-            replace(case, silent=True, picked_up_at=picked_up_at, raise_at=None, raises=0, idle_at=idle_at)
+            replace(case, silent=True, picked_up_at=picked_up_at, remind_at=None, raises=0, idle_at=idle_at)
         )
 
     def staff_wrote(self, tx: Transaction, chat: str) -> None:
         """The bot falls silent at once. Memory and the card wait for `delivered` or `not_delivered`."""
-        tx.promises.keep_the_bots(chat)
+        tx.promises.delete_bot_promises(chat)
         self._pick_up(tx, chat)
 
     def delivered(self, tx: Transaction, chat: str, text: str) -> None:
         self._recorder.append(tx, chat, Message(Role.AGENT, text))
-        self.line.show_case(tx, chat)
+        self.notifier.show_case(tx, chat)
 
     def not_delivered(self, tx: Transaction, chat: str, cause: str) -> None:
-        self.line.show_case(tx, chat)
-        self.line.tell_staff(tx, chat, self.staff_words("staff_not_delivered", cause=cause))
+        self.notifier.show_case(tx, chat)
+        self.notifier.tell_staff(tx, chat, self.translate_for_staff("staff_not_delivered", cause=cause))
 
     def owner_wrote(self, tx: Transaction, chat: str, message: Message) -> None:
         """The owner has typed in their own account. That opens no case: the bot steps back for a while."""
@@ -136,29 +136,31 @@ class Desk:
         tx.state.set(
             chat, "owner_until", (tx.now + timedelta(minutes=self.settings.step_back_minutes)).isoformat()
         )
-        tx.promises.keep_the_bots(chat)
+        tx.promises.delete_bot_promises(chat)
         if case := tx.cases.current(chat):
             # Nobody types /resolve in a Business chat, so the case must not keep the bot silent for ever.
             tx.cases.save(
-                replace(case, silent=False, picked_up_at=case.picked_up_at or tx.now, raise_at=None, raises=0)
+                replace(
+                    case, silent=False, picked_up_at=case.picked_up_at or tx.now, remind_at=None, raises=0
+                )
             )
-            self.line.show_case(tx, chat)
+            self.notifier.show_case(tx, chat)
 
     def remind(self, tx: Transaction, chat: str, text: str, due_at: datetime) -> None:
         tx.promises.add(chat, text, due_at, by_staff=True)
-        self.line.show_case(tx, chat)
+        self.notifier.show_case(tx, chat)
 
     def resolve(self, tx: Transaction, chat: str) -> bool:
         """Give the chat back to the bot. Reminders that are not yet due stay."""
         case = tx.cases.current(chat)
         if case is None:
             return False
-        tx.promises.keep_the_bots(chat)
-        tx.promises.keep_those_raised(chat)
+        tx.promises.delete_bot_promises(chat)
+        tx.promises.delete_reminded(chat)
         self.close(tx, replace(case, resolved=True))
         # A customer who neither asked for staff nor heard from them has nothing to rate.
         if case.picked_up_at or case.reason is Reason.ASKED:
-            self.line.ask_rating(tx, case, say(language_of(tx, chat), "resolved"))
+            self.notifier.ask_rating(tx, case, translate(language_of(tx, chat), "resolved"))
         return True
 
     def pause(self, tx: Transaction) -> None:
@@ -170,21 +172,21 @@ class Desk:
             # Their cards say that the bot is silent.
             for case in tx.cases.all_open():
                 if not case.silent:
-                    self.line.show_case(tx, case.chat)
+                    self.notifier.show_case(tx, case.chat)
 
     # Cases
 
     def open(self, tx: Transaction, chat: str, reason: Reason) -> Case:
         case = self._awaiting_staff(tx.cases.open(chat, reason), tx.now)
         tx.cases.save(case)
-        self.line.show_case(tx, chat)
+        self.notifier.show_case(tx, chat)
         return case
 
     def close(self, tx: Transaction, case: Case) -> None:
-        tx.cases.save(replace(case, closed_at=tx.now, silent=False, raise_at=None))
-        self.line.show_case(tx, case.chat)
+        tx.cases.save(replace(case, closed_at=tx.now, silent=False, remind_at=None))
+        self.notifier.show_case(tx, case.chat)
 
-    def nobody_told(self, tx: Transaction, chat: str) -> None:
+    def on_staff_unreachable(self, tx: Transaction, chat: str) -> None:
         """No member of staff could be notified, so the customer must not be left waiting for one."""
         case = tx.cases.current(chat)
         if case and not case.picked_up_at:
@@ -193,18 +195,18 @@ class Desk:
                 self.tell_customer(tx, chat, "no_staff")
 
     def tell_customer(self, tx: Transaction, chat: str, key: str, *, with_hours: bool = False) -> None:
-        text = self._with_hours(tx, chat, key) if with_hours else say(language_of(tx, chat), key)
+        text = self._with_hours(tx, chat, key) if with_hours else translate(language_of(tx, chat), key)
         self._recorder.append(tx, chat, Message(Role.AGENT, text, marks=frozenset({Mark.AUTOMATIC})))
-        self.line.tell_customer(tx, chat, text)
+        self.notifier.tell_customer(tx, chat, text)
 
-    def staff_words(self, key: str, /, **values: object) -> str:
-        return say(self.settings.staff_language, key, **values)
+    def translate_for_staff(self, key: str, /, **values: object) -> str:
+        return translate(self.settings.staff_language, key, **values)
 
     def _with_hours(self, tx: Transaction, chat: str, key: str) -> str:
         language, back = language_of(tx, chat), self.next_open(tx.now)
-        parts = [say(language, key)] if key else []
+        parts = [translate(language, key)] if key else []
         if back > tx.now:
-            parts.append(say(language, "staff_back", when=when(back, self.settings.timezone, language)))
+            parts.append(translate(language, "staff_back", when=when(back, self.settings.timezone, language)))
         return " ".join(parts)
 
     def _awaiting_staff(self, case: Case, now: datetime) -> Case:
@@ -212,10 +214,10 @@ class Desk:
         # A need that comes on Friday night must still be there on Monday. But while the bot is silent,
         # the first reminder cannot wait so long: it is what brings the bot back.
         opening = self.next_open(now)
-        raise_at = self._raise_at(now if case.silent else opening) if self.staffed else None
-        return replace(case, raise_at=raise_at, raises=0, idle_at=self._idle_at(opening))
+        remind_at = self._remind_at(now if case.silent else opening) if self.staffed else None
+        return replace(case, remind_at=remind_at, raises=0, idle_at=self._idle_at(opening))
 
-    def _raise_at(self, start: datetime) -> datetime:
+    def _remind_at(self, start: datetime) -> datetime:
         return start + timedelta(minutes=self.settings.raise_minutes)
 
     def _idle_at(self, start: datetime) -> datetime:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from statistics import mean, median
 
-from deskwren.desk.wording import how_long
-from deskwren_prompts import say
-from deskwren_storage.cases import Reason
+from deskwren.desk.times import how_long
+from deskwren_prompts import translate
+from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.store import Transaction
 
 _MISSES_SHOWN = 10
@@ -61,7 +61,7 @@ def report(found: Figures, language: str) -> str:
     def wait(seconds: float | None) -> str:
         return "–" if seconds is None else how_long(timedelta(seconds=seconds))
 
-    text = say(
+    text = translate(
         language,
         "stats",
         days=found.days,
@@ -77,4 +77,4 @@ def report(found: Figures, language: str) -> str:
         calls=f"{found.model_calls:,}",
     )
     misses = [f"{times}× {question}" for question, times in found.questions_without_article]
-    return "\n".join([text, "", say(language, "stats_misses"), *misses]) if misses else text
+    return "\n".join([text, "", translate(language, "stats_misses"), *misses]) if misses else text

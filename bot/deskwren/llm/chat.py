@@ -1,5 +1,7 @@
 """One model behind a Chat Completions server."""
 
+import base64
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,15 +13,25 @@ from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMess
 
 from deskwren.llm.connection import OPENAI_URL, read_json
 from deskwren.llm.failures import Target, explain, garbage
-from deskwren.llm.images import data_url
 from deskwren.llm.markup import answer_in
 from deskwren.llm.metering import metered
-from deskwren.llm.model import Completion, PromptMessage
+from deskwren.llm.model import CannotSee, Completion, PromptMessage
 from deskwren.llm.options import Capabilities
-from deskwren.llm.retries import persist
+from deskwren.llm.retries import call_with_retries
 from deskwren.llm.tokens import TokenCounter
-from deskwren.text import storable
-from deskwren_storage.usage import Usage
+from deskwren.text.sanitize import storable
+from deskwren_storage.repositories.usage import Usage
+
+_SIGNATURES = {"jpeg": rb"\xff\xd8\xff", "png": rb"\x89PNG", "gif": rb"GIF8[79]a", "webp": rb"RIFF....WEBP"}
+
+
+def data_url(image: bytes) -> str:
+    """The bytes themselves are sent, because a link to a Telegram file holds the bot's token."""
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, image, re.DOTALL):
+            return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+    raise CannotSee("An image was not shown to the model, which takes only JPEG, PNG, GIF and WebP.")
+
 
 PROBE = (PromptMessage("user", "Say OK."),)
 
@@ -97,7 +109,7 @@ class ChatModel:
         # An unexplained refusal of a prompt with images is put down to the images.
         trial = None if images else partial(self._request, list(map(_as_sent, PROBE)))
         request = partial(self._request, list(map(_as_sent, messages)))
-        response = await persist(
+        response = await call_with_retries(
             partial(self._capabilities.send, options, request, trial),
             partial(explain, target=self._target, images=images),
             seconds,

@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 
 import openai
 
+from deskwren.config.settings import Settings
 from deskwren.llm.breaker import Breaker
 from deskwren.llm.chat import ChatModel, Tuning
 from deskwren.llm.connection import OPENAI_URL, connect
-from deskwren.llm.ears import Ears
 from deskwren.llm.failures import Target
-from deskwren.llm.lineup import Lineup
+from deskwren.llm.fallback import FallbackModel
 from deskwren.llm.model import ModelError
 from deskwren.llm.options import Capabilities
 from deskwren.llm.tokens import TokenCounter
-from deskwren.settings import Settings
+from deskwren.llm.transcription import Transcriber
 
 _REASONING_TOKENS = 8000
 _PROBE_TOKENS = 16
@@ -26,9 +26,9 @@ _PROBE_SECONDS = 15
 
 @dataclass(frozen=True, slots=True)
 class Models:
-    reply: Lineup
-    memory: Lineup
-    ears: Ears
+    reply: FallbackModel
+    memory: FallbackModel
+    transcriber: Transcriber
 
     @property
     def outage(self) -> ModelError | None:
@@ -75,7 +75,11 @@ async def open_models(
             summaries.append(guarded(other, second, summary))
         hearing = Target(settings.transcription_model, "DESKWREN_TRANSCRIPTION_MODEL", "transcription model")
         seconds = settings.model_seconds
-        yield Models(Lineup(seconds, *replies), Lineup(seconds, *summaries), Ears(client, hearing, seconds))
+        yield Models(
+            FallbackModel(seconds, *replies),
+            FallbackModel(seconds, *summaries),
+            Transcriber(client, hearing, seconds),
+        )
 
 
 def _second(settings: Settings) -> Target | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from deskwren.text import storable
+from deskwren.text.sanitize import storable
 
 # Markup in code, or used as a word in a sentence, is being talked about. `<s>` is also HTML.
 _QUOTED = re.compile(

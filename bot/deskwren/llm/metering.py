@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 from deskwren.llm.model import Completion, ModelError
-from deskwren.metrics import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS
+from deskwren.telemetry.metrics import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS
 
 log = logging.getLogger(__name__)
 

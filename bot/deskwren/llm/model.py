@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from deskwren.errors import DeskwrenError
-from deskwren_storage.usage import Usage
+from deskwren_storage.repositories.usage import Usage
 
 
 class ModelError(DeskwrenError):

@@ -17,7 +17,7 @@ LONGEST_WAIT_SECONDS = 5
 """A customer is waiting. A server that asks for longer is not asked again."""
 
 
-async def persist(
+async def call_with_retries(
     request: Callable[[], Awaitable[T]], explain: Callable[[Exception], ModelError], seconds: float
 ) -> T:
     now = asyncio.get_running_loop().time

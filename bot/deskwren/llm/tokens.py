@@ -11,10 +11,10 @@ from pathlib import Path
 import tiktoken
 from tiktoken_ext.openai_public import r50k_pat_str
 
+from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
-from deskwren.files import at_home
-from deskwren.settings import Settings
-from deskwren.text import head
+from deskwren.parsing.files import at_home
+from deskwren.text.splitting import head
 
 log = logging.getLogger(__name__)
 

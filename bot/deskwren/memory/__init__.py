@@ -1,1 +1,1 @@
-"""What deskwren remembers of each chat. Start at `bank.MemoryBank`."""
+"""What deskwren remembers of each chat. Start at `memory.MemoryService`."""

@@ -1,6 +1,6 @@
 from deskwren.errors import DeskwrenError
-from deskwren.text import storable
-from deskwren_storage.chats import STAFF_SIDE
+from deskwren.text.sanitize import storable
+from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 
 _LONGEST = 200
 

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from deskwren.language.terms import terms
 from deskwren.memory import recall
+from deskwren.memory.card_masking import masked
 from deskwren.memory.facts.gaps import stretches_to_read
 from deskwren.memory.facts.mention import Mention
-from deskwren.memory.facts.model_facts import drop_unfounded_remarks
+from deskwren.memory.facts.proposals import drop_unfounded_remarks
 from deskwren.memory.facts.reader import (
     FactReader,
     Findings,
@@ -19,11 +21,9 @@ from deskwren.memory.facts.reader import (
     store_findings,
 )
 from deskwren.memory.facts.rules import LOOKBACK
-from deskwren.memory.masking import masked
-from deskwren.terms import terms
-from deskwren.text import storable
-from deskwren_storage.fact_mentions import StoredMention, just_before
-from deskwren_storage.records import END, START, Message, Place
+from deskwren.text.sanitize import storable
+from deskwren_storage.records import END, START, Message, Position
+from deskwren_storage.repositories.memory.fact_mentions import StoredMention, just_before
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
@@ -75,14 +75,14 @@ class Recorder:
         self.after_change(tx, chat, [stored.place])
         return stored
 
-    def before_change(self, tx: Transaction, chat: str, places: Iterable[Place]) -> None:
+    def before_change(self, tx: Transaction, chat: str, places: Iterable[Position]) -> None:
         """Call before the messages at these places are edited or deleted."""
         if tx.facts.mentions.are_missing(chat):
             for first, last in _affected(tx, chat, places):
                 for after, through in stretches_to_read(tx, chat, first, last):
                     self._facts.reread(tx, chat, after, through)
 
-    def after_change(self, tx: Transaction, chat: str, places: Iterable[Place]) -> list[StoredMention]:
+    def after_change(self, tx: Transaction, chat: str, places: Iterable[Position]) -> list[StoredMention]:
         """Follow a change to the messages at these places. Give the mentions that it may have replaced."""
         return [
             mention
@@ -155,7 +155,7 @@ class Recorder:
         return stored
 
 
-def next_slice(tx: Transaction, chat: str, after: Place) -> tuple[list[Message], Place]:
+def next_slice(tx: Transaction, chat: str, after: Position) -> tuple[list[Message], Position]:
     """As many of the messages after a place as one short transaction can take, and where they end."""
     through = tx.facts.mentions.place_of_nth(chat, after, _SLICE_MENTIONS)
     messages, characters = [], 0
@@ -167,9 +167,9 @@ def next_slice(tx: Transaction, chat: str, after: Place) -> tuple[list[Message],
     return messages, through
 
 
-def _affected(tx: Transaction, chat: str, places: Iterable[Place]) -> list[tuple[Place, Place]]:
+def _affected(tx: Transaction, chat: str, places: Iterable[Position]) -> list[tuple[Position, Position]]:
     """The first and last place of each stretch whose mentions depend on the messages at these places."""
-    stretches: list[tuple[Place, Place]] = []
+    stretches: list[tuple[Position, Position]] = []
     for place in sorted(places):
         last = max(tx.messages.places_after(chat, place, LOOKBACK), default=place)
         first = stretches.pop()[0] if stretches and place <= stretches[-1][1] else place

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Protocol
 
+from deskwren.config.settings import Settings, Strategy
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.turns import turns_newest_first
-from deskwren.settings import Settings, Strategy
-from deskwren_storage.records import END, Message, Place
+from deskwren_storage.records import END, Message, Position
 
 
-class Dialogue(Protocol):
+class HistoryStrategy(Protocol):
     """Both methods take the messages that no summary covers, and read no more of them than they need."""
 
     @property
@@ -20,7 +20,7 @@ class Dialogue(Protocol):
     def recent(self, newest_first: Iterable[Message]) -> list[Message]:
         """The messages to show word for word, oldest first."""
 
-    def fold_before(self, newest_first: Iterable[Message]) -> Place | None:
+    def fold_before(self, newest_first: Iterable[Message]) -> Position | None:
         """The place before which messages should now be summarised, if any should."""
 
 
@@ -32,7 +32,7 @@ class Window:
     def recent(self, newest_first: Iterable[Message]) -> list[Message]:
         return _in_order(list(islice(turns_newest_first(newest_first), self.turns)))
 
-    def fold_before(self, newest_first: Iterable[Message]) -> Place | None:
+    def fold_before(self, newest_first: Iterable[Message]) -> Position | None:
         return None
 
 
@@ -46,7 +46,7 @@ class SummaryBuffer:
         kept, too_much = self._fitting(turns_newest_first(newest_first), self.buffer_tokens)
         return self._end_of(too_much) if too_much and not kept else _in_order(kept)
 
-    def fold_before(self, newest_first: Iterable[Message]) -> Place | None:
+    def fold_before(self, newest_first: Iterable[Message]) -> Position | None:
         fitting, too_much = self._fitting(turns_newest_first(newest_first), self.buffer_tokens)
         if not too_much:
             return None
@@ -81,11 +81,11 @@ class SummaryBuffer:
 class RunningSummary(SummaryBuffer):
     """Summarises everything. The buffer only shows what the summary has yet to catch up with."""
 
-    def fold_before(self, newest_first: Iterable[Message]) -> Place | None:
+    def fold_before(self, newest_first: Iterable[Message]) -> Position | None:
         return END if next(iter(newest_first), None) else None
 
 
-def dialogue_for(settings: Settings, counter: TokenCounter) -> Dialogue:
+def strategy_for(settings: Settings, counter: TokenCounter) -> HistoryStrategy:
     match settings.strategy:
         case Strategy.WINDOW:
             return Window(settings.window_turns)

@@ -1,30 +1,75 @@
 """Folding older messages into a chat's summary."""
 
+import json
 import logging
+import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from deskwren.language import written_in
+from deskwren.config.prompt_files import summary_template
+from deskwren.config.settings import Settings
+from deskwren.language.detect import written_in
 from deskwren.llm.model import Completion, Model, ModelError, PromptMessage, PromptTooLong
 from deskwren.llm.tokens import TokenCounter
-from deskwren.logs import Complaints
-from deskwren.memory.bank import MemoryBank
-from deskwren.memory.facts.proposals import accept
-from deskwren.memory.summary_answer import read_answer
+from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.service import MemoryService
 from deskwren.memory.turns import as_lines
-from deskwren.settings import Settings
-from deskwren.templates import summary_template
+from deskwren.telemetry.logs import ThrottledLogger
+from deskwren.text.sanitize import storable
 from deskwren_prompts import DEFAULT_LANGUAGE, catalogue, fill, prompt
-from deskwren_storage.records import Message, Role
+from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.repositories.memory.summaries import Summary
 from deskwren_storage.store import Store, Transaction
-from deskwren_storage.summaries import Summary
+
+_FENCE = re.compile(r"```\w*")
+_STRUCTURED = re.compile(r'\{\s*["\']|\{\s*$')
+_LABEL = re.compile(r"^(?:(?:new|updated) )?summary\s*:\s*", re.IGNORECASE)
+_MOST_PROPOSALS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class SummaryAnswer:
+    summary: str
+    proposals: list[Proposal] = field(default_factory=list)
+
+
+def read_answer(answer: str) -> SummaryAnswer | None:
+    """None if the answer is too broken to replace a good summary."""
+    text = _FENCE.sub("", answer).strip()
+    start = _STRUCTURED.search(text)
+    if start is None:
+        prose = _LABEL.sub("", text)
+        return SummaryAnswer(prose) if prose else None
+    try:
+        found, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+    except (ValueError, RecursionError):
+        return None
+    if not (summary := _text(found.get("summary"))):
+        return None
+    facts = found.get("facts")
+    listed = facts[:_MOST_PROPOSALS] if isinstance(facts, list) else []
+    return SummaryAnswer(summary, [_proposal(fact) for fact in listed if isinstance(fact, dict)])
+
+
+def _proposal(fact: dict[str, object]) -> Proposal:
+    kind, value = _text(fact.get("kind")).lower(), fact.get("value")
+    return Proposal(
+        Kind(kind) if kind in tuple(Kind) else Kind.DETAIL,
+        _text(str(value) if type(value) is int else value),
+        _text(fact.get("note")),
+    )
+
+
+def _text(value: object) -> str:
+    return storable(value).strip() if isinstance(value, str) else ""
+
 
 _FIRST_RETRY_SECONDS = 5
 _LONGEST_RETRY_SECONDS = 6 * 3600
 _SMALLEST_PIECE_TOKENS = 100
 
-_complaints = Complaints(logging.getLogger(__name__))
+_throttled = ThrottledLogger(logging.getLogger(__name__))
 
 Allowed = Callable[[Transaction], bool]
 """Whether a model call may be paid for now."""
@@ -39,9 +84,11 @@ class _Piece:
 
 
 class Summariser:
-    def __init__(self, store: Store, bank: MemoryBank, settings: Settings, counter: TokenCounter) -> None:
+    def __init__(
+        self, store: Store, memory: MemoryService, settings: Settings, counter: TokenCounter
+    ) -> None:
         self._store = store
-        self._bank = bank
+        self._bank = memory
         self._counter = counter
         self._template = summary_template(settings)
         self._summary_tokens = settings.summary_tokens
@@ -60,11 +107,11 @@ class Summariser:
         try:
             piece, completion = await self._ask(model, piece)
         except ModelError as error:
-            _complaints.say(str(error))
+            _throttled.warning(str(error))
             await self._store.write(partial(_postpone, chat))
             return False
         if completion.first_failure:
-            _complaints.say(str(completion.first_failure))
+            _throttled.warning(str(completion.first_failure))
         return await self._store.write(partial(self._keep, chat, piece, completion))
 
     async def _ask(self, model: Model, piece: _Piece) -> tuple[_Piece, Completion]:
@@ -115,7 +162,7 @@ class Summariser:
         tx.usage.add("summary", completion.usage)
         answer = None if completion.cut_off else read_answer(completion.text)
         if answer is None:
-            _complaints.say(
+            _throttled.warning(
                 "The model's summary was empty or cut off: if it goes on, set DESKWREN_MEMORY_MODEL."
             )
             _postpone(chat, tx)

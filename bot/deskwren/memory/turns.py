@@ -1,6 +1,7 @@
-"""Messages grouped into turns: what the customer wrote, then what the agent answered."""
+"""Grouping messages into turns, and writing them out for a model."""
 
 from collections.abc import Iterable, Iterator
+from datetime import tzinfo
 
 from deskwren_storage.records import Mark, Message, Role
 
@@ -33,3 +34,8 @@ def as_lines(messages: Iterable[Message]) -> str:
     return "\n".join(
         f"{message.role.capitalize()}: " + "\n  ".join(as_read(message).splitlines()) for message in messages
     )
+
+
+def dated_line(message: Message, zone: tzinfo) -> str:
+    date = message.at.astimezone(zone).date().isoformat() if message.at else "undated"
+    return f"[{date}] {as_lines([message])}"

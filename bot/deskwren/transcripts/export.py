@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from deskwren.memory.bank import facts_of
 from deskwren.memory.facts.proposals import as_proposals
+from deskwren.memory.service import facts_of
 from deskwren_storage.store import Transaction
 
 

@@ -6,25 +6,24 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from deskwren.files import checked_encoding
+from deskwren.config.settings import Settings
+from deskwren.memory.card_masking import is_loaded_order
 from deskwren.memory.chat_ids import checked_chat
-from deskwren.memory.masking import is_loaded_order
 from deskwren.memory.recorder import Recorder
-from deskwren.settings import Settings
-from deskwren.text import storable
-from deskwren.transcripts.cards import CardMask
-from deskwren.transcripts.entries import DateOrder, Entry, ReadOptions
-from deskwren.transcripts.finding import sources_in
-from deskwren.transcripts.problems import TranscriptError, Unclear
-from deskwren.transcripts.reading import read_file
-from deskwren.transcripts.rehearsal import copy_chats, throwaway_store
-from deskwren.transcripts.repeats import Repeats
-from deskwren.transcripts.report import FileRead, Progress, Report
-from deskwren.transcripts.sides import Sides
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.spool import Spool, scratch_database
-from deskwren.transcripts.staging import stage
-from deskwren.transcripts.storing import Storing
+from deskwren.parsing.files import checked_encoding
+from deskwren.text.sanitize import storable
+from deskwren.transcripts.errors import TranscriptError, Unclear
+from deskwren.transcripts.files.discover import sources_in
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.formats import read_file
+from deskwren.transcripts.pipeline.dedupe import Deduplicator
+from deskwren.transcripts.pipeline.dry_run import copy_chats, throwaway_store
+from deskwren.transcripts.pipeline.roles import SpeakerRoles
+from deskwren.transcripts.pipeline.spool import CardMask, Spool, scratch_database
+from deskwren.transcripts.pipeline.stage import stage
+from deskwren.transcripts.pipeline.writer import BatchWriter
+from deskwren.transcripts.readers.common.entries import DateOrder, Entry, ReadOptions
+from deskwren.transcripts.report import FileRead, ImportReport, Progress
 from deskwren_storage.store import Store
 
 _ENTRIES_A_REPORT = 500
@@ -55,7 +54,7 @@ class Importer:
         *,
         dry_run: bool = False,
         on_progress: OnProgress | None = None,
-    ) -> Report:
+    ) -> ImportReport:
         """Import files and folders. Calls no model.
 
         A bad file among several goes into the report's `failures`. A lone one is raised, and so is a
@@ -65,7 +64,7 @@ class Importer:
         if options.chat is not None:
             checked_chat(options.chat)
         encoding = checked_encoding(options.encoding) if options.encoding else None
-        report = Report(dry_run)
+        report = ImportReport(dry_run)
         with throwaway_store() if dry_run else nullcontext(self._store) as target:
             for source in _sources(paths, encoding, report):
                 try:
@@ -87,19 +86,24 @@ class Importer:
         return report
 
     def _import(
-        self, source: Source, options: ImportOptions, target: Store, report: Report, on_progress: OnProgress
+        self,
+        source: Source,
+        options: ImportOptions,
+        target: Store,
+        report: ImportReport,
+        on_progress: OnProgress,
     ) -> None:
         file = storable(source.name)
         reading = ReadOptions(self._zone, options.date_order, options.columns)
         entries = read_file(source, reading)
         with scratch_database() as db:
             spool = Spool(db, _counted(entries, file, on_progress), self._new_mask)
-            sides = Sides(file, spool, options.agents)
+            sides = SpeakerRoles(file, spool, options.agents)
             chats = stage(file, spool, sides, options.chat, self._home_of)
             if report.dry_run:
                 copy_chats(self._store, target, (staged.chat for staged in chats))
-            repeats = Repeats(db)
-            Storing(target, self._recorder, repeats, file, report, on_progress).run(chats)
+            repeats = Deduplicator(db)
+            BatchWriter(target, self._recorder, repeats, file, report, on_progress).run(chats)
         if not source.passed_over:
             report.read.append(FileRead(file, source.encoding, reading.remarks.columns))
         report.chats += (staged.chat for staged in chats)
@@ -121,7 +125,7 @@ class Importer:
             return tx.imports.home_of(chat)
 
 
-def _sources(paths: Iterable[Path], encoding: str | None, report: Report) -> Iterator[Source]:
+def _sources(paths: Iterable[Path], encoding: str | None, report: ImportReport) -> Iterator[Source]:
     for path in paths:
         try:
             yield from sources_in([path], encoding)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from deskwren.transcripts.problems import TranscriptError
+from deskwren.transcripts.errors import TranscriptError
 
 _SHOWN = 5
 
@@ -24,7 +24,7 @@ class FileRead(NamedTuple):
 
 
 @dataclass(slots=True)
-class Report:
+class ImportReport:
     dry_run: bool = False
     import_id: int | None = None
     """None if no message was stored."""

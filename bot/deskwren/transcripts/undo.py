@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from deskwren.errors import DeskwrenError
 from deskwren.memory.recorder import Recorder
-from deskwren_storage.courtesy import Courtesy
-from deskwren_storage.slices import Slices
+from deskwren_storage.slices import Courtesy, Slices
 from deskwren_storage.store import Store, Transaction
 
 _LARGEST_ID = 2**63 - 1

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
-from deskwren_prompts import say
-from deskwren_storage.contacts import Contact
-from deskwren_storage.queues import Payload
+from deskwren_prompts import translate
 from deskwren_storage.records import Message
+from deskwren_storage.repositories.desk.contacts import Contact
+from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.repositories.usage import Usage
 from deskwren_storage.store import Transaction
-from deskwren_storage.usage import Usage
 
 VOICE_MINUTES = 5
 PICTURE_MEGABYTES = 10
@@ -25,8 +25,8 @@ class Apology(StrEnum):
     VOICE_TOO_LONG = "voice_too_long"
     PICTURE_TOO_LARGE = "picture_too_large"
 
-    def words(self, language: str) -> str:
-        return say(language, self, minutes=VOICE_MINUTES, megabytes=PICTURE_MEGABYTES)
+    def in_language(self, language: str) -> str:
+        return translate(language, self, minutes=VOICE_MINUTES, megabytes=PICTURE_MEGABYTES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
-from deskwren_storage.cases import Reason
-from deskwren_storage.usage import Usage
+from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.repositories.usage import Usage
 
 
 @dataclass(frozen=True, slots=True)

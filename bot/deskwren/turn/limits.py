@@ -2,9 +2,9 @@
 
 from datetime import datetime, time, timedelta
 
-from deskwren.memory.bank import language_of
-from deskwren.settings import Settings
-from deskwren_prompts import say
+from deskwren.config.settings import Settings
+from deskwren.memory.service import language_of
+from deskwren_prompts import translate
 from deskwren_storage.store import Transaction
 
 _HOUR = timedelta(hours=1)
@@ -21,7 +21,7 @@ def flood_notice(tx: Transaction, chat: str) -> str:
     last = tx.state.get(chat, "over_limit")
     tx.state.set(chat, "over_limit", tx.now.isoformat())
     told = last is not None and tx.now - datetime.fromisoformat(last) < _HOUR
-    return "" if told else say(language_of(tx, chat), "over_limit")
+    return "" if told else translate(language_of(tx, chat), "over_limit")
 
 
 def may_spend(settings: Settings, tx: Transaction) -> bool:

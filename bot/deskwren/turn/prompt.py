@@ -9,10 +9,9 @@ from deskwren.errors import SettingsError
 from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.facts.ledger import SINGULAR
-from deskwren.memory.recalled import dated_line
-from deskwren.memory.turns import as_read, turns_newest_first
-from deskwren.text import one_line
-from deskwren.turn.brief import Brief
+from deskwren.memory.turns import as_read, dated_line, turns_newest_first
+from deskwren.text.sanitize import one_line
+from deskwren.turn.context import TurnContext
 from deskwren_prompts import notice, prompt
 from deskwren_storage.records import Fact, Message, Role
 
@@ -116,9 +115,9 @@ class PromptBuilder:
                 f"shorten DESKWREN_PERSONA, or raise DESKWREN_PROMPT_TOKENS well above {self._least_tokens}."
             )
 
-    def build(self, brief: Brief, notices: Sequence[str] = (), ceiling: int | None = None) -> Prompt:
+    def build(self, turn: TurnContext, notices: Sequence[str] = (), ceiling: int | None = None) -> Prompt:
         """`ceiling` lowers the usual one, though never so far that the new message has no room."""
-        context, burst, orders = brief.context, brief.burst, brief.lookup.orders
+        context, burst, orders = turn.memory, turn.burst, turn.lookup.orders
         budget = _Budget(self._counter, max(ceiling or self._prompt_tokens, self._least_tokens))
         budget.spend("persona", self._counter.count_message(self._preamble))
         notices = budget.plain("notices", notices)
@@ -140,7 +139,7 @@ class PromptBuilder:
             "summary": self._summary(budget, context.summary),
         }
         recent = budget.turns("recent", context.recent)
-        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in brief.passages)
+        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in turn.passages)
         records["articles"] = budget.records("articles", quoted, ARTICLES_TOKENS)
         records["recall"] = self._recall(budget, context.recalled)
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from deskwren.metrics import BACKUPS, LAST_BACKUP
-from deskwren.settings import Settings
+from deskwren.config.settings import Settings
+from deskwren.telemetry.metrics import BACKUPS, LAST_BACKUP
 from deskwren.worker.jobs import Job
-from deskwren_storage.backup import UNFINISHED, back_up, database_file
 from deskwren_storage.errors import StorageError
-from deskwren_storage.state import SHOP
+from deskwren_storage.maintenance.backup import UNFINISHED, back_up, database_file
+from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)

@@ -19,14 +19,14 @@ from prometheus_client import CollectorRegistry, Gauge, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from deskwren.errors import SettingsError
-from deskwren.logs import Complaints, describe
-from deskwren.metrics import REGISTRY
+from deskwren.telemetry.logs import ThrottledLogger, describe
+from deskwren.telemetry.metrics import REGISTRY
 from deskwren.worker.health import DATABASE_SECONDS, Checks, Health
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
-_complaints = Complaints(log)
+_throttled = ThrottledLogger(log)
 
 T = TypeVar("T")
 
@@ -137,7 +137,7 @@ class _Server(ThreadingTCPServer):
     def handle_error(self, request: object, client_address: object) -> None:
         error = sys.exception()
         if error and not isinstance(error, OSError):
-            _complaints.say(f"A request to the health port failed: {describe(error)}.")
+            _throttled.warning(f"A request to the health port failed: {describe(error)}.")
 
 
 class _Request(BaseHTTPRequestHandler):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
@@ -10,13 +11,41 @@ from typing import NamedTuple
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.interval import IntervalTrigger
 
-from deskwren.logs import Complaints, describe
-from deskwren.worker.lane import Lane
-from deskwren_storage import claims
+from deskwren.telemetry.logs import ThrottledLogger, describe
+from deskwren.worker.pool import WorkerPool
 from deskwren_storage.errors import StorageError
-from deskwren_storage.store import Store
+from deskwren_storage.repositories.queues import claims
+from deskwren_storage.repositories.queues.claims import Lease
+from deskwren_storage.store import Store, Transaction
 
-_complaints = Complaints(logging.getLogger(__name__))
+_throttled = ThrottledLogger(logging.getLogger(__name__))
+
+
+class ClockSteps:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._first_seen: dict[Lease, float] = {}
+
+    async def correct(self) -> None:
+        has_future_waits, leases = await self._store.read(_from_the_future)
+        # The holder may be alive on a machine whose clock is ahead. It then renews, which makes a new Lease.
+        now = time.monotonic()
+        self._first_seen = {lease: self._first_seen.get(lease, now) for lease in leases}
+        abandoned = [lease for lease, seen in self._first_seen.items() if now - seen > claims.LEASE_SECONDS]
+
+        def write(tx: Transaction) -> None:
+            tx.inbox.restart_future_waits()
+            tx.outbox.restart_future_waits()
+            tx.claims.revoke(abandoned)
+
+        if has_future_waits or abandoned:
+            _throttled.warning("The clock has gone back, or is behind another worker's: check NTP.")
+            await self._store.write(write)
+
+
+def _from_the_future(tx: Transaction) -> tuple[bool, list[Lease]]:
+    return tx.inbox.has_future_waits() or tx.outbox.has_future_waits(), tx.claims.future_leases()
+
 
 _WAKE_SECONDS = 0.5
 
@@ -37,21 +66,21 @@ class _IntervalFromNow(IntervalTrigger):  # type: ignore[misc]
 
 
 @asynccontextmanager
-async def running_jobs(store: Store, lanes: Sequence[Lane], jobs: Sequence[Job]) -> AsyncIterator[None]:
+async def running_jobs(store: Store, pools: Sequence[WorkerPool], jobs: Sequence[Job]) -> AsyncIterator[None]:
     async def wake() -> None:
         """Pick up what another process has queued, and chats whose worker has died."""
-        for lane in lanes:
-            lane.wake()
+        for pool in pools:
+            pool.wake()
 
     async def renew() -> None:
-        if held := [claim for lane in lanes for claim in lane.claims]:
+        if held := [claim for pool in pools for claim in pool.claims]:
             await store.write(lambda tx: tx.claims.renew(held), urgent=True)
 
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
     for run, seconds in (Job(wake, _WAKE_SECONDS), Job(renew, claims.LEASE_SECONDS / 4), *jobs):
         trigger = _IntervalFromNow(seconds=seconds, timezone=UTC)
         # Each runs at the start too, or frequent restarts would keep a slow job from ever running.
-        scheduler.add_job(_patiently, trigger, [run], next_run_time=datetime.now(UTC))
+        scheduler.add_job(_log_failures, trigger, [run], next_run_time=datetime.now(UTC))
     scheduler.start()
     rescheduling = asyncio.create_task(_reschedule_after_clock_steps(scheduler))
     try:
@@ -73,13 +102,13 @@ async def _reschedule_after_clock_steps(scheduler: AsyncIOScheduler) -> None:
         scheduler.wakeup()
 
 
-async def _patiently(run: Callable[[], Awaitable[object]]) -> None:
+async def _log_failures(run: Callable[[], Awaitable[object]]) -> None:
     try:
         await run()
     except StorageError as error:
-        _complaints.say(str(error))
+        _throttled.warning(str(error))
     except asyncio.CancelledError:
         # The scheduler cancels running jobs as it shuts down, and would log each as a failure.
         pass
     except Exception as error:
-        _complaints.say(f"A background job failed: {describe(error)}.")
+        _throttled.warning(f"A background job failed: {describe(error)}.")

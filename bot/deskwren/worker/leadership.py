@@ -5,12 +5,12 @@ import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
-from deskwren.logs import Complaints
-from deskwren_storage.claims import Claim, new_poll_claim
+from deskwren.telemetry.logs import ThrottledLogger
 from deskwren_storage.errors import StorageError
+from deskwren_storage.repositories.queues.claims import Claim, new_poll_claim
 from deskwren_storage.store import Store
 
-_complaints = Complaints(logging.getLogger(__name__))
+_throttled = ThrottledLogger(logging.getLogger(__name__))
 
 # Shorter than a chat's lease: two pollers for a moment do no harm, as the inbox takes an update once.
 POLL_LEASE_SECONDS = 4
@@ -41,7 +41,7 @@ async def _hold(store: Store, claim: Claim, *, leading: bool) -> bool:
     try:
         return await store.write(lambda tx: tx.claims.hold(claim, POLL_LEASE_SECONDS), urgent=True)
     except StorageError as error:
-        _complaints.say(str(error))
+        _throttled.warning(str(error))
         return leading
 
 

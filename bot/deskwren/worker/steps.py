@@ -8,15 +8,15 @@ from datetime import timedelta
 from functools import partial
 
 from deskwren.errors import TryLater, Undeliverable
-from deskwren.logs import Complaints, describe, in_turn
-from deskwren.metrics import SENDS, TURN_SECONDS, TURNS
-from deskwren_storage.claims import Claim
+from deskwren.telemetry.logs import ThrottledLogger, describe, in_turn
+from deskwren.telemetry.metrics import SENDS, TURN_SECONDS, TURNS
 from deskwren_storage.errors import ClaimLost, StorageError
-from deskwren_storage.queues import Entry, Queue
+from deskwren_storage.repositories.queues.claims import Claim
+from deskwren_storage.repositories.queues.entries import Entry, Queue
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
-_complaints = Complaints(log)
+_throttled = ThrottledLogger(log)
 
 TURN_ATTEMPTS = 3
 SEND_PATIENCE = timedelta(days=2)
@@ -26,7 +26,7 @@ _SETTLE_RETRY_SECONDS = 0.5
 
 Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
 """Acts on one or more of the first waiting entries, and settles them as it queues their reply."""
-OnAside = Callable[[Transaction, str, Entry], None]
+OnDeadLetter = Callable[[Transaction, str, Entry], None]
 """Tells those concerned that an entry of this chat's queue was set aside."""
 Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
@@ -36,15 +36,15 @@ def _backoff_seconds(entry: Entry) -> float:
     return float(min(2 ** min(entry.attempts, 10), LONGEST_RETRY_SECONDS))
 
 
-async def take_turn(store: Store, handle: Handle, on_aside: OnAside, claim: Claim) -> None:
-    entries = await store.glance(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
+async def take_turn(store: Store, handle: Handle, on_dead_letter: OnDeadLetter, claim: Claim) -> None:
+    entries = await store.read_inline(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
     if not entries:
         return
     started, outcome = time.monotonic(), "released"
     # A turn goes by its first entry's id, which is the same in every attempt and on every worker.
     with in_turn(str(entries[0].id)):
         try:
-            outcome = await _attempt_turn(store, handle, on_aside, claim, entries)
+            outcome = await _attempt_turn(store, handle, on_dead_letter, claim, entries)
         except StorageError:
             outcome = "failed"
             raise
@@ -57,7 +57,7 @@ async def take_turn(store: Store, handle: Handle, on_aside: OnAside, claim: Clai
 
 
 async def _attempt_turn(
-    store: Store, handle: Handle, on_aside: OnAside, claim: Claim, entries: Sequence[Entry]
+    store: Store, handle: Handle, on_dead_letter: OnDeadLetter, claim: Claim, entries: Sequence[Entry]
 ) -> str:
     try:
         await handle(claim, entries)
@@ -68,7 +68,7 @@ async def _attempt_turn(
         if entry.attempts + 1 < TURN_ATTEMPTS:
             await store.write(partial(_postpone_turn, claim, entry))
             return "failed"
-        await _set_aside(store, partial(_claimed_inbox, claim), claim.chat, entry, on_aside)
+        await _set_aside(store, partial(_claimed_inbox, claim), claim.chat, entry, on_dead_letter)
         log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
         return "set_aside"
     return "done"
@@ -84,14 +84,14 @@ def _postpone_turn(claim: Claim, entry: Entry, tx: Transaction) -> None:
 
 
 async def _set_aside(
-    store: Store, queue: Callable[[Transaction], Queue], chat: str, entry: Entry, on_aside: OnAside
+    store: Store, queue: Callable[[Transaction], Queue], chat: str, entry: Entry, on_dead_letter: OnDeadLetter
 ) -> None:
     """The entry is set aside even if reporting it fails, or it would be tried for ever."""
 
     def with_report(tx: Transaction) -> None:
         # An entry that was erased meanwhile must not be named in an alert.
-        if queue(tx).set_aside(entry):
-            on_aside(tx, chat, entry)
+        if queue(tx).dead_letter(entry):
+            on_dead_letter(tx, chat, entry)
 
     try:
         await store.write(with_report)
@@ -99,11 +99,11 @@ async def _set_aside(
         raise
     except Exception as error:
         log.error("Nobody could be told that entry %d is set aside: %s.", entry.id, describe(error))
-        await store.write(lambda tx: queue(tx).set_aside(entry))
+        await store.write(lambda tx: queue(tx).dead_letter(entry))
 
 
-async def send_next(store: Store, send: Send, on_aside: OnAside, claim: Claim) -> None:
-    entries = await store.glance(lambda tx: tx.outbox.waiting(claim.chat))
+async def send_next(store: Store, send: Send, on_dead_letter: OnDeadLetter, claim: Claim) -> None:
+    entries = await store.read_inline(lambda tx: tx.outbox.waiting(claim.chat))
     if not entries:
         return
     entry = entries[0]
@@ -113,7 +113,7 @@ async def send_next(store: Store, send: Send, on_aside: OnAside, claim: Claim) -
         except (ClaimLost, StorageError):
             raise
         except Exception as error:
-            outcome = await _send_failed(store, on_aside, claim, entry, error)
+            outcome = await _send_failed(store, on_dead_letter, claim, entry, error)
         else:
             outcome = "sent"
             await _record_sent(store, entry)
@@ -122,7 +122,9 @@ async def send_next(store: Store, send: Send, on_aside: OnAside, claim: Claim) -
         log.debug("Message for chat %s: %s.", claim.chat, outcome, extra=fields)
 
 
-async def _send_failed(store: Store, on_aside: OnAside, claim: Claim, entry: Entry, error: Exception) -> str:
+async def _send_failed(
+    store: Store, on_dead_letter: OnDeadLetter, claim: Claim, entry: Entry, error: Exception
+) -> str:
     cause = (
         str(error) if isinstance(error, TryLater | Undeliverable) else f"A send failed: {describe(error)}."
     )
@@ -134,12 +136,12 @@ async def _send_failed(store: Store, on_aside: OnAside, claim: Claim, entry: Ent
         log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
         if isinstance(error, Undeliverable):
             # A refusal, such as from a customer who has blocked the bot, is no fault for admins to mend.
-            await store.write(lambda tx: tx.outbox.set_aside(entry))
+            await store.write(lambda tx: tx.outbox.dead_letter(entry))
         else:
-            await _set_aside(store, lambda tx: tx.outbox, claim.chat, entry, on_aside)
+            await _set_aside(store, lambda tx: tx.outbox, claim.chat, entry, on_dead_letter)
         return "set_aside"
     if cause:
-        _complaints.say(cause)
+        _throttled.warning(cause)
     asked = error.seconds if isinstance(error, TryLater) else None
     await store.write(
         lambda tx: tx.outbox.postpone(entry, asked or _backoff_seconds(entry), failed=not asked)
@@ -153,5 +155,5 @@ async def _record_sent(store: Store, entry: Entry) -> None:
         try:
             return await store.write(lambda tx: tx.outbox.settle([entry]), urgent=True)
         except StorageError as error:
-            _complaints.say(str(error))
+            _throttled.warning(str(error))
             await asyncio.sleep(_SETTLE_RETRY_SECONDS)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from deskwren.worker.jobs import Job, running_jobs
-from deskwren.worker.lane import Lane, Step
-from deskwren_storage.claims import Work
+from deskwren.worker.pool import Step, WorkerPool
+from deskwren_storage.repositories.queues.claims import Work
 from deskwren_storage.store import Store
 
 # Enough for Telegram's 30 a second. More would slow the HTTP pool, and a crash could repeat more replies.
@@ -30,10 +30,10 @@ class Worker:
     ) -> None:
         self._jobs = jobs
         self._store = store
-        self._sends = Lane(store, Work.SEND, send, SEND_SLOTS)
-        self._summaries = [Lane(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
-        self._turns = Lane(store, Work.TURN, turn, turn_slots, feeds=[self._sends, *self._summaries])
-        self._lanes = [self._turns, self._sends, *self._summaries]
+        self._sends = WorkerPool(store, Work.SEND, send, SEND_SLOTS)
+        self._summaries = [WorkerPool(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
+        self._turns = WorkerPool(store, Work.TURN, turn, turn_slots, feeds=[self._sends, *self._summaries])
+        self._pools = [self._turns, self._sends, *self._summaries]
 
     def wake(self) -> None:
         """Say that the queues have news."""
@@ -43,18 +43,18 @@ class Worker:
     async def run(self, stop: asyncio.Event) -> None:
         """Work until `stop` is set, then finish what is in flight or release it."""
         try:
-            async with running_jobs(self._store, self._lanes, self._jobs):
+            async with running_jobs(self._store, self._pools, self._jobs):
                 await self._work_until(stop)
         finally:
-            for lane in self._lanes:
-                await lane.abandon()
+            for pool in self._pools:
+                await pool.abandon()
 
     async def _work_until(self, stop: asyncio.Event) -> None:
         async with asyncio.TaskGroup() as tasks:
-            loops = {lane: tasks.create_task(lane.run()) for lane in self._lanes}
+            loops = {pool: tasks.create_task(pool.run()) for pool in self._pools}
             await stop.wait()
-            for lane in (self._turns, *self._summaries):
-                lane.close()
+            for pool in (self._turns, *self._summaries):
+                pool.close()
             with suppress(TimeoutError):
                 async with asyncio.timeout(TURN_GRACE_SECONDS):
                     await asyncio.wait([loops[self._turns]])

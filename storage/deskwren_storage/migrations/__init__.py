@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-from deskwren_storage.database import Database, Sql
+from deskwren_storage.engine.database import Database, Sql
 from deskwren_storage.errors import SchemaTooNew
 
 _SCRIPTS = {int(file.name[:4]): file for file in files(__name__).iterdir() if file.name.endswith(".sql")}

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from deskwren.transcripts.problems import TranscriptError
+from deskwren.transcripts.errors import TranscriptError
 from deskwren_storage.records import Role
 from tests.transcripts.messengers.samples import CHINESE, PLAIN, entries, left_out, said, spoken
 

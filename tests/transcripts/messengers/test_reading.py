@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskwren.transcripts import limits
-from deskwren.transcripts.entries import ReadOptions
-from deskwren.transcripts.problems import TranscriptError
-from deskwren.transcripts.reading import read_file
-from deskwren.transcripts.source import HEAD_BYTES, Source
+from deskwren.transcripts import errors
+from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.files.source import HEAD_BYTES, Source
+from deskwren.transcripts.formats import read_file
+from deskwren.transcripts.readers.common.entries import ReadOptions
 from tests.transcripts.messengers.samples import (
     ALL,
     ANDROID,
@@ -26,7 +26,7 @@ from tests.transcripts.messengers.samples import (
 )
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
-LONG = "a" * (limits.MAX_MESSAGE_CHARACTERS + 1)
+LONG = "a" * (errors.MAX_MESSAGE_CHARACTERS + 1)
 ASCII_START = "Sam: Still there?\nZoe: Yes.\n" * (HEAD_BYTES // 20)
 
 
@@ -88,9 +88,9 @@ def test_a_file_without_text_says_so(content, cause):
         chat(message(1, 501, LONG)),
         page(bubble(1, LONG, "Zoë")),
         page(bubble(1, "<b>" * 200, "Zoë")),
-        page(bubble(1, "<br>" * limits.MAX_PAGE_TAGS, "Zoë")),
-        replace(source(ANDROID), size=limits.MAX_FILE_BYTES + 1),
-        replace(source(ALL["html"]), size=limits.MAX_PAGE_BYTES + 1),
+        page(bubble(1, "<br>" * errors.MAX_PAGE_TAGS, "Zoë")),
+        replace(source(ANDROID), size=errors.MAX_FILE_BYTES + 1),
+        replace(source(ALL["html"]), size=errors.MAX_PAGE_BYTES + 1),
     ],
     ids=["json message", "html message", "html nesting", "html tags", "file", "page"],
 )
@@ -111,7 +111,7 @@ class Endless(io.RawIOBase):
         data = self.left + self.filler * size
         buffer[:], self.left = data[:size], self.left[size:]
         self.given += size
-        assert self.given < limits.MAX_DOCUMENT_BYTES
+        assert self.given < errors.MAX_DOCUMENT_BYTES
         return size
 
 
@@ -131,7 +131,7 @@ TELEGRAM_START = '{"name": "Zoë", "type": "personal_chat", "id": 501, '
     ids=["string", "nesting", "skipped nesting", "line", "lines", "plain line"],
 )
 def test_an_endless_value_is_refused_without_being_read(start, filler):
-    endless = Source("export", limits.MAX_FILE_BYTES, lambda: io.BufferedReader(Endless(start, filler)))
+    endless = Source("export", errors.MAX_FILE_BYTES, lambda: io.BufferedReader(Endless(start, filler)))
     with pytest.raises(TranscriptError, match="over the limit"):
         list(read_file(endless, ReadOptions()))
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from deskwren.transcripts.problems import TranscriptError
+from deskwren.transcripts.errors import TranscriptError
 from deskwren_storage.records import Mark, Role
 from tests.transcripts.messengers.samples import (
     HTML,

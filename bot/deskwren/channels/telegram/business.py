@@ -8,8 +8,8 @@ from typing import Self
 from telegram import Bot
 from telegram.error import BadRequest
 
-from deskwren_storage.queues import Payload
-from deskwren_storage.state import SHOP
+from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Store, Transaction
 
 WINDOW = timedelta(hours=24)

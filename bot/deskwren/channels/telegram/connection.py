@@ -13,11 +13,11 @@ from telegram import Bot
 from telegram.error import InvalidToken, NetworkError, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError, SettingsError
-from deskwren.logs import Complaints
-from deskwren.settings import Settings
+from deskwren.telemetry.logs import ThrottledLogger
 
-_complaints = Complaints(logging.getLogger(__name__))
+_throttled = ThrottledLogger(logging.getLogger(__name__))
 
 UNREACHABLE = (
     "Telegram cannot be reached, so deskwren keeps trying: "
@@ -90,8 +90,8 @@ async def sign_in(bot: Bot) -> None:
             # Its message quotes the token.
             raise TokenRefused from None
         except RetryAfter as error:
-            _complaints.say(SLOW_DOWN)
+            _throttled.warning(SLOW_DOWN)
             await asyncio.sleep(seconds_asked(error))
         except TelegramError:
-            _complaints.say(UNREACHABLE)
+            _throttled.warning(UNREACHABLE)
             await asyncio.sleep(RETRY_SECONDS)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from deskwren.rich_text import rich_text, with_addresses
-from deskwren.text import one_line, storable
-from deskwren_storage.queues import Payload
+from deskwren.parsing.rich_text import rich_text, with_addresses
+from deskwren.text.sanitize import one_line, storable
+from deskwren_storage.repositories.queues.entries import Payload
 
 # An animation also has a `document`, so it comes first. A live photo also has a `photo`.
 _FILE_KINDS = ("photo", "animation", "document", "video", "video_note", "voice", "audio", "sticker")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
-from deskwren_storage.queues import Payload
+from deskwren_storage.repositories.queues.entries import Payload
 
 DOWNLOAD_BYTES = 20 * 1024 * 1024
 _DOWNLOAD_SECONDS = 60

@@ -9,11 +9,12 @@ from contextlib import suppress
 
 from deskwren.channels.telegram.content import text_of, words_of
 from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
-from deskwren.text import digest, utf16_length
-from deskwren_prompts import LANGUAGES, say
-from deskwren_storage.queues import Entry, Payload
+from deskwren.text.sanitize import digest
+from deskwren.text.splitting import utf16_length
+from deskwren_prompts import LANGUAGES, translate
+from deskwren_storage.repositories.desk.topics import Post
+from deskwren_storage.repositories.queues.entries import Entry, Payload
 from deskwren_storage.store import Transaction
-from deskwren_storage.topics import Post
 
 # `/note: rude` and `/ note` are no commands to Telegram, but were never meant for the customer.
 # In a rich message, the placeholders of files can come first.
@@ -112,5 +113,5 @@ def _rest_of_album(incoming: Incoming, behind: Sequence[Entry]) -> list[Payload]
 
 def _reads_as_private(message: Payload) -> bool:
     """This covers what has no record, such as a notice that was sent just before the worker was killed."""
-    notices = (say(language, key) for language in LANGUAGES for key in _PRIVATE_NOTICES)
+    notices = (translate(language, key) for language in LANGUAGES for key in _PRIVATE_NOTICES)
     return bool(message) and (meant_as_command(message) or text_of(message) in notices)

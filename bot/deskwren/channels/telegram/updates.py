@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from deskwren.channels.telegram.content import NOTICES, text_of
-from deskwren.text import storable
-from deskwren_storage.queues import Payload
+from deskwren.text.sanitize import storable
+from deskwren_storage.repositories.queues.entries import Payload
 
 # Telegram's own command entity stops at a hyphen, so the raw text is matched.
 _COMMAND = re.compile(r"/([a-z][\w-]*)(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DOTALL | re.IGNORECASE)
@@ -26,7 +26,7 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
-class Press:
+class ButtonPress:
     """A tap on one of the buttons of an offer."""
 
     query_id: str
@@ -40,7 +40,7 @@ class Incoming:
     message: Payload
     """With a press, the bot's own message that bears the button. A deletion has only a chat and ids."""
     sender: Payload
-    press: Press | None = None
+    press: ButtonPress | None = None
     received_by: int | None = None
     """The bot's id. The shop may have changed bots while the update waited."""
 
@@ -150,7 +150,9 @@ def read_update(update: Payload) -> Incoming | None:
     """None for a kind that we have no use for."""
     if (query := update.get("callback_query")) and "message" in query:
         token, _, choice = storable(query.get("data", "")).partition(":")
-        return Incoming("callback_query", query["message"], query["from"], Press(query["id"], token, choice))
+        return Incoming(
+            "callback_query", query["message"], query["from"], ButtonPress(query["id"], token, choice)
+        )
     kind = next((kind for kind in (*_MESSAGE_KINDS, "deleted_business_messages") if kind in update), None)
     if kind is None:
         return None

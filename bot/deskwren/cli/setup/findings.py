@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from deskwren.text import one_line, printable
+from deskwren.text.sanitize import one_line, printable
 
 
 class Verdict(StrEnum):

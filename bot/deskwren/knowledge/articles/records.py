@@ -20,7 +20,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class ArticleSection:
     headings: tuple[str, ...]
     text: str
 
@@ -28,6 +28,6 @@ class Section:
 @dataclass(frozen=True, slots=True)
 class Article:
     title: str
-    sections: list[Section]
+    sections: list[ArticleSection]
     keywords: str = ""
     """Words that help to find it and are never shown."""

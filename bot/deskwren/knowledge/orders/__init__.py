@@ -1,19 +1,18 @@
 """The shop's orders, and which chat may see which."""
 
-from deskwren.knowledge.orders.book import Lookup, OrderBook, open_order_book
-from deskwren.knowledge.orders.checking import Problem
-from deskwren.knowledge.orders.loading import LoadReport, add_order, load_orders
+from deskwren.knowledge.orders.checks import Problem
+from deskwren.knowledge.orders.loader import OrdersReport, add_order, load_orders
+from deskwren.knowledge.orders.lookup import LookupResult, OrderLookup, open_order_lookup, verified_orders
 from deskwren.knowledge.orders.order import Order
-from deskwren.knowledge.orders.verified import verified_orders
 
 __all__ = [
-    "LoadReport",
-    "Lookup",
+    "LookupResult",
     "Order",
-    "OrderBook",
+    "OrderLookup",
+    "OrdersReport",
     "Problem",
     "add_order",
     "load_orders",
-    "open_order_book",
+    "open_order_lookup",
     "verified_orders",
 ]

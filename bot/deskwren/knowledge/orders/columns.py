@@ -9,7 +9,7 @@ from importlib.resources import files
 from itertools import chain, islice
 from typing import TextIO
 
-from deskwren.tables import NoHeader, Row, Table, TableError, header_key, read_table
+from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table
 
 NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
 _CONTACTS = ("email", "phone")

@@ -9,11 +9,11 @@ from enum import Enum, auto
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from deskwren.config.settings import Settings
 from deskwren.knowledge.orders.order import bounded
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
-from deskwren.logs import Complaints
-from deskwren.settings import Settings
-from deskwren_storage.orders import Details, OrderRecord
+from deskwren.telemetry.logs import ThrottledLogger
+from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
 from deskwren_storage.store import Clock
 
 MAX_REPLY_BYTES = 64 * 1024
@@ -52,7 +52,7 @@ class Endpoint:
         self._client = httpx.AsyncClient(headers=headers, timeout=None, follow_redirects=False)
         self._url = str(settings.order_url)
         self._clock = clock
-        self._complaints = Complaints(log)
+        self._throttled = ThrottledLogger(log)
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -69,7 +69,7 @@ class Endpoint:
             cause = f"cannot be reached ({type(error).__name__})"
         except _BadReply as error:
             cause = str(error)
-        self._complaints.say(f"The order endpoint {cause}: check the service at DESKWREN_ORDER_URL.")
+        self._throttled.warning(f"The order endpoint {cause}: check the service at DESKWREN_ORDER_URL.")
         return Miss.FAILED
 
     async def _ask(self, number: str) -> bytes | None:

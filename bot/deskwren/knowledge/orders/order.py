@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from deskwren.text import head, one_line, printable, storable
-from deskwren_storage.orders import Details, OrderRecord
+from deskwren.text.sanitize import one_line, printable, storable
+from deskwren.text.splitting import head
+from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
 
 _LONGEST = {"number": 64, "status": 120, "items": 300, "total": 40, "tracking": 200}
 

@@ -8,11 +8,10 @@ from itertools import groupby
 
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders.columns import has_row_per_item
-from deskwren.knowledge.orders.merging import merged
-from deskwren.knowledge.orders.reading import OrderRow, order_rows
-from deskwren.tables import Table, TableError
-from deskwren_storage.database import marks
-from deskwren_storage.orders import Details, OrderRecord
+from deskwren.knowledge.orders.rows import OrderRow, merged, order_rows
+from deskwren.parsing.tables import Table, TableError
+from deskwren_storage.engine.database import marks
+from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
 
 
 @contextmanager

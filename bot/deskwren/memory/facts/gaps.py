@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from deskwren.memory.recall.exact import messages_holding
-from deskwren_storage.fact_mentions import just_before
-from deskwren_storage.records import END, START, Kind, Message, Place
+from deskwren_storage.records import END, START, Kind, Message, Position
+from deskwren_storage.repositories.memory.fact_mentions import just_before
 from deskwren_storage.store import Transaction
 
 _MOST_MESSAGES = 60
@@ -16,7 +16,9 @@ _MOST_CHARACTERS = 6_000
 _MESSAGES_A_VALUE = 20
 
 
-def stretches_to_read(tx: Transaction, chat: str, first: Place, last: Place) -> list[tuple[Place, Place]]:
+def stretches_to_read(
+    tx: Transaction, chat: str, first: Position, last: Position
+) -> list[tuple[Position, Position]]:
     """The messages around these places, the next that may correct them, and others with their values.
 
     Each stretch is the messages after one place and up to another.

@@ -1,4 +1,4 @@
-"""Facts that a model proposes. One is stored only if the customer really wrote its value."""
+"""Facts that a model proposes. One is kept only while a message of the customer's has its value."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,9 +9,11 @@ from deskwren.memory.facts.ledger import SINGULAR
 from deskwren.memory.facts.mention import key_of
 from deskwren.memory.facts.placeholders import blanked
 from deskwren.memory.facts.rules import is_anothers
-from deskwren.text import one_line
-from deskwren_storage.facts import Origin, Statement
+from deskwren.memory.recall.exact import messages_holding
+from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Kind, Message, Rank
+from deskwren_storage.repositories.memory.fact_mentions import StoredMention
+from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.store import Transaction
 
 _LONGEST_REMARK = 160
@@ -86,3 +88,40 @@ def _first_written(tx: Transaction, chat: str, values: set[str]) -> dict[str, tu
                 if found := locate(value, typed):
                     evidence[value] = message, found
     return evidence
+
+
+def with_evidence(tx: Transaction, chat: str, proposed: Iterable[StoredMention]) -> list[StoredMention]:
+    """Each at its own message if that still has its value, else at the first that has, else left out."""
+    kept = []
+    for one in proposed:
+        found = _evidence(one.value, tx.messages.at_places(chat, [one.place])) or _evidence(
+            one.value, reversed(list(messages_holding(tx, chat, one.value)))
+        )
+        if found:
+            message, span = found
+            if one.kind in SINGULAR and is_anothers(message.text, span):
+                continue
+            value, quote = one_line(message.text[span]), quote_around(span, message.text)
+            kept.append(one._replace(place=message.place, value=value, quote=quote, rank=Rank.GUESS))
+    return kept
+
+
+def drop_unfounded_remarks(tx: Transaction, chat: str, lost: Iterable[Message] | None = None) -> None:
+    """Drop each remark with a number or email that the customer's messages no longer have.
+
+    With `lost`, the wordings that have just left the chat, only what those had is looked for.
+    """
+    wording = None if lost is None else "\n".join(message.text for message in lost)
+    if wording is not None and not any(character.isdigit() or character in "@＠" for character in wording):
+        return
+    for kind, key, remark in tx.facts.remarks(chat):
+        doubtful = (one for one in _IDENTIFIER.findall(remark) if wording is None or locate(one, wording))
+        if not all(_evidence(one, messages_holding(tx, chat, one)) for one in doubtful):
+            tx.facts.remark_on(chat, kind, key, "")
+
+
+def _evidence(value: str, messages: Iterable[Message]) -> tuple[Message, slice] | None:
+    for message in messages:
+        if message.by_customer and (span := locate(value, blanked(message.text))):
+            return message, span
+    return None

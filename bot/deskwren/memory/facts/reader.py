@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from deskwren.memory.facts import model_facts
+from deskwren.memory.facts import proposals
 from deskwren.memory.facts.mention import Mention, Stance, key_of
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
-from deskwren_storage.fact_mentions import Origin, StoredMention
-from deskwren_storage.records import START, Message, Place
+from deskwren_storage.records import START, Message, Position
+from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention
 from deskwren_storage.store import Transaction
 
 
@@ -17,8 +17,8 @@ from deskwren_storage.store import Transaction
 class Findings:
     """What the rules found in the messages after one place and up to another."""
 
-    after: Place = START
-    through: Place = START
+    after: Position = START
+    through: Position = START
     mentions: list[StoredMention] = field(default_factory=list)
 
 
@@ -38,7 +38,7 @@ class FactReader:
             yield message, found
             window.append(message)
 
-    def read(self, messages: Iterable[Message], earlier: Iterable[Message], after: Place) -> Findings:
+    def read(self, messages: Iterable[Message], earlier: Iterable[Message], after: Position) -> Findings:
         """Read the stored messages that follow a place. This needs no transaction."""
         findings = Findings(after, after)
         for message, mentions in self.find(messages, earlier):
@@ -46,7 +46,7 @@ class FactReader:
             findings.mentions += as_stored(message.place, mentions)
         return findings
 
-    def reread(self, tx: Transaction, chat: str, after: Place, through: Place) -> list[StoredMention]:
+    def reread(self, tx: Transaction, chat: str, after: Position, through: Position) -> list[StoredMention]:
         """Read a stretch of the chat again, and give the mentions that it had."""
         messages = tx.messages.oldest_first(chat, after, just_after(through))
         findings = self.read(messages, context_of(tx, chat, after), after)
@@ -54,11 +54,11 @@ class FactReader:
         return store_findings(tx, chat, findings)
 
 
-def just_after(place: Place) -> Place:
-    return Place(place.at, place.id + 1)
+def just_after(place: Position) -> Position:
+    return Position(place.at, place.id + 1)
 
 
-def context_of(tx: Transaction, chat: str, through: Place) -> list[Message]:
+def context_of(tx: Transaction, chat: str, through: Position) -> list[Message]:
     """The messages that give meaning to the one after this place."""
     return tx.messages.last(chat, LOOKBACK, just_after(through))
 
@@ -66,7 +66,7 @@ def context_of(tx: Transaction, chat: str, through: Place) -> list[Message]:
 def store_findings(tx: Transaction, chat: str, findings: Findings) -> list[StoredMention]:
     """Replace a stretch's mentions, and give the old ones. A model's stay while they have evidence."""
     old = tx.facts.mentions.between(chat, findings.after, findings.through)
-    proposed = model_facts.with_evidence(tx, chat, [one for one in old if one.origin is Origin.MODEL])
+    proposed = proposals.with_evidence(tx, chat, [one for one in old if one.origin is Origin.MODEL])
     inside = [one for one in proposed if findings.after < one.place <= findings.through]
     # These go in first, so that their facts, which hold the remarks, are never without a mention.
     tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])
@@ -74,12 +74,12 @@ def store_findings(tx: Transaction, chat: str, findings: Findings) -> list[Store
     return old
 
 
-def keep(tx: Transaction, chat: str, place: Place, mentions: Sequence[Mention]) -> None:
+def keep(tx: Transaction, chat: str, place: Position, mentions: Sequence[Mention]) -> None:
     """Store what a new message at this place mentions."""
     tx.facts.mentions.add(chat, as_stored(place, mentions))
 
 
-def as_stored(place: Place, mentions: Sequence[Mention]) -> list[StoredMention]:
+def as_stored(place: Position, mentions: Sequence[Mention]) -> list[StoredMention]:
     stored = []
     for position, one in enumerate(mentions):
         key = key_of(one.kind, one.value) if one.value else None

@@ -6,11 +6,11 @@ Every function joins the caller's transaction.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from deskwren.language.terms import terms
 from deskwren.memory.recall.position import asks_position, by_position
 from deskwren.memory.recall.ranking import ranked
 from deskwren.memory.recall.relevance import about
-from deskwren.terms import terms
-from deskwren_storage.records import Message, Place
+from deskwren_storage.records import Message, Position
 from deskwren_storage.store import Transaction
 
 __all__ = ["asks_position", "index", "recall_for", "search", "unindex"]
@@ -33,7 +33,7 @@ def search(tx: Transaction, chat: str, question: str, limit: int) -> list[Messag
     return (ranked(tx, chat, question, limit) if meant is None else meant)[:limit]
 
 
-def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -> list[Message]:
+def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Position) -> list[Message]:
     """The few messages before `before` that the burst is about, best first. Most bursts have none.
 
     A question about position gets its message even from after `before`: a model cannot tell

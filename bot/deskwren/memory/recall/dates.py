@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from deskwren.memory.recall.cues import all_cues, any_of, whole
-from deskwren_storage.records import END, START, Place
+from deskwren_storage.records import END, START, Position
 from deskwren_storage.store import Transaction
-from deskwren_storage.times import moment, stamp
+from deskwren_storage.timestamps import moment, stamp
 
 _YEARS_BACK = 5
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
@@ -24,7 +24,7 @@ class Period:
     month: int
     day: int | None
 
-    def spans(self, tx: Transaction, chat: str) -> list[tuple[Place, Place]]:
+    def spans(self, tx: Transaction, chat: str) -> list[tuple[Position, Position]]:
         """Its bounds in UTC, latest first. With no year of its own, it falls in each of the chat's last."""
         latest = tx.messages.places_before(chat, END, 1)
         if not latest or latest[0].at == START.at:
@@ -37,7 +37,7 @@ class Period:
                 end = start + timedelta(days=1) if self.day else (start + timedelta(days=31)).replace(day=1)
             except (ValueError, OverflowError):
                 continue
-            spans.append((Place(stamp(start), 0), Place(stamp(end), 0)))
+            spans.append((Position(stamp(start), 0), Position(stamp(end), 0)))
         return spans
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from deskwren.language.stemming import languages
+from deskwren.language.terms import query_words
 from deskwren.memory.facts.evidence import locate
-from deskwren.terms import query_words
-from deskwren.terms.languages import languages
 from deskwren_storage.records import END, Message
 from deskwren_storage.store import Transaction
 

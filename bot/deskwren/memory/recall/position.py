@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from deskwren.language.stemming import languages
+from deskwren.language.terms import fold
 from deskwren.memory.recall.cues import all_cues, any_of, phrases, whole
 from deskwren.memory.recall.subjects import is_question, readable, subject_words, words_outside
-from deskwren.terms import fold
-from deskwren.terms.languages import languages
 from deskwren_storage.records import END, Message, Role
 from deskwren_storage.store import Transaction
 
@@ -19,7 +19,7 @@ _MESSAGES_READ = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class PositionQuestion:
     what: str
     """`question`, or any message of the `customer` or the `agent`."""
     nth: int
@@ -62,7 +62,7 @@ def by_position(
     return (position.what == "question" and _nth(questions, position)) or _nth(said(), position)
 
 
-def _nth(messages: Iterator[Message], position: Position) -> list[Message]:
+def _nth(messages: Iterator[Message], position: PositionQuestion) -> list[Message]:
     return list(islice(messages, abs(position.nth) - 1, abs(position.nth)))
 
 
@@ -85,7 +85,7 @@ def _introduction() -> re.Pattern[str]:
     return re.compile(phrases("introductions").pattern + name)
 
 
-def _position(text: str) -> Position | None:
+def _position(text: str) -> PositionQuestion | None:
     clauses = [" ".join(clause.split()) for clause in _CLAUSE.findall(readable(text))]
     for clause in clauses:
         if len(clause) > _LONGEST_CLAUSE:
@@ -93,7 +93,7 @@ def _position(text: str) -> Position | None:
         for form in _forms_for(clause):
             if (match := form.pattern.search(clause)) and _is_request(match, form, alone=len(clauses) == 1):
                 nth = next((cue for cue in match.groupdict().values() if cue), None)
-                return Position(form.what, form.numbers[nth] if nth else -1)
+                return PositionQuestion(form.what, form.numbers[nth] if nth else -1)
     return None
 
 

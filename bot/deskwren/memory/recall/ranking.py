@@ -6,13 +6,13 @@ from heapq import nlargest
 from math import log
 from statistics import fmean
 
+from deskwren.language.terms import query_words
 from deskwren.memory.recall.dates import Period, period_in
 from deskwren.memory.recall.subjects import readable, subject_words
-from deskwren.terms import query_words
-from deskwren_storage.records import Message, Place
+from deskwren_storage.records import Message, Position
 from deskwren_storage.store import Transaction
 
-Scores = dict[Place, float]
+Scores = dict[Position, float]
 
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.3
@@ -71,7 +71,7 @@ def _strength(occurrences: int, relative_length: float) -> float:
     return occurrences * (_SATURATION + 1) / (occurrences + damping)
 
 
-def _borrowers(tx: Transaction, chat: str, lender: Place) -> Scores:
+def _borrowers(tx: Transaction, chat: str, lender: Position) -> Scores:
     """The messages around one, each with the share that it is lent."""
     shares = [
         *zip(tx.messages.places_after(chat, lender, len(_LENT_FORWARD)), _LENT_FORWARD, strict=False),
@@ -80,7 +80,7 @@ def _borrowers(tx: Transaction, chat: str, lender: Place) -> Scores:
     return {place: share for place, share in shares if abs(place.at - lender.at) < _SAME_SITTING}
 
 
-def _with_loans(scores: Scores, loans: dict[Place, Scores]) -> Scores:
+def _with_loans(scores: Scores, loans: dict[Position, Scores]) -> Scores:
     """A word counts once for a message, so a run of weak matches cannot outweigh one good one."""
     raised = dict(scores)
     for lender in loans.keys() & scores.keys():
@@ -94,19 +94,19 @@ def _date_scores(tx: Transaction, chat: str, period: Period, total: int) -> Scor
     shares = {
         place: 1 if place < end else _AFTERMATH_WORTH
         for start, end in period.spans(tx, chat)
-        for place in tx.messages.places_after(chat, start, _POSTINGS_READ, Place(end.at + _AFTERMATH, 0))
+        for place in tx.messages.places_after(chat, start, _POSTINGS_READ, Position(end.at + _AFTERMATH, 0))
     }
     worth = rarity(len(shares), total)
     return {place: share * worth for place, share in shares.items()}
 
 
 def _summed(parts: Iterable[Scores]) -> Scores:
-    total: defaultdict[Place, float] = defaultdict(float)
+    total: defaultdict[Position, float] = defaultdict(float)
     for scores in parts:
         for place, score in scores.items():
             total[place] += score
     return total
 
 
-def _top(scores: Scores, count: int) -> list[Place]:
+def _top(scores: Scores, count: int) -> list[Position]:
     return nlargest(count, scores, key=lambda place: (scores[place], place))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
+from deskwren.language.terms import Word, terms
 from deskwren.memory.recall.cues import phrases, stems
 from deskwren.memory.recall.dates import Period, period_in
 from deskwren.memory.recall.ranking import rarity
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
-from deskwren.terms import Word, terms
-from deskwren_storage.records import Message, Place, Role
+from deskwren_storage.records import Message, Position, Role
 from deskwren_storage.store import Transaction
 
 MOST_RECALLED = 4
@@ -35,7 +35,7 @@ class _Match:
     subject: frozenset[str]
 
 
-def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -> list[Message]:
+def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Position) -> list[Message]:
     text = readable("\n".join(message.text for message in burst))
     stored = [message for message in burst if message.id]
     before = min([before, *(message.place for message in stored)])
@@ -61,7 +61,7 @@ def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Place) -
     return _with_answers(tx, chat, _best(matches), before)
 
 
-def _said_during(tx: Transaction, chat: str, period: Period, before: Place) -> list[Message]:
+def _said_during(tx: Transaction, chat: str, period: Period, before: Position) -> list[Message]:
     """The first messages of that day or month that have a subject."""
     for start, end in period.spans(tx, chat):
         if places := tx.messages.places_after(chat, start, 3 * MOST_RECALLED, min(end, before)):
@@ -84,9 +84,9 @@ def _distinctive(tx: Transaction, chat: str, words: list[Word], burst: list[Mess
     return worth
 
 
-def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Place) -> list[Message]:
+def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Position) -> list[Message]:
     """The rarest words are read first, so that the budget never costs the oldest message a rare one."""
-    scores: defaultdict[Place, float] = defaultdict(float)
+    scores: defaultdict[Position, float] = defaultdict(float)
     budget = _POSTINGS_READ
     for word in sorted(worth, key=worth.__getitem__, reverse=True):
         if budget <= 0:
@@ -120,7 +120,7 @@ def _is_weak(word: Word) -> bool:
 def _best(matches: list[_Match]) -> list[Message]:
     """Those near the top score, without repeats. Among equals, the customer's statements lead."""
 
-    def merit(match: _Match) -> tuple[float, bool, bool, Place]:
+    def merit(match: _Match) -> tuple[float, bool, bool, Position]:
         message = match.message
         return (
             round(match.score, 6),
@@ -138,7 +138,7 @@ def _best(matches: list[_Match]) -> list[Message]:
     return [match.message for match in kept]
 
 
-def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: Place) -> list[Message]:
+def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: Position) -> list[Message]:
     """An answer seldom repeats the words of its question, so it comes along."""
     recalled: dict[int, Message] = {}
     for message in messages[:MOST_RECALLED]:

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from deskwren.language.terms import Word, fold, query_words
 from deskwren.memory.recall.cues import all_cues, any_of, stems
-from deskwren.terms import Word, fold, query_words
 
 _READ_CHARACTERS = 2000
 _QUESTION_MARK = re.compile("[?？¿]|[吗嗎呢]\\W{0,3}$")

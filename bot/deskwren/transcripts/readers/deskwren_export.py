@@ -4,14 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deskwren.memory.facts.proposals import Proposal
-from deskwren.transcripts.entries import Carried, Conversation, Entry, Opened, ReadOptions, Said
-from deskwren.transcripts.json_files import Node, outline, records
-from deskwren.transcripts.labels import NOTE, UNKNOWN, label_of
-from deskwren.transcripts.model_chats import is_private
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.times import JsonTimes
-from deskwren_storage.facts import Removal
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import (
+    Carried,
+    Conversation,
+    Entry,
+    Opened,
+    ReadOptions,
+    Said,
+)
+from deskwren.transcripts.readers.common.json_records import Node, outline, records
+from deskwren.transcripts.readers.common.labels import NOTE, UNKNOWN, label_of
+from deskwren.transcripts.readers.common.model_chats import is_private
+from deskwren.transcripts.readers.common.times import JsonTimes
 from deskwren_storage.records import Kind, Mark
+from deskwren_storage.repositories.memory.facts import Removal
 
 NAME = "deskwren export"
 ORDER = 30

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from deskwren.html_text import html_to_text
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.json_files import Node, outline, records
-from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, DELETED, NOTE, label_of
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.times import JsonTimes
+from deskwren.parsing.html import html_to_text
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import Conversation, Entry, Opened, ReadOptions
+from deskwren.transcripts.readers.common.json_records import Node, outline, records
+from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, DELETED, NOTE, label_of
+from deskwren.transcripts.readers.common.times import JsonTimes
 
 NAME = "Intercom"
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions
-from deskwren.transcripts.json_files import Node, outline, records
-from deskwren.transcripts.labels import AGENT, CUSTOMER
-from deskwren.transcripts.model_chats import TIME_KEYS, identity_of
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.times import JsonTimes
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import Conversation, Entry, LeftOut, ReadOptions
+from deskwren.transcripts.readers.common.json_records import Node, outline, records
+from deskwren.transcripts.readers.common.labels import AGENT, CUSTOMER
+from deskwren.transcripts.readers.common.model_chats import TIME_KEYS, identity_of
+from deskwren.transcripts.readers.common.times import JsonTimes
 
 NAME = "input and output pairs"
 ORDER = 60

@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from deskwren.transcripts.chat_logs import (
+from deskwren.transcripts.cues import cues
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.chat_logs import (
     CLOCK,
     INVISIBLE,
     OPENING_LINES,
@@ -18,10 +20,22 @@ from deskwren.transcripts.chat_logs import (
     opening_lines,
     tidy_name,
 )
-from deskwren.transcripts.cues import cues
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.labels import CUSTOMER, NOTE, UNKNOWN, Label, label_of, opens_as_a_note
-from deskwren.transcripts.source import Source
+from deskwren.transcripts.readers.common.entries import (
+    Conversation,
+    Entry,
+    LeftOut,
+    Opened,
+    ReadOptions,
+    Said,
+)
+from deskwren.transcripts.readers.common.labels import (
+    CUSTOMER,
+    NOTE,
+    UNKNOWN,
+    Label,
+    label_of,
+    opens_as_a_note,
+)
 
 NAME = "plain text"
 ORDER = 100

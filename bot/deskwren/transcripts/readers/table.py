@@ -10,16 +10,25 @@ from functools import cached_property
 from itertools import islice
 from unicodedata import normalize
 
-from deskwren.html_text import html_to_text
-from deskwren.tables import Row
-from deskwren.transcripts.columns import opened_table, plain_id, truth
-from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
-from deskwren.transcripts.json_files import outline
-from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of, opens_as_a_note
-from deskwren.transcripts.problems import TranscriptError, Unclear
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.times import Times
-from deskwren.transcripts.tweets import Threads, tweet_text
+from deskwren.parsing.html import html_to_text
+from deskwren.parsing.tables import Row
+from deskwren.transcripts.errors import TranscriptError, Unclear
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.columns import opened_table, plain_id, truth
+from deskwren.transcripts.readers.common.entries import Conversation, Entry, ReadOptions
+from deskwren.transcripts.readers.common.json_records import outline
+from deskwren.transcripts.readers.common.labels import (
+    AGENT,
+    BOT,
+    CUSTOMER,
+    NOTE,
+    UNKNOWN,
+    Label,
+    label_of,
+    opens_as_a_note,
+)
+from deskwren.transcripts.readers.common.times import Times
+from deskwren.transcripts.readers.common.tweets import Threads, tweet_text
 from deskwren_storage.records import Role
 
 NAME = "CSV or TSV"

@@ -6,12 +6,24 @@ from datetime import datetime, tzinfo
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from deskwren.dates import DateReader, NotADate
-from deskwren.html_text import html_to_text
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.limits import MAX_NESTING, MAX_PAGE_BYTES, MAX_PAGE_TAGS, in_megabytes
-from deskwren.transcripts.problems import TranscriptError
-from deskwren.transcripts.source import Source
+from deskwren.parsing.dates import DateReader, NotADate
+from deskwren.parsing.html import html_to_text
+from deskwren.transcripts.errors import (
+    MAX_NESTING,
+    MAX_PAGE_BYTES,
+    MAX_PAGE_TAGS,
+    TranscriptError,
+    in_megabytes,
+)
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import (
+    Conversation,
+    Entry,
+    LeftOut,
+    Opened,
+    ReadOptions,
+    Said,
+)
 from deskwren_storage.records import Mark
 
 NAME = "Telegram HTML"

@@ -7,11 +7,18 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from deskwren.rich_text import rich_text
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.json_stream import BrokenJson, JsonStream
-from deskwren.transcripts.problems import TranscriptError
-from deskwren.transcripts.source import Source
+from deskwren.parsing.rich_text import rich_text
+from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import (
+    Conversation,
+    Entry,
+    LeftOut,
+    Opened,
+    ReadOptions,
+    Said,
+)
+from deskwren.transcripts.readers.common.json_stream import BrokenJson, JsonStream
 from deskwren_storage.records import Mark, Role
 
 NAME = "Telegram JSON"

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from deskwren.dates import has_unknown_words
-from deskwren.transcripts.chat_logs import (
+from deskwren.parsing.dates import has_unknown_words
+from deskwren.transcripts.cues import cues
+from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.chat_logs import (
     INVISIBLE,
     OPENING_LINES,
     STAMP,
@@ -20,10 +23,14 @@ from deskwren.transcripts.chat_logs import (
     tidy_name,
     usual_stamp,
 )
-from deskwren.transcripts.cues import cues
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.problems import TranscriptError
-from deskwren.transcripts.source import Source
+from deskwren.transcripts.readers.common.entries import (
+    Conversation,
+    Entry,
+    LeftOut,
+    Opened,
+    ReadOptions,
+    Said,
+)
 
 NAME = "WhatsApp"
 ORDER = 70

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from deskwren.html_text import html_to_text
-from deskwren.tables import header_key
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.json_files import Node, outline, records
-from deskwren.transcripts.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
-from deskwren.transcripts.source import Source
-from deskwren.transcripts.times import JsonTimes
+from deskwren.parsing.html import html_to_text
+from deskwren.parsing.tables import header_key
+from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.entries import Conversation, Entry, Opened, ReadOptions
+from deskwren.transcripts.readers.common.json_records import Node, outline, records
+from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
+from deskwren.transcripts.readers.common.times import JsonTimes
 from deskwren_storage.records import Mark, Role
 
 NAME = "Zendesk"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from deskwren.turn.grounding.page import Page, Span
+from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 from deskwren.turn.grounding.words import LETTER
 
 _ALNUM = f"{LETTER}0-9"
@@ -26,7 +26,7 @@ _OPENING = re.compile(r"\A(?:https?://)?(?:www\.)?")
 _LOST_SPACE = re.compile(r"(?<=[a-z])\.[A-Z][a-z]+\Z")
 
 
-def take_addresses(page: Page) -> list[tuple[Span, str]]:
+def take_addresses(page: NormalizedText) -> list[tuple[Span, str]]:
     """Each email and link, with the key that all its spellings share."""
     found = [(span, _key(page.lower[slice(*span)])) for span in _spans(page)]
     if found:
@@ -34,7 +34,7 @@ def take_addresses(page: Page) -> list[tuple[Span, str]]:
     return found
 
 
-def _spans(page: Page) -> Iterator[Span]:
+def _spans(page: NormalizedText) -> Iterator[Span]:
     for match in _ADDRESS.finditer(page.lower):
         address = match[0]
         if not match["path"] and (match["email"] or match["ending"]):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from deskwren.turn.grounding import words
-from deskwren.turn.grounding.page import Page, Span
+from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 
 _FIGURE = (
     r"(?:[1-9][0-9]{0,2}(?P<mark>[,.' ])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3}(?![0-9])|[0-9]{1,12}+)"
@@ -32,7 +32,7 @@ _DAY_AND_MONTH = re.compile(r"(?:[0-2]?[0-9]|3[01])\.(?:0[1-9]|1[0-2])")
 _COUNTED = re.compile(rf" (?!{words.AND}|for|but|on|to|in|from|instead|por|pour|für|за)[{words.LETTER}]")
 
 
-def take_amounts(page: Page, *, in_source: bool = False) -> list[tuple[Span, int]]:
+def take_amounts(page: NormalizedText, *, in_source: bool = False) -> list[tuple[Span, int]]:
     """A source is read more freely than a reply: customers and order files leave the currency out."""
     found = list(_amounts(page, in_source))
     if found:
@@ -40,7 +40,7 @@ def take_amounts(page: Page, *, in_source: bool = False) -> list[tuple[Span, int
     return found
 
 
-def _amounts(page: Page, in_source: bool) -> Iterator[tuple[Span, int]]:
+def _amounts(page: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]]:
     lower = page.lower
     taken = 0
     bare: re.Match[str] | None = None
@@ -76,7 +76,7 @@ def _is_lower(first: re.Match[str], second: re.Match[str]) -> bool:
     )
 
 
-def _is_money(page: Page, number: re.Match[str], in_source: bool) -> bool:
+def _is_money(page: NormalizedText, number: re.Match[str], in_source: bool) -> bool:
     """Whether a number with no currency is an amount."""
     figure, (start, end) = number[0], number.span()
     has_cents = _DECIMALS.search(figure) is not None

@@ -6,8 +6,8 @@ from typing import Literal
 
 from deskwren.turn.grounding.addresses import take_addresses
 from deskwren.turn.grounding.amounts import take_amounts
+from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 from deskwren.turn.grounding.numbers import stated_numbers
-from deskwren.turn.grounding.page import Page, Span
 
 Key = str | int
 
@@ -32,7 +32,7 @@ def details_in(reply: str, order_pattern: re.Pattern[str] | None = None) -> list
     """In the reply's order."""
     if not may_hold_detail(reply) and not (order_pattern and order_pattern.search(reply)):
         return []
-    page = Page(reply)
+    page = NormalizedText(reply)
     found: dict[Span, Detail] = {}
     for span, address in take_addresses(page):
         found[span] = Detail("address", page.as_written(span), frozenset({address}))

@@ -8,9 +8,36 @@ from deskwren.turn.grounding import words
 from deskwren.turn.grounding.addresses import take_addresses
 from deskwren.turn.grounding.amounts import take_amounts
 from deskwren.turn.grounding.details import Detail, Key, may_hold_detail
+from deskwren.turn.grounding.normalized_text import NormalizedText
 from deskwren.turn.grounding.numbers import offered_numbers
-from deskwren.turn.grounding.page import Page
-from deskwren.turn.grounding.sums import Sums
+
+# Past this many terms nearly every amount is some sum, and the work grows with their square.
+MAX_TERMS = 60
+
+
+class Sums:
+    def __init__(self) -> None:
+        self._terms: Counter[int] = Counter()
+        self._pairs: set[int] = set()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._terms) >= MAX_TERMS
+
+    def add(self, amount: int, times: int, wanted: set[int], *, quoted: bool) -> set[int]:
+        """Lets `amount` be used so many times in a sum, and gives the wanted amounts that this reaches.
+
+        Room is kept for amounts that the reply quotes, since those are what it is likely to add up.
+        """
+        reached: set[int] = set()
+        if amount in self._terms or len(self._terms) < MAX_TERMS * (2 if quoted else 1):
+            while self._terms[amount] < min(times, 3):
+                rests = ((total, total - amount) for total in wanted)
+                reached |= {total for total, rest in rests if self._terms[rest] or rest in self._pairs}
+                self._pairs |= {amount + term for term in self._terms}
+                self._terms[amount] += 1
+        return reached
+
 
 _SEVERAL = re.compile(words.SEVERAL)
 # A tracking link sources the number in it, and a wa.me link its phone.
@@ -54,14 +81,16 @@ class Evidence:
     def read(self, source: str) -> None:
         if not may_hold_detail(source) and not (self._order_pattern and self._order_pattern.search(source)):
             return
-        page = Page(source)
+        page = NormalizedText(source)
         addresses = [address for _, address in take_addresses(page)]
         self._tick(addresses)
         digits = _digits(page.text + "".join(addresses))
         if self._kinds["amount"] and (
             not self._sums.is_full or any(start in digits for start in self._amount_starts)
         ):
-            self._add_up(Counter(amount for _, amount in take_amounts(Page(page.text), in_source=True)))
+            self._add_up(
+                Counter(amount for _, amount in take_amounts(NormalizedText(page.text), in_source=True))
+            )
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
             self._tick(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
             take_amounts(page)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deskwren.memory.facts.rules.codes import by_shop_pattern
 from deskwren.turn.grounding import phones, words
-from deskwren.turn.grounding.page import Page, Span
+from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 
 _MAX_CHARS = 40
 _YEAR = "(?:19|20)[0-9]{2}"
@@ -56,7 +56,7 @@ class Stated(NamedTuple):
     """The numbers that this may be a list of, written with only spaces between them."""
 
 
-def stated_numbers(page: Page, order_pattern: re.Pattern[str] | None) -> Iterator[Stated]:
+def stated_numbers(page: NormalizedText, order_pattern: re.Pattern[str] | None) -> Iterator[Stated]:
     _take_dates_and_measures(page)
     if order_pattern:
         spans = list(_by_pattern(page, order_pattern))
@@ -78,7 +78,7 @@ def stated_numbers(page: Page, order_pattern: re.Pattern[str] | None) -> Iterato
             yield Stated(span, _with_letters(page, span) | phones.wanted_as(number), _parts(number))
 
 
-def offered_numbers(page: Page, order_pattern: re.Pattern[str] | None) -> Iterator[str]:
+def offered_numbers(page: NormalizedText, order_pattern: re.Pattern[str] | None) -> Iterator[str]:
     """The keys of every number in a source, however it may be grouped."""
     if order_pattern:
         yield from (_key(page.lower[slice(*span)]) for span in _by_pattern(page, order_pattern))
@@ -102,18 +102,18 @@ def _digit_count(text: str) -> int:
     return sum(map(str.isdigit, text))
 
 
-def _take_dates_and_measures(page: Page) -> None:
+def _take_dates_and_measures(page: NormalizedText) -> None:
     spans = [match.span() for match in _NO_IDENTIFIER.finditer(page.lower)]
     page.take(span for span in spans if not _is_named(page, span[0]))
 
 
-def _is_named(page: Page, start: int) -> bool:
+def _is_named(page: NormalizedText, start: int) -> bool:
     """In "order number 1042 items" and "order 123456 items", the number is no quantity."""
     label = page.before(_ORDER, start)
     return bool(label and (_NAMED.search(label[0], 1) or re.match("[0-9]{6}", page.lower[start : start + 6])))
 
 
-def _by_pattern(page: Page, order_pattern: re.Pattern[str]) -> Iterator[Span]:
+def _by_pattern(page: NormalizedText, order_pattern: re.Pattern[str]) -> Iterator[Span]:
     """A pattern such as four digits also fits a year, or one group of a phone."""
     inner = {edge for pieces in _runs(page) if _is_grouped(pieces) for piece in pieces[1:] for edge in piece}
     inner |= {pieces[0][1] for pieces in _runs(page) if _is_grouped(pieces)}
@@ -129,7 +129,7 @@ def _by_pattern(page: Page, order_pattern: re.Pattern[str]) -> Iterator[Span]:
             yield start, end
 
 
-def _runs(page: Page) -> Iterator[list[Span]]:
+def _runs(page: NormalizedText) -> Iterator[list[Span]]:
     """The pieces with a digit in them, together where only a space parts them."""
     run: list[Span] = []
     for piece in _PIECES.finditer(page.lower):
@@ -143,7 +143,7 @@ def _runs(page: Page) -> Iterator[list[Span]]:
         yield run
 
 
-def _continues(page: Page, run: list[Span], piece: Span) -> bool:
+def _continues(page: NormalizedText, run: list[Span], piece: Span) -> bool:
     if page.lower[run[-1][1] : piece[0]] != " " or piece[1] - run[0][0] > _MAX_CHARS:
         return False
     last, this = page.text[slice(*run[-1])], page.text[slice(*piece)]
@@ -175,7 +175,7 @@ def _parts(number: str) -> tuple[str, ...]:
     return parts if len(parts) > 1 and min(map(len, parts)) >= 4 else ()
 
 
-def _with_letters(page: Page, span: Span) -> set[str]:
+def _with_letters(page: NormalizedText, span: Span) -> set[str]:
     """Letters beside a number may be part of it, as in "RR 123456785 CN", or a word, as in "UPS 1234"."""
     start, end = span
     head = re.search(r"(?<![a-z0-9])([a-z]{1,4}) \Z", page.lower[max(0, start - 6) : start])
@@ -188,7 +188,7 @@ def _with_letters(page: Page, span: Span) -> set[str]:
     }
 
 
-def _is_order(page: Page, span: Span, last_order: Span | None) -> bool:
+def _is_order(page: NormalizedText, span: Span, last_order: Span | None) -> bool:
     start, end = span
     number = page.text[start:end]
     digits = _digit_count(number)
@@ -214,7 +214,7 @@ def _is_order(page: Page, span: Span, last_order: Span | None) -> bool:
     return shaped and not (label[0] == "order " and page.before(_ORDERING, label.start()))
 
 
-def _is_identifier(page: Page, span: Span) -> bool:
+def _is_identifier(page: NormalizedText, span: Span) -> bool:
     """Whether a number with no order's label is too long to be a model name or a count."""
     number = page.lower[slice(*span)]
     digits = _digit_count(number)

@@ -2,16 +2,16 @@
 
 from deskwren.channels.telegram.commands.links import after_moving_linked_chat, follow_link
 from deskwren.channels.telegram.content import in_words, originals_of
-from deskwren.channels.telegram.outgoing import Keyboard, buttons
-from deskwren.channels.telegram.visit import Visit, at_once
-from deskwren.memory.bank import current_facts
+from deskwren.channels.telegram.context import UpdateContext, transactional
+from deskwren.channels.telegram.outbound.outbox import Keyboard, as_text, buttons
+from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.mention import key_of
-from deskwren.memory.facts.wording import by_kind
-from deskwren.turn.known import what_is_known
+from deskwren.memory.service import current_facts
 from deskwren.turn.limits import is_flooding
-from deskwren_storage.facts import Removal
-from deskwren_storage.offers import Offer
+from deskwren.turn.no_model import what_is_known
 from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.repositories.desk.callbacks import CallbackToken
+from deskwren_storage.repositories.memory.facts import Removal
 from deskwren_storage.store import Transaction
 
 REMOVAL = "removal"
@@ -20,77 +20,112 @@ _LONGEST_LABEL = 40
 
 
 @after_moving_linked_chat
-@at_once
-def start(visit: Visit, tx: Transaction) -> None:
-    note = follow_link(visit, tx)
-    latest = {fact.kind: fact.value for fact in reversed(current_facts(tx, visit.chat))}
+@transactional
+def start(ctx: UpdateContext, tx: Transaction) -> None:
+    note = follow_link(ctx, tx)
+    latest = {fact.kind: fact.value for fact in reversed(current_facts(tx, ctx.chat))}
     name, order = latest.get(Kind.NAME), latest.get(Kind.ORDER)
-    lines = [visit.words("start"), note]
-    if tx.messages.last(visit.chat, 1):
+    lines = [ctx.translate("start"), note]
+    if tx.messages.last(ctx.chat, 1):
         lines = [
-            visit.words("welcome_back", name=name) if name else visit.words("welcome_back_unnamed"),
+            ctx.translate("welcome_back", name=name) if name else ctx.translate("welcome_back_unnamed"),
             note,
-            visit.words("latest_order", order=order) if order else "",
-            visit.words("how_can_i_help"),
+            ctx.translate("latest_order", order=order) if order else "",
+            ctx.translate("how_can_i_help"),
         ]
-    visit.answer(tx, "\n".join(filter(None, lines)))
+    ctx.answer(tx, "\n".join(filter(None, lines)))
 
 
-@at_once
-def show_help(visit: Visit, tx: Transaction) -> None:
-    keys = ["help", "help_admin"] if visit.by_admin else ["help"]
-    visit.answer(tx, "\n\n".join(map(visit.words, keys)))
+@transactional
+def show_help(ctx: UpdateContext, tx: Transaction) -> None:
+    keys = ["help", "help_admin"] if ctx.by_admin else ["help"]
+    ctx.answer(tx, "\n\n".join(map(ctx.translate, keys)))
 
 
-@at_once
-def memory(visit: Visit, tx: Transaction) -> None:
-    context = visit.shop.bank.context(tx, visit.chat)
+@transactional
+def memory(ctx: UpdateContext, tx: Transaction) -> None:
+    context = ctx.services.memory.context(tx, ctx.chat)
     keyboard: Keyboard = ()
     if facts := {str(number): fact for number, fact in enumerate(by_kind(context.facts))}:
-        tx.offers.withdraw_all(REMOVAL, visit.chat)
+        tx.callbacks.withdraw_all(REMOVAL, ctx.chat)
         listed = {number: [fact.kind, fact.value] for number, fact in facts.items()}
         labels = {
-            number: visit.words("remove_fact", value=fact.value[:_LONGEST_LABEL])
+            number: ctx.translate("remove_fact", value=fact.value[:_LONGEST_LABEL])
             for number, fact in facts.items()
         }
         keyboard = buttons(
-            tx.offers.make(REMOVAL, visit.chat, listed, _REMOVAL_SECONDS), labels, stacked=True
+            tx.callbacks.make(REMOVAL, ctx.chat, listed, _REMOVAL_SECONDS), labels, stacked=True
         )
-    visit.answer(tx, what_is_known(context, visit.language, visit.shop.settings.timezone), keyboard)
+    ctx.answer(tx, what_is_known(context, ctx.language, ctx.services.settings.timezone), keyboard)
 
 
-@at_once
-def remove_fact(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> None:
-    if choice in offer.payload:
-        kind, value = offer.payload[choice]
-        tx.facts.remove(visit.chat, Removal(Kind(kind), key_of(Kind(kind), value), tx.now))
+@transactional
+def remove_fact(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
+    if choice in callback.payload:
+        kind, value = callback.payload[choice]
+        tx.facts.remove(ctx.chat, Removal(Kind(kind), key_of(Kind(kind), value), tx.now))
         # Each button works once: a second tap must not remove what has since been stated again.
-        tx.offers.revise(offer, {number: fact for number, fact in offer.payload.items() if number != choice})
-        visit.shop.desk.note_change(tx, visit.chat)
-        visit.tell(tx, "fact_removed", value=value)
+        tx.callbacks.revise(
+            callback, {number: fact for number, fact in callback.payload.items() if number != choice}
+        )
+        ctx.services.desk.note_change(tx, ctx.chat)
+        ctx.reply_key(tx, "fact_removed", value=value)
 
 
-@at_once
-def human(visit: Visit, tx: Transaction) -> None:
-    tx.chats.ensure(visit.chat)
-    tx.contacts.heard_from(visit.chat, visit.contact)
-    visit.note_thread(tx)
-    if text := f"{in_words(visit.incoming.message)} {visit.argument}".strip():
-        source = visit.incoming.source(visit.shop.bot.id)
-        message = Message(Role.CUSTOMER, text, visit.sent_earlier(visit.incoming), source=source)
-        said = visit.shop.bank.recorder.append(tx, visit.chat, message)
-        if originals := originals_of(visit.incoming.message):
-            tx.attachments.add(visit.chat, said, *originals)
-        tx.limits.count_messages(visit.chat, 1)
-        if not is_flooding(tx, visit.shop.settings, visit.chat):
-            visit.shop.desk.follow(tx, visit.chat, [said])
-    visit.answer(tx, visit.shop.desk.ask_for_person(tx, visit.chat))
+@transactional
+def human(ctx: UpdateContext, tx: Transaction) -> None:
+    tx.chats.ensure(ctx.chat)
+    tx.contacts.heard_from(ctx.chat, ctx.contact)
+    ctx.note_thread(tx)
+    if text := f"{in_words(ctx.incoming.message)} {ctx.argument}".strip():
+        source = ctx.incoming.source(ctx.services.bot.id)
+        message = Message(Role.CUSTOMER, text, ctx.sent_earlier(ctx.incoming), source=source)
+        said = ctx.services.memory.recorder.append(tx, ctx.chat, message)
+        if originals := originals_of(ctx.incoming.message):
+            tx.attachments.add(ctx.chat, said, *originals)
+        tx.limits.count_messages(ctx.chat, 1)
+        if not is_flooding(tx, ctx.services.settings, ctx.chat):
+            ctx.services.desk.relay_to_staff(tx, ctx.chat, [said])
+    ctx.answer(tx, ctx.services.desk.ask_for_person(tx, ctx.chat))
 
 
-@at_once
-def rate(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> None:
+@transactional
+def rate(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
     if choice in ("1", "2", "3", "4", "5"):
-        tx.cases.rate(offer.payload["case"], int(choice))
-        visit.use_up(tx, offer)
-        visit.shop.desk.line.show_case(tx, offer.chat)
-        visit.tell(tx, "rated")
+        tx.cases.rate(callback.payload["case"], int(choice))
+        ctx.end_callback(tx, callback)
+        ctx.services.desk.notifier.show_case(tx, callback.chat)
+        ctx.reply_key(tx, "rated")
+
+
+FORGET = "forget"
+_FORGET_SECONDS = 3600
+
+
+@transactional
+def export(ctx: UpdateContext, tx: Transaction) -> None:
+    if tx.chats.exists(ctx.chat):
+        # The file is made as it is sent, so that the outbox holds no second copy of the chat.
+        ctx.send_back(tx, [{"op": "export", "text": ctx.translate("export_caption")}])
+    else:
+        ctx.reply_key(tx, "memory_empty")
+
+
+@transactional
+def forget(ctx: UpdateContext, tx: Transaction) -> None:
+    tx.callbacks.withdraw_all(FORGET, ctx.chat)
+    callback = tx.callbacks.make(FORGET, ctx.chat, {}, _FORGET_SECONDS)
+    labels = {"yes": ctx.translate("forget_yes"), "no": ctx.translate("cancel")}
+    ctx.answer(tx, ctx.translate("forget_question"), buttons(callback, labels))
+
+
+@transactional
+def confirm_forget(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
+    if choice != "yes":
+        ctx.end_callback(tx, callback)
+        ctx.reply_key(tx, "forget_cancelled")
+        return
+    # What the customer wrote after the tap is a new conversation, and is still answered.
+    tx.chats.erase(ctx.chat, keep_after=ctx.entries[-1].id)
+    ctx.send_back(tx, [part | {"after_scrub": True} for part in as_text(ctx.translate("forgotten"))])
+    ctx.end_callback(tx, callback)

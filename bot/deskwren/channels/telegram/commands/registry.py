@@ -1,47 +1,44 @@
-"""Every command and button, by who may use it."""
+"""Every command and button by who may use it, and the menus that Telegram shows for them."""
 
-from collections.abc import Awaitable, Callable
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 
-from deskwren.channels.telegram.commands import (
-    customer,
-    importing,
-    links,
-    loading,
-    owner,
-    privacy,
-    repairs,
-    staff,
-)
-from deskwren.channels.telegram.line import RATING
+from telegram import Bot, BotCommandScopeChat
+from telegram.error import BadRequest, Forbidden, TelegramError
+
+from deskwren.channels.telegram.commands import admin, customer, imports, links, staff
+from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.outbound.notifier import RATING
 from deskwren.channels.telegram.updates import Incoming
-from deskwren.channels.telegram.visit import Visit
-from deskwren.settings import Settings
-from deskwren_storage.offers import Offer
+from deskwren.config.settings import Settings
+from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, translate
+from deskwren_storage.repositories.desk.callbacks import CallbackToken
 
-Action = Callable[[Visit], Awaitable[None]]
-Choose = Callable[[Visit, Offer, str], Awaitable[None]]
+Action = Callable[[UpdateContext], Awaitable[None]]
+Choose = Callable[[UpdateContext, CallbackToken, str], Awaitable[None]]
 
 CUSTOMER_COMMANDS: dict[str, Action] = {
     "start": customer.start,
     "help": customer.show_help,
     "memory": customer.memory,
     "human": customer.human,
-    "export": privacy.export,
-    "forget": privacy.forget,
+    "export": customer.export,
+    "forget": customer.forget,
 }
 ADMIN_COMMANDS: dict[str, Action] = {
-    "chats": owner.chats,
-    "find": owner.find,
-    "memory": owner.memory,
-    "take": owner.take,
-    "stats": owner.stats,
-    "pause": owner.pause,
-    "resume": owner.resume,
-    "orders": loading.orders,
-    "articles": loading.articles,
-    "import_transcript": importing.import_transcript,
+    "chats": admin.chats,
+    "find": admin.find,
+    "memory": admin.memory,
+    "take": admin.take,
+    "stats": admin.stats,
+    "pause": admin.pause,
+    "resume": admin.resume,
+    "orders": admin.orders,
+    "articles": admin.articles,
+    "import_transcript": imports.import_transcript,
     "link": links.link,
-    "retry": repairs.retry,
+    "retry": admin.retry,
 }
 STAFF_COMMANDS: dict[str, Action] = {
     "note": staff.note,
@@ -54,9 +51,9 @@ STAFF_COMMANDS: dict[str, Action] = {
 CUSTOMER_BUTTONS: dict[str, Choose] = {
     RATING: customer.rate,
     customer.REMOVAL: customer.remove_fact,
-    privacy.FORGET: privacy.confirm_forget,
+    customer.FORGET: customer.confirm_forget,
 }
-ADMIN_BUTTONS: dict[str, Choose] = {importing.CONFIRM: importing.confirm, importing.SETTLE: importing.settle}
+ADMIN_BUTTONS: dict[str, Choose] = {imports.CONFIRM: imports.confirm, imports.SETTLE: imports.settle}
 STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
 
 
@@ -75,3 +72,29 @@ def is_for_the_model(incoming: Incoming, settings: Settings) -> bool:
             and "document" not in incoming.message
         )
     return bool(command.argument) or "text" not in incoming.message
+
+
+log = logging.getLogger(__name__)
+
+
+async def publish_menus(bot: Bot, settings: Settings) -> None:
+    try:
+        await _publish(bot, CUSTOMER_COMMANDS)
+        menus = dict.fromkeys(sorted(settings.admins), CUSTOMER_COMMANDS | ADMIN_COMMANDS)
+        if settings.staff_group:
+            menus[settings.staff_group] = STAFF_COMMANDS
+        for chat_id, names in menus.items():
+            # Telegram knows no chat with an admin who has yet to write to the bot.
+            with suppress(BadRequest, Forbidden):
+                await _publish(bot, names, BotCommandScopeChat(chat_id))
+    except TelegramError:
+        log.warning("Telegram did not take the command menu; the commands work without it.")
+
+
+async def _publish(bot: Bot, names: Iterable[str], scope: BotCommandScopeChat | None = None) -> None:
+    for language in sorted(LANGUAGES, key=lambda language: language != DEFAULT_LANGUAGE):
+        await bot.set_my_commands(
+            [(name, translate(language, f"menu_{name}")) for name in names],
+            scope=scope,
+            language_code=None if language == DEFAULT_LANGUAGE else language,
+        )

@@ -2,16 +2,17 @@
 
 from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.content import in_words, originals_of, words_of
-from deskwren.channels.telegram.line import send_to_customer
-from deskwren.channels.telegram.markdown import formatted
-from deskwren.channels.telegram.outgoing import CAPTION_LIMIT, MESSAGE_LIMIT, as_text, buttons
+from deskwren.channels.telegram.context import UpdateContext, transactional
+from deskwren.channels.telegram.outbound.markdown import formatted
+from deskwren.channels.telegram.outbound.notifier import send_to_customer
+from deskwren.channels.telegram.outbound.outbox import CAPTION_LIMIT, MESSAGE_LIMIT, as_text, buttons
 from deskwren.channels.telegram.updates import Incoming
-from deskwren.channels.telegram.visit import Visit, at_once
-from deskwren.desk.wording import read_delay, when
-from deskwren.text import storable, utf16_length
-from deskwren_storage.cases import Reason
-from deskwren_storage.offers import Offer
-from deskwren_storage.queues import Payload
+from deskwren.desk.times import read_delay, when
+from deskwren.text.sanitize import storable
+from deskwren.text.splitting import utf16_length
+from deskwren_storage.repositories.desk.callbacks import CallbackToken
+from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Transaction
 
 DRAFT = "draft"
@@ -20,78 +21,78 @@ _DRAFT_SECONDS = 24 * 3600
 _SENT_AS_TEXT = {"text", "rich_message", "contact", "location", "venue", "checklist"}
 
 
-@at_once
-def write_to_customer(visit: Visit, tx: Transaction) -> None:
-    incoming = visit.incoming
+@transactional
+def write_to_customer(ctx: UpdateContext, tx: Transaction) -> None:
+    incoming = ctx.incoming
     if staff_messages.meant_as_command(incoming.message):
-        visit.tell(tx, "staff_commands")
-    elif visit.private:
+        ctx.reply_key(tx, "staff_commands")
+    elif ctx.private:
         if not staff_messages.continues_album(tx, incoming):
-            visit.tell(tx, "staff_kept_private")
+            ctx.reply_key(tx, "staff_kept_private")
     elif parts := _as_sent(incoming):
-        staff_messages.record(tx, visit.about, incoming, private=False)
-        _send(visit, tx, visit.about, parts)
+        staff_messages.record(tx, ctx.about, incoming, private=False)
+        _send(ctx, tx, ctx.about, parts)
     else:
-        visit.tell(tx, "staff_cannot_pass_on")
+        ctx.reply_key(tx, "staff_cannot_pass_on")
 
 
-@at_once
-def edited(visit: Visit, tx: Transaction) -> None:
-    if staff_messages.reworded(tx, visit.about, visit.incoming):
-        visit.tell(tx, "staff_edit_not_sent")
+@transactional
+def edited(ctx: UpdateContext, tx: Transaction) -> None:
+    if staff_messages.reworded(tx, ctx.about, ctx.incoming):
+        ctx.reply_key(tx, "staff_edit_not_sent")
 
 
-@at_once
-def note(visit: Visit, tx: Transaction) -> None:
+@transactional
+def note(ctx: UpdateContext, tx: Transaction) -> None:
     """The note stays where it was written. Its text is not stored, so no prompt can ever hold it."""
-    visit.tell(tx, "staff_noted")
+    ctx.reply_key(tx, "staff_noted")
 
 
-@at_once
-def remind(visit: Visit, tx: Transaction) -> None:
-    if found := read_delay(visit.argument):
+@transactional
+def remind(ctx: UpdateContext, tx: Transaction) -> None:
+    if found := read_delay(ctx.argument):
         delay, what = found
-        visit.shop.desk.remind(tx, visit.about, what, tx.now + delay)
-        visit.tell(
-            tx, "staff_reminder_set", when=when(tx.now + delay, visit.shop.settings.timezone, visit.language)
+        ctx.services.desk.remind(tx, ctx.about, what, tx.now + delay)
+        ctx.reply_key(
+            tx, "staff_reminder_set", when=when(tx.now + delay, ctx.services.settings.timezone, ctx.language)
         )
     else:
-        visit.tell(tx, "staff_remind_usage")
+        ctx.reply_key(tx, "staff_remind_usage")
 
 
-@at_once
-def resolve(visit: Visit, tx: Transaction) -> None:
-    tx.offers.withdraw_all(DRAFT, visit.about)
-    visit.tell(tx, "staff_resolved" if visit.shop.desk.resolve(tx, visit.about) else "staff_no_case")
+@transactional
+def resolve(ctx: UpdateContext, tx: Transaction) -> None:
+    tx.callbacks.withdraw_all(DRAFT, ctx.about)
+    ctx.reply_key(tx, "staff_resolved" if ctx.services.desk.resolve(tx, ctx.about) else "staff_no_case")
 
 
-async def draft(visit: Visit) -> None:
-    suggestion = await visit.shop.answerer.suggest(visit.about, visit)
+async def draft(ctx: UpdateContext) -> None:
+    suggestion = await ctx.services.answerer.suggest(ctx.about, ctx)
 
     def show(tx: Transaction) -> None:
         if not (suggestion and suggestion.by_model and suggestion.concern is not Reason.UNSOURCED):
-            visit.tell(tx, "staff_no_draft")
-        elif tx.chats.exists(visit.about):
-            offer = tx.offers.make(DRAFT, visit.about, {"text": suggestion.text}, _DRAFT_SECONDS)
-            keyboard = buttons(offer, {"send": visit.words("staff_send")})
+            ctx.reply_key(tx, "staff_no_draft")
+        elif tx.chats.exists(ctx.about):
+            callback = tx.callbacks.make(DRAFT, ctx.about, {"text": suggestion.text}, _DRAFT_SECONDS)
+            keyboard = buttons(callback, {"send": ctx.translate("staff_send")})
             preview = "\n".join(map(_plain, formatted(suggestion.text)))
-            visit.answer(tx, visit.words("staff_draft", text=preview), keyboard)
+            ctx.answer(tx, ctx.translate("staff_draft", text=preview), keyboard)
 
-    await visit.commit(show)
+    await ctx.commit(show)
 
 
-@at_once
-def send_draft(visit: Visit, tx: Transaction, offer: Offer, choice: str) -> None:
+@transactional
+def send_draft(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
     # Two admins can press at the same moment, each in their own chat.
-    if tx.offers.get(offer.token):
-        visit.use_up(tx, offer)
-        _send(visit, tx, offer.chat, formatted(offer.payload["text"]))
+    if tx.callbacks.get(callback.token):
+        ctx.end_callback(tx, callback)
+        _send(ctx, tx, callback.chat, formatted(callback.payload["text"]))
 
 
-def _send(visit: Visit, tx: Transaction, chat: str, parts: list[Payload]) -> None:
+def _send(ctx: UpdateContext, tx: Transaction, chat: str, parts: list[Payload]) -> None:
     """Each part carries the words that memory gets once it has been delivered."""
-    tx.offers.withdraw_all(DRAFT, chat)
-    visit.shop.desk.staff_wrote(tx, chat)
+    tx.callbacks.withdraw_all(DRAFT, chat)
+    ctx.services.desk.staff_wrote(tx, chat)
     send_to_customer(tx, chat, [{"said": _plain(part)} | part for part in parts], from_staff=True)
 
 

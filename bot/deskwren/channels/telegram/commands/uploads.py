@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, downloaded
-from deskwren.channels.telegram.visit import Visit
 from deskwren.errors import DeskwrenError
-from deskwren_storage.queues import Payload
+from deskwren_storage.repositories.queues.entries import Payload
 
 T = TypeVar("T")
 Checkpoint = Callable[..., None]
@@ -24,16 +24,16 @@ class _Interrupted(BaseException):
     pass
 
 
-def document_of(visit: Visit) -> Payload | None:
+def document_of(ctx: UpdateContext) -> Payload | None:
     """The file that the command captions, or the one that it replies to."""
-    return visit.incoming.message.get("document") or visit.incoming.replied_to.get("document")
+    return ctx.incoming.message.get("document") or ctx.incoming.replied_to.get("document")
 
 
-def caption_options(visit: Visit, *names: str) -> tuple[str, Options]:
+def caption_options(ctx: UpdateContext, *names: str) -> tuple[str, Options]:
     """Any text between the command and its first option, and the options. A value may have spaces."""
     # Phones turn two hyphens into a dash.
     flag = rf"(?:^|\s)(?:--|[—–])({'|'.join(names)})(?:\s*=\s*|(?=\s)|$)"
-    stray, *parts = re.split(flag, visit.argument, flags=re.IGNORECASE)
+    stray, *parts = re.split(flag, ctx.argument, flags=re.IGNORECASE)
     return stray.strip(), [
         (name.lower().replace("-", "_"), value.strip(" \n\"'“”"))
         for name, value in zip(parts[::2], parts[1::2], strict=True)
@@ -44,7 +44,9 @@ def last_value(options: Options, name: str) -> str | None:
     return next((value for option, value in reversed(options) if option == name), None)
 
 
-async def work_on(visit: Visit, document: Payload, work: Callable[[Path, Checkpoint], T], instead: str) -> T:
+async def work_on(
+    ctx: UpdateContext, document: Payload, work: Callable[[Path, Checkpoint], T], instead: str
+) -> T:
     """Download the document and work on it in a thread. `instead` does the same on the command line."""
     stopping = threading.Event()
 
@@ -53,16 +55,16 @@ async def work_on(visit: Visit, document: Payload, work: Callable[[Path, Checkpo
             raise _Interrupted
 
     try:
-        async with downloaded(visit.shop.bot, document) as path:
+        async with downloaded(ctx.services.bot, document) as path:
             try:
                 return await asyncio.to_thread(work, path, checkpoint)
             except DeskwrenError as error:
                 error.args = (without_folder(str(error), path),)
                 raise
     except TooLarge:
-        raise DeskwrenError(visit.words("file_too_large", command=instead)) from None
+        raise DeskwrenError(ctx.translate("file_too_large", command=instead)) from None
     except DownloadFailed:
-        raise DeskwrenError(visit.words("download_failed")) from None
+        raise DeskwrenError(ctx.translate("download_failed")) from None
     finally:
         stopping.set()
 

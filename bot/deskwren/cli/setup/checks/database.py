@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from deskwren.cli.disk import wipe_warning
 from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.survey import Survey
-from deskwren_storage.engines import sqlite_file
+from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren_storage.engine.sqlite import require_version
+from deskwren_storage.engine.urls import sqlite_file
 from deskwren_storage.errors import StorageError
-from deskwren_storage.sqlite import require_version
 from deskwren_storage.store import Store
 
 
-def check_database(survey: Survey) -> Iterator[Finding]:
-    url = survey.settings.database_url
+def check_database(loaded: LoadedSettings) -> Iterator[Finding]:
+    url = loaded.settings.database_url
     try:
         yield Finding(Verdict.OK, "database", _state_of(url))
     except StorageError as error:

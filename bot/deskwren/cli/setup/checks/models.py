@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator
 
 from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.survey import Survey
+from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
 from deskwren.llm.breaker import Breaker
 from deskwren.llm.chat import PROBE
 from deskwren.llm.client import open_models
 from deskwren.llm.model import ModelError
 from deskwren.llm.tokens import TokenCounter, estimate, load_counter
-from deskwren.settings import Settings
 
 LONGEST_CALL_SECONDS = 45
 NO_MODEL = (
@@ -21,15 +21,15 @@ NO_MODEL = (
 )
 
 
-def check_models(survey: Survey, *, first_only: bool = False) -> Iterator[Finding]:
-    settings = survey.settings
-    if bad := survey.bad("OPENAI_"):
+def check_models(loaded: LoadedSettings, *, first_only: bool = False) -> Iterator[Finding]:
+    settings = loaded.settings
+    if bad := loaded.bad("OPENAI_"):
         yield Finding(Verdict.SKIPPED, "model", f"Mend {bad} first.")
     elif not settings.has_model:
         expected = settings.model_fields_set & {"model", "memory_model", "fallback_model"}
         yield Finding(Verdict.WARNING if expected else Verdict.NOTE, "model", NO_MODEL)
     else:
-        bad = survey.bad("DESKWREN_FALLBACK_")
+        bad = loaded.bad("DESKWREN_FALLBACK_")
         yield from asyncio.run(_call_all(settings, memory=not first_only, second=not (first_only or bad)))
         if bad and not first_only:
             yield Finding(Verdict.SKIPPED, "second model", f"Mend {bad} first.")
@@ -63,8 +63,8 @@ async def _call(subject: str, name: str, model: Breaker, seconds: float) -> Find
     return Finding(Verdict.OK, subject, said)
 
 
-def check_tokenizer(survey: Survey) -> Iterator[Finding]:
-    settings = survey.settings
+def check_tokenizer(loaded: LoadedSettings) -> Iterator[Finding]:
+    settings = loaded.settings
     try:
         counter = load_counter(settings)
     except SettingsError as error:

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.survey import FIELDS, Survey
+from deskwren.cli.setup.load_settings import FIELDS, LoadedSettings
+from deskwren.config.prompt_files import persona, summary_template
+from deskwren.config.settings import ENV_FILE
 from deskwren.errors import SettingsError
-from deskwren.settings import ENV_FILE
-from deskwren.templates import persona, summary_template
 
 _PREFIX = "DESKWREN_"
 
 
-def check_settings(survey: Survey) -> Iterator[Finding]:
-    problems = list(survey.problems.values())
+def check_settings(loaded: LoadedSettings) -> Iterator[Finding]:
+    problems = list(loaded.problems.values())
     for read in (persona, summary_template):
         try:
-            read(survey.settings)
+            read(loaded.settings)
         except SettingsError as error:
             problems.append(str(error))
     for problem in problems:
@@ -25,9 +25,9 @@ def check_settings(survey: Survey) -> Iterator[Finding]:
     if not problems:
         source = f" and {ENV_FILE.absolute()}" if ENV_FILE.is_file() else f"; there is no {ENV_FILE} here"
         yield Finding(Verdict.OK, "settings", f"Read from the environment{source}.")
-    for name in sorted(survey.names - FIELDS.keys()):
+    for name in sorted(loaded.names - FIELDS.keys()):
         meant = _meant_by(name)
-        if name.startswith(_PREFIX) or (meant and meant not in survey.names):
+        if name.startswith(_PREFIX) or (meant and meant not in loaded.names):
             remedy = f"rename it to {meant}" if meant else "remove it, or look it up in docs/settings.md"
             yield Finding(Verdict.WARNING, "settings", f"{name} is not a setting, and is ignored: {remedy}.")
     if os.name == "posix" and ENV_FILE.is_file() and ENV_FILE.stat().st_mode & 0o004:

@@ -3,33 +3,33 @@
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
-from deskwren.cli.setup.calling import ChatUnknown, Unreachable, call
 from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.survey import Survey
+from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.cli.setup.telegram_call import ChatUnknown, Unreachable, call
+from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.settings import Settings
 
 _RIGHTS = {"can_manage_topics": "Manage Topics", "can_delete_messages": "Delete Messages"}
 _NO_TOKEN = "get a token from @BotFather and set TELEGRAM_BOT_TOKEN, or run deskwren init"
 
 
-def check_telegram(survey: Survey) -> Iterator[Finding]:
-    settings = survey.settings
-    [token] = check_token(survey)
+def check_telegram(loaded: LoadedSettings) -> Iterator[Finding]:
+    settings = loaded.settings
+    [token] = check_token(loaded)
     yield token
     checks = {"webhook": _webhook, "admins": _admins, "staff group": _group}
     for subject, check in checks.items():
         if token.verdict is not Verdict.OK:
             yield Finding(Verdict.SKIPPED, subject, "It needs a working token.")
-        elif bad := survey.bad(f"DESKWREN_{subject.replace(' ', '_').upper()}"):
+        elif bad := loaded.bad(f"DESKWREN_{subject.replace(' ', '_').upper()}"):
             yield Finding(Verdict.SKIPPED, subject, f"Mend {bad} first.")
         else:
             yield from _run(subject, check, settings)
 
 
-def check_token(survey: Survey) -> Iterator[Finding]:
-    settings = survey.settings
-    if bad := survey.bad("TELEGRAM_"):
+def check_token(loaded: LoadedSettings) -> Iterator[Finding]:
+    settings = loaded.settings
+    if bad := loaded.bad("TELEGRAM_"):
         yield Finding(Verdict.SKIPPED, "token", f"Mend {bad} first.")
     elif settings.telegram_bot_token:
         yield from _run("token", _token, settings)
@@ -40,12 +40,12 @@ def check_token(survey: Survey) -> Iterator[Finding]:
         yield Finding(Verdict.NOTE, "token", text)
 
 
-def check_admins(survey: Survey) -> Iterator[Finding]:
-    return _run("admins", _admins, survey.settings)
+def check_admins(loaded: LoadedSettings) -> Iterator[Finding]:
+    return _run("admins", _admins, loaded.settings)
 
 
-def check_group(survey: Survey) -> Iterator[Finding]:
-    return _run("staff group", _group, survey.settings)
+def check_group(loaded: LoadedSettings) -> Iterator[Finding]:
+    return _run("staff group", _group, loaded.settings)
 
 
 def _run(

@@ -11,10 +11,10 @@ from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.codes import SPELLED_OUT, by_shop_pattern, completes
 from deskwren.memory.facts.rules.dialogue import LOOKBACK, Dialogue
 from deskwren.memory.facts.rules.emails import find_emails, is_shops_mailbox
+from deskwren.memory.facts.rules.message_text import MessageText, Span
 from deskwren.memory.facts.rules.names import find_names
 from deskwren.memory.facts.rules.numbers import find_numbers
 from deskwren.memory.facts.rules.owners import Owner, owner_of
-from deskwren.memory.facts.rules.passage import Passage, Span
 from deskwren_storage.records import Kind, Message, Rank
 
 __all__ = ["LOOKBACK", "find_mentions", "is_anothers"]
@@ -36,7 +36,7 @@ def find_mentions(
 
 def is_anothers(text: str, found: slice) -> bool:
     """Whether the words before this name, email or phone plainly make it someone else's."""
-    passage = Passage.of(text[: found.start])
+    passage = MessageText.of(text[: found.start])
     end = len(passage.text)
     nothing_earlier = Dialogue((), partial(_read, order_pattern=None))
     return (
@@ -46,7 +46,7 @@ def is_anothers(text: str, found: slice) -> bool:
 
 
 def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) -> list[Mention]:
-    passage = Passage.of(text)
+    passage = MessageText.of(text)
     mentions: dict[tuple[Kind, str], list[Mention]] = {}
     for span, kind, evidence in sorted(_values(passage, dialogue, order_pattern)):
         value = _closed_up(kind, passage.text[slice(*span)])
@@ -71,7 +71,7 @@ def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) 
     ]
 
 
-def _rank(passage: Passage, span: Span, kind: Kind, evidence: Rank, dialogue: Dialogue) -> Rank | None:
+def _rank(passage: MessageText, span: Span, kind: Kind, evidence: Rank, dialogue: Dialogue) -> Rank | None:
     """A value that may be someone else's is a guess, and an email or phone that plainly is has no rank."""
     owner = Owner.CUSTOMER if kind is Kind.ORDER else owner_of(passage, span[0], dialogue)
     if owner is Owner.CUSTOMER:
@@ -87,7 +87,7 @@ def _closed_up(kind: Kind, typed: str) -> str:
 
 
 def _values(
-    passage: Passage, dialogue: Dialogue, order_pattern: re.Pattern[str] | None
+    passage: MessageText, dialogue: Dialogue, order_pattern: re.Pattern[str] | None
 ) -> Iterator[tuple[Span, Kind, Rank]]:
     """Only names vary in rank. An email or a number is not an everyday word that a cue can mistake."""
     # The surest rule reads first, and its finds are hidden from the rest: an email's digits are no order.
@@ -107,7 +107,7 @@ def _values(
     yield from ((span, Kind.NAME, rank) for span, rank in find_names(rest, dialogue))
 
 
-def _stances(passage: Passage, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:
+def _stances(passage: MessageText, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:
     """There are none for a value that is someone else's, or that the customer only asks about."""
     lower, contact = passage.lower, kind is not Kind.ORDER
     if stances.is_asked_about(lower, span, contact=contact) and not dialogue.was_just_asked(kind):

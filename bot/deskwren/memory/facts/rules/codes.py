@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from string import ascii_letters
 
 from deskwren.memory.facts.rules.cues import ALNUM, pattern, shapes, words
-from deskwren.memory.facts.rules.passage import HIDDEN, Passage, Span
+from deskwren.memory.facts.rules.message_text import HIDDEN, MessageText, Span
 
 _MAX_CHARS = 40
 # A shorter number has no area code, so the shop could not ring it.
@@ -48,7 +48,7 @@ def completes(code: str, earlier: str) -> bool:
     return code != earlier and code.lstrip(ascii_letters + "-") == earlier
 
 
-def find_codes(passage: Passage) -> Iterator[Span]:
+def find_codes(passage: MessageText) -> Iterator[Span]:
     for code in _CODE_OR_NOISE.finditer(passage.text):
         start, end = code.span()
         if not code["noise"] and end - start <= _MAX_CHARS:
@@ -66,7 +66,7 @@ def is_amount_or_date(lower: str, start: int) -> bool:
     )
 
 
-def whole_order(passage: Passage, span: Span) -> Span:
+def whole_order(passage: MessageText, span: Span) -> Span:
     """`span` with the rest of a value that spaces split: "7730 1188", "AB 1234"."""
     start, end = span
     text = passage.text
@@ -96,7 +96,7 @@ def whole_order(passage: Passage, span: Span) -> Span:
     return start, end
 
 
-def _is_part(passage: Passage, span: Span) -> bool:
+def _is_part(passage: MessageText, span: Span) -> bool:
     part = passage.lower[span[0] : span[1]]
     if not part.isalpha():
         return True
@@ -106,7 +106,7 @@ def _is_part(passage: Passage, span: Span) -> bool:
     return not shouting and part not in words(_WORDS) and part not in words(_LABELS)
 
 
-def whole_phone(passage: Passage, start: int) -> Span | None:
+def whole_phone(passage: MessageText, start: int) -> Span | None:
     """The phone whose first digit is at `start`, if the digits there could be one."""
     text = passage.text
     opening = _PHONE_OPENING.search(text, max(0, start - 2), start)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from deskwren.language import is_short, likeliest
+from deskwren.language.detect import is_short, likeliest
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules.cues import ENGLISH, Languages, languages_of, pattern
-from deskwren.memory.facts.rules.passage import Passage
+from deskwren.memory.facts.rules.message_text import MessageText
 from deskwren_prompts import LANGUAGES
 from deskwren_storage.records import Kind, Message, Rank, Role
 
@@ -37,7 +37,7 @@ _TOPICS = {
 }
 
 
-class Question(NamedTuple):
+class AgentQuestion(NamedTuple):
     topics: frozenset[str] = frozenset()
     """Keys of `_TOPICS`, or "else" for a question about none of them.
 
@@ -59,7 +59,7 @@ class Dialogue:
         return self.question.topics
 
     @cached_property
-    def question(self) -> Question:
+    def question(self) -> AgentQuestion:
         """The agent's latest run of questions. It stays open through "one sec" and "take your time"."""
         topics: frozenset[str] = frozenset()
         languages = ENGLISH
@@ -69,7 +69,7 @@ class Dialogue:
                 topics, languages = topics | question.topics, languages | question.languages
             elif topics:
                 break
-        return Question(topics, languages)
+        return AgentQuestion(topics, languages)
 
     @cached_property
     def languages(self) -> Languages:
@@ -104,7 +104,7 @@ class Dialogue:
     def order_was_rejected(self) -> bool:
         """Whether the agent's last message says that an order could not be found."""
         last = self.texts(Role.AGENT)[-1:]
-        return any(pattern("<order.rejections>").search(Passage.of(text).lower) for text in last)
+        return any(pattern("<order.rejections>").search(MessageText.of(text).lower) for text in last)
 
     def texts(self, role: Role) -> list[str]:
         return [message.text[-_TAIL_CHARS:] for message in self.earlier if message.role is role]
@@ -135,10 +135,10 @@ def _shown_in(text: str) -> Languages:
 
 # One question is read for each of the next few messages, and agents repeat themselves.
 @lru_cache(maxsize=256)
-def _question_in(text: str) -> Question:
+def _question_in(text: str) -> AgentQuestion:
     topics: set[str] = set()
     languages = ENGLISH
-    lower = _TEMPLATE_FIELD.sub(" ", Passage.of(text).lower)
+    lower = _TEMPLATE_FIELD.sub(" ", MessageText.of(text).lower)
     requested = False
     for sentence in _SENTENCE.findall(lower):
         # A request that ends in a colon goes on in the lines of a list.
@@ -160,4 +160,4 @@ def _question_in(text: str) -> Question:
             if is_question and not named and not pattern("<talk.small_questions>").search(sentence):
                 named = {"else"}
             topics |= named
-    return Question(frozenset(topics), languages)
+    return AgentQuestion(frozenset(topics), languages)

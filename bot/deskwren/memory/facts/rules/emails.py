@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from deskwren.memory.facts.rules.cues import ALNUM, words
 from deskwren.memory.facts.rules.grammar import LINKS, before
-from deskwren.memory.facts.rules.passage import Passage, Span
+from deskwren.memory.facts.rules.message_text import MessageText, Span
 
 _LOCAL_CHARS = 64
 _DOMAIN = (
@@ -21,7 +21,7 @@ _DOMAIN_OR_SPACED = re.compile(f"{_DOMAIN}|{_SPACED_DOMAIN}")
 _REVERSED_LOCAL = re.compile(rf"(?:[._%+'-]?{ALNUM}|[_+-])+")
 
 
-def find_emails(passage: Passage) -> Iterator[Span]:
+def find_emails(passage: MessageText) -> Iterator[Span]:
     """A span may hold spaces that a keyboard put around the @ or after a dot."""
     if "@" not in passage.text:
         return
@@ -37,7 +37,7 @@ def find_emails(passage: Passage) -> Iterator[Span]:
             yield at - length, taken
 
 
-def _is_expected(passage: Passage, at: int) -> bool:
+def _is_expected(passage: MessageText, at: int) -> bool:
     """Whether the word before `at` follows a label, or opens the message."""
     return before(rf"(?:\A|<email.cues>{LINKS})[\w.+-]++", passage.lower, at) is not None
 

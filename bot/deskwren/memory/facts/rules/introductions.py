@@ -7,9 +7,9 @@ from functools import lru_cache
 from deskwren.memory.facts.rules.cues import ENGLISH, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import before, starts_clause
+from deskwren.memory.facts.rules.message_text import MessageText
 from deskwren.memory.facts.rules.name_places import CUES, IS_HAN, TITLE, Name, is_addressed, name_end
-from deskwren.memory.facts.rules.passage import Passage
-from deskwren.memory.facts.rules.spaced_names import Place, is_given_name, is_ordinary
+from deskwren.memory.facts.rules.spaced_names import Confidence, is_given_name, is_ordinary
 from deskwren_storage.records import Rank
 
 _GAP = rf"""[ :,"'“«「*—–-]{{0,4}}+(?:<name.fillers> ){{0,2}}{TITLE}"""
@@ -17,7 +17,7 @@ _GAP = rf"""[ :,"'“«「*—–-]{{0,4}}+(?:<name.fillers> ){{0,2}}{TITLE}"""
 _HEAD_CHARS = 600
 
 
-def introductions(passage: Passage, dialogue: Dialogue) -> Iterator[Name]:
+def introductions(passage: MessageText, dialogue: Dialogue) -> Iterator[Name]:
     lower = passage.lower
     position = 0
     introduced = False
@@ -28,14 +28,14 @@ def introductions(passage: Passage, dialogue: Dialogue) -> Iterator[Name]:
         if gap is None or place is None or ("," in gap[0] and not _takes_comma(cue[0])):
             continue
         # "My name is Ana and I'm Vegan": the second cue says what she is.
-        if introduced and place < Place.SURE:
+        if introduced and place < Confidence.SURE:
             continue
-        place = max(place, Place.LIKELY) if gap["title"] else place
+        place = max(place, Confidence.LIKELY) if gap["title"] else place
         end = name_end(passage, gap.end(), place, ENGLISH | languages_of(CUES, cue[0]))
         if end is None:
             continue
         span, value = (gap.end(), end), passage.text[gap.end() : end]
-        if place is Place.SURE:
+        if place is Confidence.SURE:
             position, introduced = end, True
             yield Name(span, Rank.STATED)
         elif _is_in_own_language(cue[0], value, passage, dialogue) and not is_addressed(
@@ -60,7 +60,7 @@ def rank_by_shape(name: str, *, titled: bool = False, first_person: bool = False
     return Rank(Rank.GUESS + known + full)
 
 
-def _is_in_own_language(cue: str, name: str, passage: Passage, dialogue: Dialogue) -> bool:
+def _is_in_own_language(cue: str, name: str, passage: MessageText, dialogue: Dialogue) -> bool:
     """Whether a weak cue belongs to the language of its message."""
     own, head = languages_of(CUES, cue), passage.text[:_HEAD_CHARS]
     rivals = languages_of("name.stop_words|name.non_names", cue) - own
@@ -83,16 +83,16 @@ def _takes_comma(cue: str) -> bool:
     return cue in words("name.cues|name.impersonal_cues|name.labels|name.nouns")
 
 
-def _place_after(lower: str, cue: re.Match[str]) -> Place | None:
+def _place_after(lower: str, cue: re.Match[str]) -> Confidence | None:
     phrase = " ".join(cue[0].split())
     if before(r"""<talk.reported>[:,]? ?["“«'](?:<name.greetings>\W{1,2})?""", lower, cue.start()):
         return None
     if phrase in words("name.greeted_cues"):
-        return Place.DOUBTFUL if before(r"<name.greetings>\W{1,3}", lower, cue.start()) else None
+        return Confidence.DOUBTFUL if before(r"<name.greetings>\W{1,3}", lower, cue.start()) else None
     if phrase in words("name.cues|name.impersonal_cues"):
-        return Place.SURE
+        return Confidence.SURE
     if phrase in words("name.weak_cues"):
-        return Place.LIKELY
+        return Confidence.LIKELY
     # Within a clause, "name:" is a product's or a street's, and "this is" points at a thing.
     if not starts_clause(lower, cue.start()) and not pattern("<talk.mine>").match(phrase):
         greeted = before(r"<name.greetings>,? \w+ ", lower, cue.start())
@@ -101,7 +101,7 @@ def _place_after(lower: str, cue: re.Match[str]) -> Place | None:
         ):
             return None
     if phrase in words("name.labels"):
-        return Place.SURE
+        return Confidence.SURE
     if phrase in words("name.nouns"):
-        return Place.SURE if pattern(" ?[:=-]").match(lower, cue.end()) else Place.LIKELY
-    return Place.LIKELY if phrase in words("name.openers") else Place.DOUBTFUL
+        return Confidence.SURE if pattern(" ?[:=-]").match(lower, cue.end()) else Confidence.LIKELY
+    return Confidence.LIKELY if phrase in words("name.openers") else Confidence.DOUBTFUL

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from deskwren.memory.facts.rules.cues import HAN, Languages, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.han_names import han_name_end
-from deskwren.memory.facts.rules.passage import Passage, Span
-from deskwren.memory.facts.rules.spaced_names import Place, spaced_name_end
+from deskwren.memory.facts.rules.message_text import MessageText, Span
+from deskwren.memory.facts.rules.spaced_names import Confidence, spaced_name_end
 from deskwren_storage.records import Rank, Role
 
 CUES = (
@@ -23,13 +23,13 @@ class Name(NamedTuple):
     rank: Rank
 
 
-def name_end(passage: Passage, start: int, place: Place, languages: Languages) -> int | None:
+def name_end(passage: MessageText, start: int, place: Confidence, languages: Languages) -> int | None:
     if IS_HAN(passage.text, start):
-        return han_name_end(passage.text, start, sure=place is Place.SURE)
+        return han_name_end(passage.text, start, sure=place is Confidence.SURE)
     return spaced_name_end(passage, start, place, languages)
 
 
-def is_addressed(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
+def is_addressed(passage: MessageText, span: Span, dialogue: Dialogue) -> bool:
     """Whether this is the agent's own name, or a guess at it: "this is Sam?"."""
     if passage.text[span[1] : span[1] + 1] == "?" and " " not in passage.text[slice(*span)]:
         return True

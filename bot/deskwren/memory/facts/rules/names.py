@@ -12,10 +12,10 @@ from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import CLAUSE_END, LEAD_INS, before
 from deskwren.memory.facts.rules.han_names import addressees, han_name_end
 from deskwren.memory.facts.rules.introductions import introductions, rank_by_shape
+from deskwren.memory.facts.rules.message_text import MessageText, Span
 from deskwren.memory.facts.rules.name_places import IS_HAN, TITLE, Name, is_addressed, name_end
-from deskwren.memory.facts.rules.passage import Passage, Span
 from deskwren.memory.facts.rules.signatures import signatures
-from deskwren.memory.facts.rules.spaced_names import Place, is_given_name, is_ordinary
+from deskwren.memory.facts.rules.spaced_names import Confidence, is_given_name, is_ordinary
 from deskwren_storage.records import Kind, Rank
 
 # A name with no cue and no sign-off stands near the start of a message.
@@ -36,7 +36,7 @@ _NO_PROSE = r"[^\w\0]*+(?:\Z|[\0\d]|\w+\d|<talk.closings|talk.joins|talk.mine|or
 _IDENTITY = {"order", "account", "email", "phone", "postcode"}
 
 
-def find_names(passage: Passage, dialogue: Dialogue) -> list[Name]:
+def find_names(passage: MessageText, dialogue: Dialogue) -> list[Name]:
     """The names that the surest kind of evidence gives."""
     return (
         [Name(contact.span(1), Rank.STATED) for contact in CONTACT_NAME.finditer(passage.text)]
@@ -48,7 +48,7 @@ def find_names(passage: Passage, dialogue: Dialogue) -> list[Name]:
     )
 
 
-def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
+def _corrected(passage: MessageText, dialogue: Dialogue) -> Iterator[Span]:
     """The right name in "it's Anna, not Ana", "my name isn't Ana, it's Anna" or "sorry, I meant Anna"."""
     lower = passage.lower
     signs = r"<fix.nots|fix.denials|fix.cues|fix.hints|name.denials>|\*"
@@ -65,7 +65,7 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
         r"(?:^\*?|[,;.!] *+|<fix.cues|fix.buts> *+)(?:<talk.lead_ins|fix.cues|fix.buts>[\W_]{0,6}+){0,5}"
     ).finditer(lower):
         start = cue.end()
-        place = Place.SURE if denied else Place.LIKELY
+        place = Confidence.SURE if denied else Confidence.LIKELY
         end = name_end(passage, start, place, dialogue.vocabularies_for(passage.text))
         if end is None or not pattern(f"{CLAUSE_END}| <fix.nots>").match(lower, end):
             continue
@@ -77,19 +77,19 @@ def _corrected(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
             return
 
 
-def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Name]:
+def _standing_alone(passage: MessageText, dialogue: Dialogue) -> Iterator[Name]:
     """A clause that is only a name, where a question or the values beside it say that it is one."""
     lower = passage.lower
     for clause in pattern(_CLAUSE).finditer(lower, 0, _HEAD_CHARS):
         lead_in = pattern(_LEAD_IN).match(lower, clause.end())
         start = lead_in.end() if lead_in else clause.end()
         # Most clauses stop here, before the agent's messages have to be read.
-        if name_end(passage, start, Place.SURE, ENGLISH) is None:
+        if name_end(passage, start, Confidence.SURE, ENGLISH) is None:
             continue
         asked = "name" in dialogue.asked
         if not asked and not (passage.text[start : start + 1].isupper() or _may_open_name(passage, start)):
             continue
-        end = name_end(passage, start, Place.SURE, dialogue.vocabularies_for(passage.text))
+        end = name_end(passage, start, Confidence.SURE, dialogue.vocabularies_for(passage.text))
         if end is None:
             continue
         span = (start, end)
@@ -103,12 +103,12 @@ def _standing_alone(passage: Passage, dialogue: Dialogue) -> Iterator[Name]:
             return
 
 
-def _may_open_name(passage: Passage, start: int) -> bool:
+def _may_open_name(passage: MessageText, start: int) -> bool:
     word = pattern(rf"{LETTER}+").match(passage.lower, start)
     return "\0" in passage.lower or (word is not None and is_given_name(word[0]))
 
 
-def _announced_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | None:
+def _announced_rank(passage: MessageText, span: Span, dialogue: Dialogue) -> Rank | None:
     """As in "Maria Chen here" and "Maria Chen is my name"."""
     ends = f"{CLAUSE_END}| <talk.joins|talk.mine|order.cues|name.followed_by>"
     cue = pattern(f" (<name.cues_after>)(?:{ends})").match(passage.lower, span[1])
@@ -123,7 +123,7 @@ def _announced_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | 
     return rank_by_shape(value) if own and not everyday else None
 
 
-def _answer_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | None:
+def _answer_rank(passage: MessageText, span: Span, dialogue: Dialogue) -> Rank | None:
     """An answer that is asked for or given as a correction is a statement."""
     value, asked = passage.text[slice(*span)], dialogue.asked
     corrects = "replacement" in asked or pattern("<fix.cues|fix.hints>").search(passage.lower, 0, span[0])
@@ -142,7 +142,7 @@ def _answer_rank(passage: Passage, span: Span, dialogue: Dialogue) -> Rank | Non
     return Rank.STATED if corrects or denies else Rank.ANSWER
 
 
-def _is_answer(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
+def _is_answer(passage: MessageText, span: Span, dialogue: Dialogue) -> bool:
     value = passage.text[slice(*span)]
     parts = value.split()
     full = len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].isupper()
@@ -167,7 +167,7 @@ def _is_answer(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
     )
 
 
-def _is_offered(passage: Passage, span: Span, dialogue: Dialogue) -> bool:
+def _is_offered(passage: MessageText, span: Span, dialogue: Dialogue) -> bool:
     """Whether a name that nobody asked for is the customer's."""
     value = passage.text[slice(*span)]
     if not pattern(_ANSWER_END).match(passage.lower, span[1]) or _is_greeted(passage, span):
@@ -207,11 +207,11 @@ def _is_unprompted(dialogue: Dialogue) -> bool:
     return not dialogue.asked and not pattern("<name.of_things>").search(last)
 
 
-def _is_whole(passage: Passage, span: Span, *, words: int) -> bool:
+def _is_whole(passage: MessageText, span: Span, *, words: int) -> bool:
     return len(passage.text.strip(" .!")) == span[1] - span[0] and len(passage.text.split()) >= words
 
 
-def _is_in_address(passage: Passage, span: Span) -> bool:
+def _is_in_address(passage: MessageText, span: Span) -> bool:
     """Whether this is a street with its number, or the town that follows one."""
     lower = passage.lower
     if before(r"(?<![0-9])[0-9]{1,5} ", lower, span[0]) and pattern("<other.streets>").search(lower, *span):
@@ -223,11 +223,11 @@ def _is_in_address(passage: Passage, span: Span) -> bool:
     )
 
 
-def _is_greeted(passage: Passage, span: Span) -> bool:
+def _is_greeted(passage: MessageText, span: Span) -> bool:
     return before(f"(?:<name.greetings> |<talk.closings>,? ){TITLE}", passage.lower, span[0]) is not None
 
 
-def _is_echoed(passage: Passage, parts: list[str]) -> bool:
+def _is_echoed(passage: MessageText, parts: list[str]) -> bool:
     """Whether an email in the message is made from this name."""
     mailboxes = re.findall(r"[\w.-]{1,64}(?=@)", passage.original[: 2 * _HEAD_CHARS].lower())
     first, last = parts[0].lower(), parts[-1].lower()

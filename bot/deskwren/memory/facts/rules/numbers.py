@@ -31,7 +31,7 @@ from deskwren.memory.facts.rules.grammar import (
     clause_before,
     starts_clause,
 )
-from deskwren.memory.facts.rules.passage import Passage, Span
+from deskwren.memory.facts.rules.message_text import MessageText, Span
 from deskwren_storage.records import Kind, Role
 
 _OTHER = "other.labels|other.accounts|other.postcodes"
@@ -48,7 +48,7 @@ class Number(NamedTuple):
     """None for a number that is known to be something else."""
 
 
-def find_numbers(passage: Passage, dialogue: Dialogue) -> Iterator[tuple[Span, Kind]]:
+def find_numbers(passage: MessageText, dialogue: Dialogue) -> Iterator[tuple[Span, Kind]]:
     reader = _Reader(passage, dialogue)
     previous: Number | None = None
     for span in find_codes(passage):
@@ -59,7 +59,7 @@ def find_numbers(passage: Passage, dialogue: Dialogue) -> Iterator[tuple[Span, K
 
 
 class _Reader:
-    def __init__(self, passage: Passage, dialogue: Dialogue) -> None:
+    def __init__(self, passage: MessageText, dialogue: Dialogue) -> None:
         self._passage = passage
         self._text = passage.text
         self._lower = passage.lower

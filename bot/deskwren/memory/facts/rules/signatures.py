@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from deskwren.memory.facts.rules.cues import languages_of, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import before, starts_clause
+from deskwren.memory.facts.rules.message_text import MessageText, Span
 from deskwren.memory.facts.rules.name_places import TITLE, is_addressed, name_end
-from deskwren.memory.facts.rules.passage import Passage, Span
-from deskwren.memory.facts.rules.spaced_names import Place, is_given_name
+from deskwren.memory.facts.rules.spaced_names import Confidence, is_given_name
 from deskwren_storage.records import Role
 
 # Long enough for the address and phone that may follow a name.
@@ -27,10 +27,10 @@ _END = r"[^\w?]*+\Z"
 _END_OF_SIGNATURE = rf"{_END}|[ .,]*+(?:[\n\0(]|<order.cues|phone.cues|email.cues|other.accounts>)"
 
 
-def signatures(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
+def signatures(passage: MessageText, dialogue: Dialogue) -> Iterator[Span]:
     """The surest first."""
     for start, place, ending in _places(passage, dialogue):
-        end = name_end(passage, start, place or Place.DOUBTFUL, dialogue.vocabularies_for(passage.text))
+        end = name_end(passage, start, place or Confidence.DOUBTFUL, dialogue.vocabularies_for(passage.text))
         if end is None or not pattern(ending).match(passage.lower, end):
             continue
         parts = passage.text[start:end].split()
@@ -40,31 +40,31 @@ def signatures(passage: Passage, dialogue: Dialogue) -> Iterator[Span]:
             yield start, end
 
 
-def _places(passage: Passage, dialogue: Dialogue) -> Iterator[tuple[int, Place | None, str]]:
+def _places(passage: MessageText, dialogue: Dialogue) -> Iterator[tuple[int, Confidence | None, str]]:
     """Where a signature may start, how surely, and what must follow it. None takes only a known full name."""
     lower = passage.lower
     tail = max(0, len(lower) - _TAIL_CHARS)
     for sign_off in pattern(_SIGN_OFF).finditer(lower, tail):
         place = _place_after(passage, sign_off, dialogue)
-        yield sign_off.end(), place, _END_OF_SIGNATURE if place is Place.SURE else _END
+        yield sign_off.end(), place, _END_OF_SIGNATURE if place is Confidence.SURE else _END
     for mark in pattern(_SET_APART).finditer(lower, tail):
-        yield mark.end(), Place.LIKELY, _END
+        yield mark.end(), Confidence.LIKELY, _END
     for sentence in pattern(_LAST_SENTENCE).finditer(lower, tail):
         start = sentence.end()
         # "Thanks, Sam" and "Thanks, Mr Hale" thank the agent.
         is_full = passage.text[start : start + 1].isupper() and pattern(r"\S++ ++\w").match(lower, start)
         if is_full and not pattern("<name.titles>").match(lower, start):
-            yield start, Place.DOUBTFUL if sentence["thanks"] else None, _END
+            yield start, Confidence.DOUBTFUL if sentence["thanks"] else None, _END
     # The sign-off may have been sent as a message of its own.
     if dialogue.earlier and dialogue.earlier[-1].role is Role.CUSTOMER:
-        last = Passage.of(dialogue.earlier[-1].text[-_TAIL_CHARS:]).lower
+        last = MessageText.of(dialogue.earlier[-1].text[-_TAIL_CHARS:]).lower
         if before(r"<name.sign_offs|name.weak_sign_offs>\W*", last, len(last)):
-            yield 0, Place.LIKELY, _END_OF_SIGNATURE
+            yield 0, Confidence.LIKELY, _END_OF_SIGNATURE
         elif before(rf"{_THANKS}\W*", last, len(last)):
-            yield 0, Place.DOUBTFUL, _END
+            yield 0, Confidence.DOUBTFUL, _END
 
 
-def _place_after(passage: Passage, sign_off: re.Match[str], dialogue: Dialogue) -> Place | None:
+def _place_after(passage: MessageText, sign_off: re.Match[str], dialogue: Dialogue) -> Confidence | None:
     lower, start = passage.lower, sign_off.start()
     on_next_line = "\n" in sign_off["gap"]
     opens = starts_clause(lower, start) or before("<talk.closings> (?:<talk.joins> )?", lower, start)
@@ -73,8 +73,8 @@ def _place_after(passage: Passage, sign_off: re.Match[str], dialogue: Dialogue) 
             return None
         # "LG Fernseher" and "mein LG Fernseher" name a product.
         if not (opens and (start or on_next_line)):
-            return Place.DOUBTFUL
+            return Confidence.DOUBTFUL
     if sign_off["yours"]:
-        return Place.DOUBTFUL
+        return Confidence.DOUBTFUL
     capital = passage.text[sign_off.end() : sign_off.end() + 1].isupper()
-    return Place.SURE if capital and (opens or on_next_line) else Place.LIKELY
+    return Confidence.SURE if capital and (opens or on_next_line) else Confidence.LIKELY

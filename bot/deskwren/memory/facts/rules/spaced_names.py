@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from deskwren.memory.facts.rules.cues import ENGLISH, LETTER, Languages, pattern, words
-from deskwren.memory.facts.rules.passage import Passage
+from deskwren.memory.facts.rules.message_text import MessageText
 
 _MAX_WORDS = 5
 _MAX_LOWER_CASE_WORDS = 4
@@ -19,7 +19,7 @@ _ORDINARY = "name.stop_words|name.non_names|name.roles|talk.others"
 _LABELS = "order.cues|phone.cues|email.cues|other.accounts|other.postcodes"
 
 
-class Place(IntEnum):
+class Confidence(IntEnum):
     """How surely a name stands at some place."""
 
     DOUBTFUL = 1
@@ -39,7 +39,7 @@ def is_ordinary(word: str, languages: Languages) -> bool:
     return word.lower() in words(_ORDINARY, languages) or _has_ending(word.lower(), languages)
 
 
-def spaced_name_end(passage: Passage, start: int, place: Place, languages: Languages) -> int | None:
+def spaced_name_end(passage: MessageText, start: int, place: Confidence, languages: Languages) -> int | None:
     """The end of the name at `start`, if one is there.
 
     Capitalised words are judged by `languages` alone, for one language's "the" is another's surname.
@@ -67,18 +67,20 @@ def spaced_name_end(passage: Passage, start: int, place: Place, languages: Langu
         return None
     # "I'm frank with you" and "ich bin Ende Mai umgezogen" run on, where a name would end its clause.
     if len(parts) == 1:
-        thin = place < Place.SURE and (parts[0].islower() or not is_given_name(parts[0]))
+        thin = place < Confidence.SURE and (parts[0].islower() or not is_given_name(parts[0]))
     else:
-        thin = place is Place.DOUBTFUL and not is_given_name(parts[0])
+        thin = place is Confidence.DOUBTFUL and not is_given_name(parts[0])
     if thin and not pattern(_CLOSES).match(passage.lower, end):
         return None
     # "Gold member" is a role, but "Maria Chen customer since May" is a name.
-    may_qualify = not is_given_name(parts[0]) and (place < Place.SURE or len(parts) == 1)
+    may_qualify = not is_given_name(parts[0]) and (place < Confidence.SURE or len(parts) == 1)
     return None if may_qualify and pattern("[ -]{1,3}<name.roles>").match(passage.lower, end) else end
 
 
-def _is_particle(passage: Passage, lower: str, end: int, parts: list[str], place: Place) -> bool:
-    if lower not in words("name.particles") or (not parts and (place < Place.SURE or is_given_name(lower))):
+def _is_particle(passage: MessageText, lower: str, end: int, parts: list[str], place: Confidence) -> bool:
+    if lower not in words("name.particles") or (
+        not parts and (place < Confidence.SURE or is_given_name(lower))
+    ):
         return False
     following = _WORD.match(passage.text, end)
     if following is None:
@@ -91,13 +93,13 @@ def _is_particle(passage: Passage, lower: str, end: int, parts: list[str], place
     return word[0].isupper() or (bool(parts) and parts[0].islower() and len(lower) > 1)
 
 
-def _starts(passage: Passage, word: re.Match[str], place: Place, languages: Languages) -> bool:
+def _starts(passage: MessageText, word: re.Match[str], place: Confidence, languages: Languages) -> bool:
     part, lower = word[1], passage.lower[word.start(1) : word.end()]
     if lower in words("name.also_words"):
-        return (part.istitle() or place is Place.SURE) and not _opens_sentence(passage, word.end())
+        return (part.istitle() or place is Confidence.SURE) and not _opens_sentence(passage, word.end())
     if is_given_name(lower) or (part.endswith(".") and part.isupper()):
         return lower not in words(_ORDINARY, languages)
-    if place is Place.SURE and part.istitle() and lower in words("name.non_names"):
+    if place is Confidence.SURE and part.istitle() and lower in words("name.non_names"):
         # "Happy Singh" is a name, and "Blue Jeans" is none.
         following = _WORD.match(passage.text, word.end())
         if following and following[1].istitle() and following[1].lower() not in words(_ORDINARY):
@@ -105,14 +107,14 @@ def _starts(passage: Passage, word: re.Match[str], place: Place, languages: Lang
             return lower not in words("name.non_names", languages - ENGLISH)
     if lower in words(_ORDINARY, languages if part.istitle() else None) or lower in words(_LABELS):
         return False
-    if place is Place.SURE and part[0].isupper():
+    if place is Confidence.SURE and part[0].isupper():
         return True
-    return (place is Place.SURE or (part[0].isupper() and not part.isupper())) and not (
+    return (place is Confidence.SURE or (part[0].isupper() and not part.isupper())) and not (
         part.islower() and _has_ending(lower, languages) and _WORD.match(passage.text, word.end())
     )
 
 
-def _continues(passage: Passage, word: re.Match[str], parts: list[str], languages: Languages) -> bool:
+def _continues(passage: MessageText, word: re.Match[str], parts: list[str], languages: Languages) -> bool:
     part, lower = word[1], passage.lower[word.start(1) : word.end()]
     if lower in words(_LABELS) or lower in words("name.roles|talk.number_words", languages):
         return False
@@ -146,29 +148,29 @@ def _continues(passage: Passage, word: re.Match[str], parts: list[str], language
     )
 
 
-def _is_name(parts: list[str], place: Place, languages: Languages) -> bool:
+def _is_name(parts: list[str], place: Confidence, languages: Languages) -> bool:
     first = parts[0].lower()
     if is_given_name(first) or first in words("name.also_words"):
         return True
     if len(parts) == 1 and first in words(_ORDINARY):
         return False
-    if place is Place.SURE:
+    if place is Confidence.SURE:
         return True
-    if place is Place.DOUBTFUL and (
+    if place is Confidence.DOUBTFUL and (
         first in words(_ORDINARY) or any(is_ordinary(part, languages) for part in parts)
     ):
         return False
     if len(parts) > 1 and parts[-1][0].isupper():
         return not all(_has_ending(part.lower(), None) or part.lower() in words(_ORDINARY) for part in parts)
     return (
-        place is Place.LIKELY
+        place is Confidence.LIKELY
         and len(parts) == 1
         and not _has_ending(first, languages)
         and first not in words("name.places")
     )
 
 
-def _opens_sentence(passage: Passage, end: int) -> bool:
+def _opens_sentence(passage: MessageText, end: int) -> bool:
     """Whether the word that ends here is the first of a sentence: "I'm Jo Do you ship?"."""
     return pattern(" <name.after_verbs>").match(passage.lower, end) is not None
 

@@ -11,7 +11,7 @@ from deskwren.memory.facts.rules.grammar import (
     before,
     starts_clause,
 )
-from deskwren.memory.facts.rules.passage import Span
+from deskwren.memory.facts.rules.message_text import Span
 
 _CUE = "<order.cues|phone.cues|email.cues|talk.number_words>"
 # "Order number", or the other way round, "número de pedido".

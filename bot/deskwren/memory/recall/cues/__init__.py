@@ -7,8 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from deskwren.terms import fold
-from deskwren.terms.languages import languages, stem
+from deskwren.language.stemming import languages, stem
+from deskwren.language.terms import fold
 
 _LETTER = "[a-zа-я]"
 

@@ -1,0 +1,136 @@
+"""The commands with which admins run the shop."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+
+from deskwren.channels.telegram.commands import customer
+from deskwren.channels.telegram.commands.uploads import (
+    caption_options,
+    document_of,
+    last_value,
+    without_folder,
+    work_on,
+)
+from deskwren.channels.telegram.context import UpdateContext, transactional
+from deskwren.desk.case_card import case_card, title_of
+from deskwren.desk.stats import figures, report
+from deskwren.desk.times import how_long
+from deskwren.errors import DeskwrenError
+from deskwren.knowledge.articles import add_articles
+from deskwren.knowledge.orders import load_orders
+from deskwren.memory.search_chats import find_chats, who_is
+from deskwren.text.sanitize import one_line
+from deskwren_storage.store import Transaction
+
+_LISTED = 20
+_STATS_DAYS = 7
+
+
+@transactional
+def chats(ctx: UpdateContext, tx: Transaction) -> None:
+    cases = tx.cases.all_open()
+    sections = {
+        "chats_waiting": [(case.chat, case.opened_at) for case in cases if case.waiting],
+        "chats_with_staff": [(case.chat, case.opened_at) for case in cases if not case.waiting],
+        "chats_recent": tx.contacts.latest(_LISTED),
+    }
+    blocks = [
+        "\n".join(
+            [
+                ctx.translate(title, count=len(listed)),
+                *(f"{title_of(tx, chat)} ({how_long(tx.now - since)})" for chat, since in listed[:_LISTED]),
+            ]
+        )
+        for title, listed in sections.items()
+        if listed
+    ]
+    shown = [chat for listed in sections.values() for chat, _ in listed[:_LISTED]]
+    ctx.answer(tx, "\n\n".join(blocks) or ctx.translate("chats_none"), about=shown)
+
+
+@transactional
+def find(ctx: UpdateContext, tx: Transaction) -> None:
+    found = find_chats(tx, ctx.argument)[:_LISTED]
+    lines = [one_line(f"{chat}: {who_is(tx, chat)[:300]}") for chat in found]
+    ctx.answer(tx, "\n".join(lines) or ctx.translate("find_none"), about=found)
+
+
+async def memory(ctx: UpdateContext) -> None:
+    """With no chat named, an admin sees what any customer would."""
+    await (_memory_of(ctx) if ctx.argument else customer.memory(ctx))
+
+
+@transactional
+def _memory_of(ctx: UpdateContext, tx: Transaction) -> None:
+    if tx.chats.exists(ctx.argument):
+        ctx.answer(tx, case_card(tx, ctx.argument, ctx.services.settings), about=[ctx.argument])
+    else:
+        ctx.reply_key(tx, "no_such_chat", chat=ctx.argument)
+
+
+@transactional
+def take(ctx: UpdateContext, tx: Transaction) -> None:
+    if not ctx.argument:
+        ctx.reply_key(tx, "take_usage")
+    elif tx.chats.exists(ctx.argument):
+        ctx.services.desk.take(tx, ctx.argument)
+        ctx.reply_key(tx, "taken", chat=title_of(tx, ctx.argument))
+    else:
+        ctx.reply_key(tx, "no_such_chat", chat=ctx.argument)
+
+
+@transactional
+def pause(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.services.desk.pause(tx)
+    ctx.reply_key(tx, "pause_done")
+
+
+@transactional
+def resume(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.services.desk.resume(tx)
+    ctx.reply_key(tx, "resume_done")
+
+
+async def stats(ctx: UpdateContext) -> None:
+    days = max(int(ctx.argument), 1) if ctx.argument.isdecimal() and len(ctx.argument) < 5 else _STATS_DAYS
+    found = await ctx.services.store.read(lambda tx: figures(tx, timedelta(days=days)))
+    await ctx.reply(report(found, ctx.language))
+
+
+@transactional
+def retry(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.reply_key(tx, "retried", count=tx.inbox.retry_dead_letters() + tx.outbox.retry_dead_letters())
+
+
+async def orders(ctx: UpdateContext) -> None:
+    def load(path: Path, encoding: str | None) -> list[str]:
+        return load_orders(ctx.services.store, path, ctx.services.settings, encoding=encoding).lines()
+
+    await _load(ctx, "orders", "load", load)
+
+
+async def articles(ctx: UpdateContext) -> None:
+    def load(path: Path, encoding: str | None) -> list[str]:
+        return add_articles(ctx.services.store, [path], encoding=encoding).lines()
+
+    await _load(ctx, "articles", "add", load)
+
+
+async def _load(
+    ctx: UpdateContext, name: str, verb: str, load: Callable[[Path, str | None], list[str]]
+) -> None:
+    _, options = caption_options(ctx, "encoding")
+    encoding = last_value(options, "encoding")
+    outcome = ctx.translate("load_usage", command=f"/{name}")
+    if (document := document_of(ctx)) and encoding != "":
+        try:
+            outcome = await work_on(
+                ctx,
+                document,
+                lambda path, _: without_folder("\n".join(load(path, encoding)), path),
+                instead=f"deskwren {name} {verb} FILE",
+            )
+        except DeskwrenError as error:
+            outcome = str(error)
+    await ctx.reply(outcome)

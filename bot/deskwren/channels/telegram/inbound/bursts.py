@@ -1,0 +1,96 @@
+"""Making one burst of the messages that wait at the head of a chat's inbox."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deskwren.channels.telegram.commands.registry import is_for_the_model
+from deskwren.channels.telegram.content import originals_of, text_of, words_of
+from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.inbound.intake import SPLIT_PASTE_CHARACTERS
+from deskwren.channels.telegram.inbound.media import MediaLoader
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.memory.turns import as_read
+from deskwren.turn.burst import Burst
+from deskwren_storage.records import Mark, Message, Role
+from deskwren_storage.repositories.queues.entries import Entry, Payload
+
+
+def gather(ctx: UpdateContext, waiting: Sequence[Entry]) -> tuple[UpdateContext, list[Incoming]]:
+    """Extend a visit over the entries that belong to the same burst as its own."""
+    run = [ctx.incoming]
+    # After a failure the first goes alone, so that one bad entry takes no others down with it.
+    for entry in waiting[1:] if not waiting[0].attempts else ():
+        try:
+            following = read_update(entry.payload)
+            if not (following and _continues(ctx, run[-1], following)):
+                break
+        except MISSHAPEN:
+            # It fails again in a turn of its own.
+            break
+        run.append(following)
+    return replace(ctx, entries=waiting[: len(run)]), run
+
+
+def _continues(ctx: UpdateContext, last: Incoming, following: Incoming) -> bool:
+    if not is_for_the_model(following, ctx.services.settings):
+        return False
+    if (following.connection, following.thread_id) != (last.connection, last.thread_id):
+        return False
+    if ctx.by_admin and following.replied_to:
+        # It may be an answer to a notice about a customer.
+        return False
+    same_whole = (following.album and following.album == last.album) or len(
+        last.text
+    ) >= SPLIT_PASTE_CHARACTERS
+    return bool(same_whole or ctx.services.settings.burst_seconds)
+
+
+async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
+    bot_id, media = ctx.services.bot.id, MediaLoader(ctx)
+    new = [incoming for incoming in run if not incoming.is_edit]
+    messages, files = [], dict[str | None, list[Payload]]()
+    for incoming in new:
+        heard = await media.load(incoming)
+        marks = {Mark.VOICE: bool(heard), Mark.FORWARDED: incoming.forwarded}
+        text = f"{heard} {incoming.text}".strip() if heard else as_remembered(incoming.message)
+        source = incoming.source(bot_id)
+        messages.append(
+            Message(
+                Role.CUSTOMER,
+                text,
+                ctx.sent_earlier(incoming),
+                source=source,
+                marks=frozenset(filter(marks.get, marks)),
+            )
+        )
+        files[source] = originals_of(incoming.message)
+    return Burst(
+        ctx.chat,
+        messages,
+        ctx.contact,
+        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if one.is_rewording],
+        pointed_at=list(dict.fromkeys(filter(None, [await _pointed_at(ctx, one) for one in new]))),
+        pictures=media.pictures,
+        files=files,
+        apologies=media.apologies,
+        usages=media.usages,
+        wordless=not media.found_words,
+        answerable=ctx.can_reply,
+    )
+
+
+def as_remembered(message: Payload) -> str:
+    nothing = "[empty message]" if "text" in message else "[unsupported message]"
+    return words_of(message) or nothing
+
+
+async def _pointed_at(ctx: UpdateContext, incoming: Incoming) -> str:
+    if quote := incoming.message.get("quote"):
+        return text_of(quote)
+    replied_to = incoming.replied_to
+    if not replied_to:
+        return words_of(incoming.message.get("external_reply", {}))
+    # Only the transcript knows what a voice message said.
+    source = incoming.source(ctx.services.bot.id, replied_to["message_id"])
+    stored = await ctx.services.store.read(lambda tx: tx.messages.with_source(ctx.chat, source))
+    return as_read(stored) if stored else words_of(replied_to)

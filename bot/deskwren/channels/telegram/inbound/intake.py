@@ -1,0 +1,122 @@
+"""Which updates enter the inbox, behind which others they wait, and for how long."""
+
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskwren.channels.telegram import business
+from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, is_for_the_model
+from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
+from deskwren.channels.telegram.outbound.outbox import as_text
+from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.config.settings import Settings
+from deskwren.language.detect import choose_language
+from deskwren_prompts import translate
+from deskwren_storage.repositories.memory.chats import STAFF_SIDE, UNREADABLE
+from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.repositories.state import SHOP
+from deskwren_storage.store import Transaction
+
+# Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
+_PARTS_SECONDS = 0.7
+# A customer who never pauses is answered after this many quiet times.
+_LONGEST_WAIT = 5
+SPLIT_PASTE_CHARACTERS = 3000
+
+
+@dataclass(frozen=True, slots=True)
+class Intake:
+    bot_id: int
+    username: str
+    settings: Settings
+
+    def note_bot(self, tx: Transaction) -> None:
+        """A new bot counts its messages from 1, so a reply to one would find the customer of an old post."""
+        earlier = tx.state.get(SHOP, "bot")
+        if tx.state.set(SHOP, "bot", str(self.bot_id)) and earlier:
+            tx.topics.forget_posts_to_admins()
+
+    def keep(self, updates: Sequence[Payload], tx: Transaction) -> None:
+        for update in updates:
+            number = f"{self.bot_id}:{update['update_id']}"
+            # An earlier deskwren knew an update by its number alone.
+            if tx.sources.in_inbox(number):
+                continue
+            # Telegram can use a number again after the token changes. Only the same content is a repeat.
+            source = f"{number}:{zlib.crc32(json.dumps(update, sort_keys=True).encode()):x}"
+            try:
+                self.take(tx, update, source)
+            except MISSHAPEN:
+                # It is kept all the same. Its turn will fail in the same way, and set it aside with an alert.
+                tx.inbox.add(
+                    UNREADABLE, with_cards_masked(tx, UNREADABLE, update, self.settings.order_pattern), source
+                )
+
+    def take(self, tx: Transaction, update: Payload, source: str) -> None:
+        if "business_connection" in update:
+            business.remember(tx, update["business_connection"])
+        elif incoming := read_update(update):
+            if queue_key := self._queue_key_for(tx, incoming):
+                quiet = self._quiet_seconds(queue_key, incoming)
+                update = {"received_by": self.bot_id} | with_cards_masked(
+                    tx, queue_key, update, self.settings.order_pattern
+                )
+                is_new = tx.inbox.add(
+                    queue_key, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT
+                )
+                if is_new and incoming.kind == "message" and not queue_key.startswith(STAFF_SIDE):
+                    # A message's id can be used again too, and the newest message is the one that it means.
+                    tx.sources.release(queue_key, incoming.source(self.bot_id))
+                if incoming.is_deletion and tx.inbox.waiting(STAFF_SIDE + queue_key):
+                    # The message may be the owner's, and still be waiting in the other line.
+                    tx.inbox.add(STAFF_SIDE + queue_key, update, f"{source}:staff")
+            elif self._is_addressed_in_group(incoming):
+                self._point_to_private(tx, incoming, source)
+
+    def _queue_key_for(self, tx: Transaction, incoming: Incoming) -> str | None:
+        """Staff wait in a line of their own, so that they can step in while a turn is under way."""
+        message = incoming.message
+        if incoming.connection and not incoming.press:
+            connection = business.known(tx, incoming.connection)
+            automatic = message.get("sender_business_bot") or (
+                incoming.by_owner and message.get("is_from_offline")
+            )
+            if automatic or (connection and connection.owner not in self.settings.admins):
+                return None
+        if message["chat"]["type"] == "private":
+            return f"{STAFF_SIDE if incoming.by_owner else ''}{incoming.chat_id}"
+        if incoming.chat_id == self.settings.staff_group and message.get("is_topic_message"):
+            chat = tx.topics.chat_in(incoming.chat_id, message["message_thread_id"])
+            return chat and STAFF_SIDE + chat
+        return None
+
+    def _quiet_seconds(self, queue_key: str, incoming: Incoming) -> float:
+        if queue_key.startswith(STAFF_SIDE):
+            return _PARTS_SECONDS if incoming.album else 0
+        if not is_for_the_model(incoming, self.settings):
+            return 0
+        in_parts = incoming.album or len(incoming.text) >= SPLIT_PASTE_CHARACTERS
+        return max(self.settings.burst_seconds, _PARTS_SECONDS if in_parts else 0)
+
+    def _is_addressed_in_group(self, incoming: Incoming) -> bool:
+        if incoming.kind != "message" or incoming.by_bot or incoming.chat_id == self.settings.staff_group:
+            return False
+        command = incoming.command
+        return (
+            bool(command and command.bot is None and command.name in CUSTOMER_COMMANDS)
+            or bool(command and (command.bot or "").lower() == self.username.lower())
+            or re.search(rf"(?<![a-z\d])@{self.username}(?![a-z\d_])", incoming.text, re.IGNORECASE)
+            is not None
+            or incoming.replied_to.get("from", {}).get("id") == self.bot_id
+        )
+
+    def _point_to_private(self, tx: Transaction, incoming: Incoming, source: str) -> None:
+        """Nothing that was said in the group is stored, and only a few pointers can wait at a time."""
+        language = choose_language([incoming.text], incoming.language_hint)
+        [part] = as_text(translate(language, "write_in_private", url=f"https://t.me/{self.username}"))
+        if incoming.message.get("is_topic_message"):
+            part["thread_id"] = incoming.message["message_thread_id"]
+        if len(tx.outbox.waiting(str(incoming.chat_id), 3)) < 3:
+            tx.outbox.add(str(incoming.chat_id), part, source)

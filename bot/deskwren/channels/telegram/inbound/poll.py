@@ -1,0 +1,80 @@
+"""Our own polling loop, which confirms an update only after it is in the inbox."""
+
+import asyncio
+import logging
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+from telegram import Bot
+from telegram.error import Conflict, EndPointNotFound, RetryAfter, TelegramError
+from telegram.warnings import PTBUserWarning
+
+from deskwren.channels.telegram.connection import (
+    RETRY_SECONDS,
+    SLOW_DOWN,
+    UNREACHABLE,
+    TokenRefused,
+    seconds_asked,
+)
+from deskwren.channels.telegram.inbound.intake import Intake
+from deskwren.channels.telegram.updates import UPDATE_KINDS
+from deskwren.telemetry.logs import ThrottledLogger, describe
+from deskwren_storage.errors import StorageError
+from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.store import Store
+
+_throttled = ThrottledLogger(logging.getLogger(__name__))
+
+POLL_SECONDS = 10
+_SLACK_SECONDS = 5
+
+
+async def poll(
+    bot: Bot, store: Store, intake: Intake, on_news: Callable[[], None], on_success: Callable[[], None]
+) -> None:
+    """Run until cancelled, or until Telegram refuses the token."""
+    warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
+    offset, bot_noted = None, False
+    while True:
+        try:
+            if not bot_noted:
+                await store.write(intake.note_bot)
+                bot_noted = True
+            updates = await _fetch(bot, offset)
+            if updates:
+                await store.write(partial(intake.keep, updates))
+                on_news()
+            # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
+            offset = updates[-1]["update_id"] + 1 if updates else None
+            on_success()
+        except EndPointNotFound:
+            raise TokenRefused from None
+        except RetryAfter as error:
+            _throttled.warning(SLOW_DOWN)
+            await asyncio.sleep(seconds_asked(error))
+        except (TelegramError, StorageError, KeyError, TypeError) as error:
+            _throttled.warning(_explain(error))
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _fetch(bot: Bot, offset: int | None) -> list[Payload]:
+    # `Bot.get_updates` would fail the whole batch for one update that it cannot parse.
+    updates: list[Payload] = await bot.do_api_request(
+        "getUpdates",
+        {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": UPDATE_KINDS},
+        read_timeout=POLL_SECONDS + _SLACK_SECONDS,
+    )
+    return updates
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, KeyError | TypeError):
+        return f"Updates cannot be taken in because of a fault in deskwren: {describe(error)}."
+    if isinstance(error, StorageError):
+        return str(error)
+    if isinstance(error, Conflict) and "webhook" in error.message.lower():
+        return "This bot has a webhook, which blocks polling: remove it with the Bot API's deleteWebhook."
+    if isinstance(error, Conflict):
+        return "Another program is polling with this token: stop it, or give deskwren a bot of its own."
+    return UNREACHABLE

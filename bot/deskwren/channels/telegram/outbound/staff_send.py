@@ -1,0 +1,189 @@
+"""Getting one outbox entry to staff: into the customer's topic, or else to each admin in private."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from deskwren.channels.telegram.outbound.api import Calls, explained, says
+from deskwren.desk.case_card import case_card, title_of
+from deskwren.desk.handoff import Desk
+from deskwren.errors import Undeliverable
+from deskwren.telemetry.logs import ThrottledLogger
+from deskwren.text.sanitize import digest
+from deskwren_storage.errors import ClaimLost
+from deskwren_storage.repositories.desk.cases import Case
+from deskwren_storage.repositories.desk.topics import Post, Topic
+from deskwren_storage.repositories.memory.chats import STAFF_SIDE
+from deskwren_storage.repositories.queues.claims import Claim
+from deskwren_storage.repositories.queues.entries import Entry, Payload
+from deskwren_storage.store import Store, Transaction
+
+_throttled = ThrottledLogger(logging.getLogger(__name__))
+
+TOPIC_CLOSED = "topic_closed"
+"""The name of a chat's marker which says that staff have closed its topic."""
+
+
+@dataclass(frozen=True, slots=True)
+class StaffSender:
+    """Where an entry goes is settled now, not when it was queued: the topic may be gone since."""
+
+    calls: Calls
+    store: Store
+    desk: Desk
+    claim: Claim
+    entry: Entry
+
+    @property
+    def _chat(self) -> str:
+        """Empty for an alert, which is about no chat."""
+        return self.claim.chat.removeprefix(STAFF_SIDE)
+
+    async def send(self) -> None:
+        if self._chat:
+            if not (await self._to_topic() or await self._to_admins()):
+                await self._write(lambda tx: self.desk.on_staff_unreachable(tx, self._chat))
+                raise Undeliverable("no member of staff can be reached")
+        elif not await self._to_admins():
+            if not self.desk.settings.staff_group:
+                raise Undeliverable("no admin can be reached")
+            await self.calls.post(self.desk.settings.staff_group, self.entry.payload)
+
+    async def _to_topic(self) -> bool:
+        group = self.desk.settings.staff_group
+        if group is None:
+            return False
+        try:
+            topic = await self._topic(group)
+            try:
+                await self._deliver(group, topic.thread_id)
+            except Undeliverable as error:
+                await self._deliver(group, (await self._mend(topic, error)).thread_id)
+        except Undeliverable as error:
+            _throttled.warning(
+                f"The staff group cannot be used ({error}), so admins are told in private: "
+                "turn on its topics, and make the bot an administrator who can manage them."
+            )
+            return False
+        return True
+
+    async def _to_admins(self) -> bool:
+        reached = False
+        for admin in sorted(self.desk.settings.admins):
+            with suppress(Undeliverable):
+                await self._deliver(admin, None)
+                reached = True
+        return reached
+
+    async def _topic(self, group: int) -> Topic:
+        name, topics = await self.store.read(lambda tx: (title_of(tx, self._chat), tx.topics.of(self._chat)))
+        topic = next((topic for topic in topics if topic.group_id == group), None)
+        if topic is not None and await self.store.read(partial(self._needs_reopening, group)):
+            # Telegram refuses this if the topic is open, or is gone.
+            with suppress(Undeliverable), explained():
+                await self.calls.bot.reopen_forum_topic(group, topic.thread_id)
+            await self._write(lambda tx: tx.state.unset(self._chat, TOPIC_CLOSED))
+        if topic and topic.name == name:
+            return topic
+        if topic:
+            with suppress(Undeliverable), explained():
+                await self.calls.bot.edit_forum_topic(group, topic.thread_id, name)
+            thread_id = topic.thread_id
+        else:
+            with explained():
+                thread_id = (await self.calls.bot.create_forum_topic(group, name)).message_thread_id
+        named = Topic(group, thread_id, name)
+        try:
+            await self._write(lambda tx: tx.topics.save(self._chat, named))
+        except ClaimLost:
+            if not topic:
+                # The chat may have been erased meanwhile, and nobody else knows of this topic.
+                deletion = {"op": "delete_topic", "thread_id": thread_id}
+                await self.store.write(lambda tx: tx.outbox.add(str(group), deletion))
+            raise
+        return named
+
+    def _needs_reopening(self, group: int, tx: Transaction) -> bool:
+        """The bot can post in a closed topic, but staff would overlook it there and could not answer."""
+        case = tx.cases.current(self._chat)
+        if case is None:
+            return False
+        # A new case always tries: the notice of the closing may have expired while no worker ran.
+        is_new = tx.topics.post(self._chat, group, f"card:{case.id}") is None
+        return is_new or (self.entry.payload["op"] != "card" and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
+
+    async def _mend(self, topic: Topic, error: Undeliverable) -> Topic:
+        """No update says that a topic was deleted; a failed send is how we learn of it."""
+        if says(error, "topic_closed"):
+            with explained():
+                await self.calls.bot.reopen_forum_topic(topic.group_id, topic.thread_id)
+            return topic
+        if not says(error, "thread not found", "topic_id_invalid", "topic_deleted"):
+            raise error
+        await self._write(lambda tx: tx.topics.forget(self._chat, topic.group_id))
+        return await self._topic(topic.group_id)
+
+    async def _deliver(self, destination: int, thread_id: int | None) -> None:
+        payload = self.entry.payload
+        # A topic starts with its card, even one that had to be made again.
+        if self._chat and (case := await self.store.read(lambda tx: tx.cases.latest(self._chat))):
+            await self._show_card(case, destination, thread_id, refresh=payload["op"] == "card")
+        if payload["op"] == "card":
+            return
+        if thread_id:
+            await self._post(destination, payload, thread_id)
+            return
+        # In private, a post is noted so that a reply finds its chat, and a retry skips those who have it.
+        tag = f"entry:{self.entry.id}"
+        if await self._posted(destination, tag) is None:
+            if self._chat and "text" in payload:
+                title = await self.store.read(lambda tx: title_of(tx, self._chat))
+                payload = payload | {"text": f"{title}\n{payload['text']}"}
+            post = Post(await self._post(destination, payload, None))
+            await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
+
+    async def _post(self, destination: int, payload: Payload, thread_id: int | None) -> int:
+        message_id = await self.calls.post(destination, payload, thread_id)
+        if payload.get("private"):
+            await self._write(lambda tx: tx.topics.mark_private(self._chat, destination, message_id))
+        return message_id
+
+    async def _show_card(self, case: Case, destination: int, thread_id: int | None, *, refresh: bool) -> None:
+        tag = f"card:{case.id}"
+        shown = await self._posted(destination, tag)
+        if shown and not refresh:
+            return
+        text = await self.store.read(partial(case_card, chat=self._chat, settings=self.desk.settings))
+        text += "\n\n" + self.desk.translate_for_staff(
+            "card_how_in_topic" if thread_id else "card_how_in_private"
+        )
+        if shown and shown.digest == digest(text):
+            return
+        if shown and await self._edited(destination, shown, text):
+            message_id = shown.message_id
+        else:
+            message_id = await self.calls.post(
+                destination, {"op": "text", "text": text, "plain": True}, thread_id
+            )
+        await self._write(
+            lambda tx: tx.topics.save_post(self._chat, destination, tag, Post(message_id, digest(text)))
+        )
+
+    async def _edited(self, destination: int, post: Post, text: str) -> bool:
+        try:
+            await self.calls.edit(destination, post.message_id, text)
+        except Undeliverable as error:
+            return says(error, "not modified")
+        return True
+
+    async def _posted(self, destination: int, tag: str) -> Post | None:
+        return await self.store.read(lambda tx: tx.topics.post(self._chat, destination, tag))
+
+    async def _write(self, work: Callable[[Transaction], object]) -> None:
+        def unless_erased(tx: Transaction) -> None:
+            tx.claims.require(self.claim)
+            work(tx)
+
+        await self.store.write(unless_erased)

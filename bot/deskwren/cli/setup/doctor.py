@@ -1,0 +1,64 @@
+"""Running every check at once, so that none can hold up or hide another."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from deskwren.cli.setup.checks.database import check_database
+from deskwren.cli.setup.checks.models import check_models, check_tokenizer
+from deskwren.cli.setup.checks.settings import check_settings
+from deskwren.cli.setup.checks.telegram import check_telegram
+from deskwren.cli.setup.findings import Finding, Verdict
+from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.errors import SettingsError
+from deskwren.telemetry.logs import describe
+
+Check = Callable[[LoadedSettings], Iterator[Finding]]
+
+DEADLINE_SECONDS = 60
+CHECKS: dict[str, Check] = {
+    "settings": check_settings,
+    "database": check_database,
+    "Telegram": check_telegram,
+    "model": check_models,
+    "tokenizer": check_tokenizer,
+}
+
+
+class _Running(threading.Thread):
+    """A daemon, so that a driver that hangs can be left behind."""
+
+    def __init__(self, subject: str, loaded: LoadedSettings) -> None:
+        super().__init__(name=subject, daemon=True)
+        self._loaded = loaded
+        self._findings: list[Finding] = []
+        self.start()
+
+    def run(self) -> None:
+        try:
+            for finding in CHECKS[self.name](self._loaded):
+                self._findings.append(finding)
+        except Exception as error:
+            text = f"The check broke ({describe(error)}): please report this line."
+            self._findings.append(Finding(Verdict.FAILED, self.name, text))
+
+    def findings_by(self, deadline: float) -> list[Finding]:
+        self.join(max(0, deadline - time.monotonic()))
+        if not self.is_alive():
+            return self._findings
+        text = f"No answer came in {DEADLINE_SECONDS} s: check its address, its server and the network."
+        return [*self._findings, Finding(Verdict.FAILED, self.name, text)]
+
+
+def run_checks() -> Iterator[Finding]:
+    try:
+        loaded = LoadedSettings.take()
+    except SettingsError as error:
+        # With the file unread, the other checks would try servers that the owner never named.
+        yield Finding(Verdict.FAILED, "settings", str(error))
+        yield from (Finding(Verdict.SKIPPED, subject, "Mend .env first.") for subject in list(CHECKS)[1:])
+        return
+    loaded.quieten_logs()
+    deadline = time.monotonic() + DEADLINE_SECONDS
+    for check in [_Running(subject, loaded) for subject in CHECKS]:
+        yield from check.findings_by(deadline)

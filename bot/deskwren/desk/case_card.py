@@ -1,0 +1,86 @@
+"""The case card: all that a colleague needs in order to step in, in one message."""
+
+from dataclasses import replace
+
+from deskwren.config.settings import Settings
+from deskwren.desk.times import when
+from deskwren.knowledge.orders import verified_orders
+from deskwren.memory.facts.display import fact_lines
+from deskwren.memory.service import current_facts
+from deskwren.text.sanitize import one_line, quoted, without_bidi
+from deskwren.text.splitting import head, utf16_length
+from deskwren_prompts import translate
+from deskwren_storage.records import Kind, Mark, Message
+from deskwren_storage.repositories.desk.cases import Case
+from deskwren_storage.repositories.state import SHOP
+from deskwren_storage.store import Transaction
+
+_LAST_MESSAGES = 8
+
+
+def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
+    """Each section has a share of Telegram's 4,096 characters, so that none can crowd out another."""
+    language, zone = settings.staff_language, settings.timezone
+    owed = [f"{when(promise.due_at, zone, language)}: {promise.text}" for promise in tx.promises.owed(chat)]
+    lately = tx.messages.last(chat, _LAST_MESSAGES)
+    sections = (
+        ("card_facts", fact_lines(current_facts(tx, chat, most=8), language), 500),
+        ("card_summary", [tx.summaries.get(chat).text], 500),
+        ("card_orders", [order.describe(zone) for order in verified_orders(tx, chat)], 500),
+        ("card_owed", owed, 400),
+        (
+            "card_edits",
+            [translate(language, "edit_line", text=_cut(text, 100)) for text in tx.revisions.latest(chat, 3)],
+            300,
+        ),
+        ("card_messages", [spoken_line(_brief(message), language) for message in lately], 1400),
+    )
+    blocks = [
+        translate(language, title) + "\n" + _cut("\n".join(map(one_line, lines)), room)
+        for title, lines, room in sections
+        if any(lines)
+    ]
+    case = tx.cases.latest(chat)
+    heading = [title_of(tx, chat), *([_standing(tx, case, language)] if case else [])]
+    return without_bidi("\n\n".join(["\n".join(heading), *blocks]))
+
+
+def title_of(tx: Transaction, chat: str) -> str:
+    """What staff call a chat. The id is always there, as a customer can take any name."""
+    stated = (fact.value for fact in current_facts(tx, chat, most=1) if fact.kind is Kind.NAME)
+    name = "".join(filter(str.isprintable, one_line(next(stated, tx.contacts.get(chat).name))))
+    return f"{_cut(name, 60)} · {_cut(chat, 60)}" if name else _cut(chat, 120)
+
+
+def spoken_line(message: Message, language: str) -> str:
+    speaker = "bot" if Mark.AUTOMATIC in message.marks else message.role.value
+    text = (
+        translate(language, "forwarded", text=message.text)
+        if Mark.FORWARDED in message.marks
+        else message.text
+    )
+    return translate(
+        language, "labelled", label=translate(language, f"speaker_{speaker}"), value=quoted(text)
+    )
+
+
+def _standing(tx: Transaction, case: Case, language: str) -> str:
+    if case.closed_at:
+        state = "resolved" if case.resolved else "idle"
+    else:
+        state = "waiting" if case.waiting else "taken"
+        state = state if case.silent or tx.state.get(SHOP, "paused") else "flagged"
+    line = translate(
+        language, "card_case", number=case.id, reason=translate(language, f"reason_{case.reason}")
+    )
+    return f"{line}\n{translate(language, f'case_{state}')}" + (
+        f" {'★' * case.rating}" if case.rating else ""
+    )
+
+
+def _brief(message: Message) -> Message:
+    return replace(message, text=_cut(one_line(message.text), 165))
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if utf16_length(text) <= limit else head(text[:limit], limit - 1, utf16_length).rstrip() + "…"

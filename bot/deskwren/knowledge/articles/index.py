@@ -1,0 +1,121 @@
+"""An article's passages, with the weight of each term: BM25's, with titles counted several times."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from math import ceil
+
+from deskwren.knowledge.articles.records import Article
+from deskwren.language.terms import Word, fold, terms
+from deskwren.llm.tokens import estimate
+from deskwren.text.splitting import head
+from deskwren_storage.repositories.knowledge.articles import IndexedArticle, IndexedPassage, Weights
+
+PASSAGE_TOKENS = 250
+_LONGEST_LEAD_TOKENS = 50
+# Paragraphs, then list items with what is indented under them, then lines.
+_SEAMS = (re.compile(r"(?<=\n\n)"), re.compile(r"(?<=\n)(?=[-*+•|\d])"), re.compile(r"(?<=\n)"))
+
+
+def passages_of(text: str) -> list[str]:
+    # Passages of equal size, so that the last is no stub.
+    total = estimate(text)
+    even = total / ceil(total / PASSAGE_TOKENS)
+    passages, size = [""], 0
+    for lead, part in _parts(text):
+        leads_on = passages[-1].rstrip().endswith((":", "："))
+        if size + estimate(part) > PASSAGE_TOKENS or (size >= even and not leads_on):
+            passages.append(lead)
+            size = estimate(lead)
+        passages[-1] += part
+        size += estimate(part)
+    return [passage.strip() for passage in passages if passage.strip()]
+
+
+def _parts(text: str) -> Iterator[tuple[str, str]]:
+    """Pieces that fit, each with the line to repeat above it: a table's header, or what leads into a list."""
+    for paragraph in _SEAMS[0].split(text):
+        first, _, rest = paragraph.partition("\n")
+        leads = (" | " in first or first.endswith((":", "："))) and estimate(first) <= _LONGEST_LEAD_TOKENS
+        lead = f"{first}\n" if leads and rest and estimate(paragraph) > PASSAGE_TOKENS else ""
+        for number, part in enumerate(_split(paragraph, PASSAGE_TOKENS - estimate(lead), 1)):
+            yield lead if number else "", part
+
+
+def _split(text: str, limit: int, seam: int) -> Iterator[str]:
+    if estimate(text) <= limit:
+        yield text
+    elif seam < len(_SEAMS):
+        for part in _SEAMS[seam].split(text):
+            yield from _split(part, limit, seam + 1)
+    else:
+        start = 0
+        while start < len(text):
+            part = head(text[start : start + 5 * limit], limit, estimate)
+            start += len(part)
+            yield part
+
+
+_TITLE_TOKENS = 40
+_KEYWORD_TOKENS = 100
+_TITLE_COUNTS = 5
+_PAIR = Weights(passage=150, article=0, titled=False)
+_OWN_HEADING = Weights(passage=2, article=0, titled=True)
+_ARTICLE_TITLE = Weights(passage=1, article=0, titled=True)
+_LONGEST_HEADING = 200
+_NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\s")
+_SATURATION = 3.0
+_LENGTH_MATTERS = 0.6
+# Fixed lengths, in terms, stand in for the averages, so that no article's weights depend on the others.
+_USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
+
+
+def indexed(article: Article) -> IndexedArticle:
+    title = _shortened(article.title)
+    about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, estimate)}"))
+    found: list[tuple[str, str, Counter[str], set[str], dict[str, Weights]]] = []
+    whole: Counter[str] = Counter()
+    for section in article.sections:
+        headings = [_shortened(heading) for heading in section.headings[-2:]]
+        headed = set(terms("\n".join(headings)))
+        whole.update(headed)
+        exact = {heading_term(article.title): _ARTICLE_TITLE}
+        exact[heading_term((article.title, *section.headings)[-1])] = _OWN_HEADING
+        for text in passages_of(section.text):
+            counts = Counter(terms(text))
+            if not found:
+                # An article's first line usually says what it is for.
+                counts.update(set(terms(head(text.partition("\n")[0], _TITLE_TOKENS, estimate))))
+            whole.update(counts)
+            found.append((" › ".join([title, *headings]), text, counts, about | headed, exact))
+    of_article = _weights(whole, about, _USUAL_ARTICLE)
+    passages = []
+    for name, text, counts, titled, exact in found:
+        of_passage = _weights(counts, titled, _USUAL_PASSAGE)
+        weights = {term: Weights(one, of_article[term], term in titled) for term, one in of_passage.items()}
+        weights |= dict.fromkeys(word_pairs(name) + word_pairs(text), _PAIR) | exact
+        passages.append(IndexedPassage(name, text, weights))
+    return IndexedArticle(title, passages)
+
+
+def _weights(counts: Counter[str], titled: set[str], usual_length: int) -> dict[str, int]:
+    """In thousandths."""
+    length = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * counts.total() / usual_length
+    seen = {term: counts[term] / length + _TITLE_COUNTS * (term in titled) for term in {*counts, *titled}}
+    return {term: round(1000 * times / (times + _SATURATION)) for term, times in seen.items()}
+
+
+def word_pairs(text: str) -> list[str]:
+    """A term for each two neighbouring words, in either order: "status of my refund" is "refund status"."""
+    spaced = (term for term in terms(text) if not Word(term, ()).unspaced)
+    return [" ".join(sorted(pair)) for pair in pairwise(spaced)]
+
+
+def heading_term(text: str) -> str:
+    """One term for a whole heading or question, whatever its case, spacing, punctuation and numbering."""
+    return "=" + "".join(filter(str.isalnum, _NUMBERING.sub("", fold(text[:_LONGEST_HEADING]))))
+
+
+def _shortened(title: str) -> str:
+    return head(title[:1000], _TITLE_TOKENS, estimate).strip()

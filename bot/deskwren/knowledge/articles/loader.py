@@ -1,0 +1,142 @@
+"""Adding and removing articles. Everything is read first, so a load is stored whole or not at all."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from deskwren.knowledge.articles.discover import File, clean, files_at, source_name
+from deskwren.knowledge.articles.index import indexed
+from deskwren.knowledge.articles.readers.markdown import read_markdown
+from deskwren.knowledge.articles.readers.pages import read_page
+from deskwren.knowledge.articles.readers.questions import read_questions
+from deskwren.knowledge.articles.records import Article, ArticleError, NoArticle
+from deskwren.knowledge.articles.writer import erase_unused, replace_sources
+from deskwren.parsing.files import at_home, checked_encoding
+from deskwren_storage.store import Store, Transaction
+
+MAX_LOAD_BYTES = 20_000_000
+MAX_ARTICLE_BYTES = 500_000
+_MOST_SKIPS_SHOWN = 10
+_MOST_SOURCES_SHOWN = 5
+_TEXTS = ("", ".md", ".markdown", ".mdx", ".txt", ".text")
+_PAGES = (".html", ".htm", ".xhtml")
+_TABLES = (".csv", ".tsv")
+_PAGE_START = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class ArticlesReport:
+    articles: int = 0
+    files: int = 0
+    replaced: int = 0
+    skipped: list[str] = field(default_factory=list)
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By source."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """For each table, which header was taken for what."""
+
+    def lines(self) -> list[str]:
+        replacing = f", in place of {_counted(self.replaced, 'earlier article')}" if self.replaced else ""
+        lines = [
+            f"Added {_counted(self.articles, 'article')} from {_counted(self.files, 'file')}{replacing}."
+        ]
+        lines += [f"Skipped: {reason}" for reason in self.skipped[:_MOST_SKIPS_SHOWN]]
+        if more := self.skipped[_MOST_SKIPS_SHOWN:]:
+            lines.append(f"Skipped {len(more):,} more.")
+        lines += self._encoding_lines()
+        return lines + [f"Columns of {source}: {columns}." for source, columns in self.columns.items()]
+
+    def _encoding_lines(self) -> Iterator[str]:
+        by_encoding: dict[str, list[str]] = {}
+        for source, encoding in self.encodings.items():
+            by_encoding.setdefault(encoding, []).append(source)
+        for encoding, sources in by_encoding.items():
+            more = len(sources) - _MOST_SOURCES_SHOWN
+            rest = f" and {more:,} more" if more > 0 else ""
+            yield f"Read as {encoding}: {', '.join(sources[:_MOST_SOURCES_SHOWN])}{rest}."
+
+
+def add_articles(store: Store, paths: Iterable[Path | str], *, encoding: str | None = None) -> ArticlesReport:
+    """Load files, folders and zips. A source that is there already is replaced."""
+    report, encoding = ArticlesReport(), encoding and checked_encoding(encoding)
+    found: dict[str, list[Article]] = {}
+    size = 0
+    for path in (at_home(Path(one)) for one in paths):
+        usable = False
+        for file in files_at(path):
+            try:
+                articles = _read(file, encoding, report)
+            except NoArticle as reason:
+                if file.named:
+                    raise
+                report.skipped.append(str(reason))
+                continue
+            if found.setdefault(file.source, articles) != articles:
+                raise ArticleError(f"Two different files are called {file.source}: rename one of them.")
+            usable = True
+            size += sum(map(_bytes, articles))
+            if size > MAX_LOAD_BYTES:
+                raise ArticleError(f"That is over {MAX_LOAD_BYTES:,} bytes of text: add it in smaller parts.")
+        if not usable:
+            cause = report.skipped[-1] if report.skipped else "add Markdown, text, HTML or CSV files to it."
+            raise ArticleError(f"{path.name or path} holds no article: {cause}")
+    report.replaced = replace_sources(store, found)
+    report.files, report.articles = len(found), sum(map(len, found.values()))
+    return report
+
+
+def add_text(tx: Transaction, source: str, markdown: str) -> None:
+    article = indexed(read_markdown(clean(markdown), source))
+    tx.articles.retire(source)
+    tx.articles.publish([tx.articles.stage(source, article)])
+    for unused in tx.articles.unused():
+        tx.articles.erase(unused)
+
+
+def remove_articles(store: Store, sources: Sequence[str]) -> str:
+    """Remove all of the sources, or none if one is unknown. Return a sentence that says so."""
+    removed = 0
+    with store.writing() as tx:
+        for source in dict.fromkeys(map(source_name, sources)):
+            if not (count := tx.articles.retire(source)):
+                raise ArticleError(
+                    f"No article is from {source}: `deskwren articles list` shows the sources."
+                )
+            removed += count
+    erase_unused(store)
+    return f"Removed {_counted(removed, 'article')}."
+
+
+def _read(file: File, encoding: str | None, report: ArticlesReport) -> list[Article]:
+    source, kind = file.source, PurePosixPath(file.source).suffix.lower()
+    if kind not in (*_TEXTS, *_PAGES, *_TABLES) or not (kind or file.named):
+        raise NoArticle(f"{source} is not Markdown, text, HTML or CSV: save it as one of those.")
+    text, encoding = file.read(encoding)
+    if not text.strip():
+        raise NoArticle(f"{source} is empty: write the article in it.")
+    if kind in _TABLES:
+        table = read_questions(text, source)
+        report.skipped += (
+            f"{source}, row {row} lacks a question or an answer." for row in table.incomplete_rows
+        )
+        report.columns[source] = table.columns
+        distinct = {(row.title, *row.sections): row for row in table.articles}
+        if not (articles := list(distinct.values())):
+            raise NoArticle(f"{source} has no row with both a question and an answer: fill in both columns.")
+    else:
+        articles = [(read_page if kind in _PAGES or _PAGE_START.match(text) else read_markdown)(text, source)]
+    if not any(article.sections for article in articles):
+        raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
+    if max(map(_bytes, articles)) > MAX_ARTICLE_BYTES:
+        raise ArticleError(f"{source} has an article of over {MAX_ARTICLE_BYTES:,} bytes of text: split it.")
+    report.encodings[source] = encoding
+    return articles
+
+
+def _bytes(article: Article) -> int:
+    return len(article.title.encode()) + sum(len(section.text.encode()) for section in article.sections)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

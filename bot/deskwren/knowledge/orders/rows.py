@@ -1,0 +1,243 @@
+"""Reading the rows of a shop's order export, and joining those of one order."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from deskwren.knowledge.orders.columns import contact_columns
+from deskwren.knowledge.orders.order import bounded
+from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
+from deskwren.parsing.tables import Row, Table, TableError
+from deskwren.text.sanitize import storable
+from deskwren_storage.records import Kind
+from deskwren_storage.repositories.knowledge.orders import Details
+
+_LONGEST_NUMBER = 64
+_SPREADSHEET_DIGITS = 15
+_ZEROS_BY_CHANCE = 3
+_ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+e\+?|e\+)\d+", re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""", re.DOTALL)
+_WHOLE = re.compile(r"(\d+)[.,]0")
+_NO_FRACTION = re.compile(r"[.,]0+$")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. \xa0\u202f])\d{3}(?:\1\d{3})*")
+_ERROR = re.compile(r"#(?:ref!|value!|div/0!|name\?|num!|null!|#+)|-?inf(?:inity)?", re.IGNORECASE)
+_SCIENTIFIC_AMOUNT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?", re.IGNORECASE)
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_NOTHING = frozenset(["", "-", "--", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat", "\\n", "无"])
+_EXPORT_AGAIN = "export the orders again, and load that file without saving it in a spreadsheet."
+
+
+class OrderRow(NamedTuple):
+    key: str
+    row: int
+    block: int
+    """The same for an order's rows that stand together."""
+    digest: int
+    """The same for rows that are equal in every cell."""
+    number: str
+    status: str
+    item: str
+    total: str
+    tracking: str
+    emails: str
+    """The hashes of its pairs, separated by spaces. So is `phones`."""
+    phones: str
+
+
+class _LostDigits:
+    """A spreadsheet keeps 15 digits and writes zeros for the rest. A few zeros may be chance."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._rows: dict[str, int] = {}
+        self._intact = False
+
+    def note(self, number: str, row: int) -> None:
+        if len(number) > _SPREADSHEET_DIGITS and number.isdigit():
+            if number[_SPREADSHEET_DIGITS:].strip("0"):
+                self._intact = True
+            elif len(self._rows) <= _ZEROS_BY_CHANCE:
+                self._rows.setdefault(number, row)
+
+    def check(self) -> None:
+        zeros = sum(len(number) - _SPREADSHEET_DIGITS for number in self._rows)
+        if zeros > _ZEROS_BY_CHANCE and not self._intact:
+            cause = f"a spreadsheet has turned the last digits of the {self._what} numbers into zeros"
+            raise TableError(f"{cause}: {_EXPORT_AGAIN}", min(self._rows.values()))
+
+
+def order_rows(table: Table, skipped: list[int]) -> Iterator[OrderRow]:
+    """The numbers of the rows that hold no order are added to `skipped`."""
+    contact_names = contact_columns(table)
+    numbers, trackings = _LostDigits("order"), _LostDigits("tracking")
+    key, number, block, part = "", "", 0, 0
+    for row in table.rows:
+        written = _identifier(row, "number")
+        if _ERROR.fullmatch(written):
+            raise TableError(f"its order number is the spreadsheet's {written}: {_EXPORT_AGAIN}", row.number)
+        contacts = {one for name in contact_names for one in contacts_in(_identifier(row, name))}
+        status, item, own = _status(row), _item(row), order_key(written)
+        if own and (contacts or status or item or own == key or _is_number(own)):
+            if len(written) > _LONGEST_NUMBER:
+                raise TableError("its order number is too long: check --columns number=HEADER.", row.number)
+            block += own != key or row.part != part
+            key, number, part = own, written, row.part
+        elif contacts or status:
+            raise TableError("it has no order number: fill that in, or delete the row.", row.number)
+        elif not (key and item):
+            skipped.append(row.number)
+            continue
+        tracking = _tracking(row)
+        numbers.note(number, row.number)
+        trackings.note(tracking.partition(" ")[0], row.number)
+        yield OrderRow(
+            *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(row), tracking),
+            emails=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.EMAIL),
+            phones=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.PHONE),
+        )
+    numbers.check()
+    trackings.check()
+
+
+def _is_number(key: str) -> bool:
+    """Tells a bare order number from a footer such as "Exported on 3 May"."""
+    return key.isascii() and sum(map(str.isdigit, key)) > sum(map(str.isalpha, key))
+
+
+def _cell(row: Row, column: str) -> str:
+    text = row[column]
+    if text and not text.isascii():
+        text = _INVISIBLE.sub("", storable(text)).strip()
+    return "" if text.lower() in _NOTHING else text
+
+
+def _identifier(row: Row, column: str) -> str:
+    """A cell without what spreadsheets add to keep it as text, or on taking it for a number."""
+    text = _cell(row, column)
+    if not text:
+        return ""
+    if wrapped := _KEPT_AS_TEXT.fullmatch(text) or _WHOLE.fullmatch(text):
+        text = wrapped[wrapped.lastindex or 1].strip()
+    if _ROUNDED.fullmatch(text):
+        raise TableError(f"a spreadsheet has rounded a long number to {text}: {_EXPORT_AGAIN}", row.number)
+    return text.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(text)) else text
+
+
+def _status(row: Row) -> str:
+    cancelled = _cell(row, "cancelled").lower() not in ("", "0", "false", "no")
+    state, payment = "cancelled" if cancelled else _cell(row, "status"), _cell(row, "payment")
+    if not payment:
+        return state
+    # Beside a payment's status, Shopify's bare "partial" would be taken for a part payment.
+    state = "partly fulfilled" if state.lower() == "partial" else state
+    return ", ".join(filter(None, (state, f"payment {payment.replace('_', ' ')}")))
+
+
+def _total(row: Row) -> str:
+    total = _cell(row, "total")
+    if _ERROR.fullmatch(total):
+        return ""
+    if _SCIENTIFIC_AMOUNT.fullmatch(total):
+        total = f"{Decimal(total):f}"
+    return f"{total} {currency}" if total and (currency := _cell(row, "currency")) not in total else total
+
+
+def _tracking(row: Row) -> str:
+    tracking = _identifier(row, "tracking")
+    if not tracking or _ERROR.fullmatch(tracking):
+        return ""
+    return f"{tracking} ({carrier})" if (carrier := _cell(row, "carrier")) else tracking
+
+
+def _item(row: Row) -> str:
+    item, quantity = _cell(row, "items"), _NO_FRACTION.sub("", _cell(row, "quantity"))
+    return f"{quantity} × {item}" if item and quantity not in ("", "1") else item
+
+
+_MOST_VALUES = 300
+"""More items, statuses or tracking numbers than this would not fit in what is kept of an order."""
+
+
+@dataclass(frozen=True, slots=True)
+class MergedOrder:
+    key: str
+    row: int
+    """Its first."""
+    details: Details
+    pairs: frozenset[str]
+    repeated_rows: Sequence[int]
+    """Those whose item was left out, because they are copies of other rows."""
+
+
+def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
+    """The rows have one key, and come in the file's order."""
+    rest = iter(rows)
+    first = next(rest)
+    total = ""
+    emails: set[str] = set()
+    phones: set[str] = set()
+    statuses: dict[str, str] = {}
+    tracking: dict[str, None] = {}
+    items: list[OrderRow] = []
+    for row in chain([first], rest):
+        if total and row.total and _amount(total) != _amount(row.total):
+            raise _conflict("total", first, row)
+        known, given = (emails, row.emails) if emails and row.emails else (phones, row.phones)
+        if known and given and known.isdisjoint(given.split()):
+            raise _conflict("customer", first, row)
+        total = total or row.total
+        emails.update(row.emails.split())
+        phones.update(row.phones.split())
+        if row.status and len(statuses) < _MOST_VALUES:
+            statuses.setdefault(_comparable(row.status).rstrip("."), row.status)
+        if row.tracking and len(tracking) < _MOST_VALUES:
+            tracking[row.tracking] = None
+        if row.item and len(items) < _MOST_VALUES:
+            items.append(row)
+    kept = _without_copies(items, row_per_item) if len(items) > 1 else items
+    status, named = " / ".join(statuses.values()), "; ".join(one.item for one in kept)
+    details = bounded(Details(first.number, status, named, total, "; ".join(tracking)))
+    repeated = [one.row for one in items if one not in kept] if len(kept) < len(items) else ()
+    return MergedOrder(first.key, first.row, details, frozenset(emails | phones), repeated)
+
+
+def _comparable(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _amount(total: str) -> str:
+    return _comparable(total.split()[0])
+
+
+def _without_copies(rows: list[OrderRow], row_per_item: bool) -> list[OrderRow]:
+    """Equal rows that stand together are further items. Exports that overlap repeat rows elsewhere."""
+    kept: list[OrderRow] = []
+    counted: Counter[int] = Counter()
+    for _, block in groupby(rows, key=lambda row: row.block):
+        seen: Counter[int] = Counter()
+        for row in _first_cycle(list(block)):
+            seen[row.digest] = seen[row.digest] + 1 if row_per_item else 1
+            if seen[row.digest] > counted[row.digest]:
+                counted[row.digest] += 1
+                kept.append(row)
+    return kept
+
+
+def _first_cycle(rows: list[OrderRow]) -> list[OrderRow]:
+    """Mug, lid, mug, lid is one order pasted twice. Mug, mug is two mugs."""
+    digests = [row.digest for row in rows]
+    if 1 < len(set(digests)) < len(digests):
+        for size in range(2, len(rows) // 2 + 1):
+            if digests == digests[:size] * (len(rows) // size):
+                return rows[:size]
+    return rows
+
+
+def _conflict(what: str, first: OrderRow, row: OrderRow) -> TableError:
+    cause = f"it has the order number of row {first.row} but another {what}: correct or delete one of them."
+    return TableError(cause, row.row)

@@ -1,0 +1,1 @@
+"""Language detection, cue words and search terms, all driven by the locale files."""

@@ -1,0 +1,127 @@
+"""Turning speech into text."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePath
+
+import openai
+
+from deskwren.language.terms import fold
+from deskwren.llm.connection import read_json
+from deskwren.llm.failures import Target, explain
+from deskwren.llm.metering import metered
+from deskwren.llm.model import Completion, ModelError, PromptTooLong
+from deskwren.llm.retries import call_with_retries
+from deskwren.text.sanitize import storable
+from deskwren_storage.repositories.usage import Usage
+
+# A full stop after an initial ends no sentence.
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b\w\.)\s+|(?<=[。！？\n])")
+_SOUND = re.compile(r"\[[^\]\d]{0,40}\]|[(（][^)）\d]{0,40}[)）]|\*[^*\d]{0,40}\*")
+_LONGEST_NAME_WORDS = 6
+
+
+def speech_in(transcript: str) -> str:
+    """The transcript without a subtitle credit at its end. Empty if stock phrases are all that it holds."""
+    if all(map(_is_stock, _SENTENCE_END.split(_SOUND.sub(" ", transcript)))):
+        return ""
+    for sentence in reversed(_SENTENCE_END.split(transcript)):
+        if not _is_known_credit(sentence):
+            break
+        transcript = transcript.removesuffix(sentence).rstrip()
+    return transcript
+
+
+def _is_stock(sentence: str) -> bool:
+    rest = re.sub(f"{_any('phrases')}|{_any('makers')}\\d{{0,4}}", "", _key(sentence))
+    return not rest or _is_known_credit(sentence) or _credits_a_name(sentence)
+
+
+def _is_known_credit(sentence: str) -> bool:
+    credit = rf"{_any('subtitles')}.{{0,60}}{_any('makers')}{_any('endings')}?\d{{0,4}}"
+    return bool(re.fullmatch(credit, _key(sentence)))
+
+
+def _credits_a_name(sentence: str) -> bool:
+    """True of "Subtitles by Jo Hart", and not of "Subtitles by default are off"."""
+    words = sentence.split()
+    for start in range(max(1, len(words) - _LONGEST_NAME_WORDS), len(words)):
+        if re.fullmatch(_any("credits"), _key("".join(words[:start]))):
+            name = words[start:]
+            return name[0][0].isupper() and not any(word[0].islower() for word in name)
+    return False
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+@cache
+def _any(listed: str) -> str:
+    """A pattern for any entry of one list in `silence.toml`, the longest first."""
+    lists = tomllib.loads(files(__package__).joinpath("silence.toml").read_text(encoding="utf-8"))
+    return f"(?:{'|'.join(sorted(map(_key, lists[listed]), key=len, reverse=True))})"
+
+
+LARGEST_AUDIO_BYTES = 25_000_000
+
+# Servers go by a file's name, and refuse Telegram's `.oga` although they take the same bytes as `.ogg`.
+_SIGNATURES = {
+    ".ogg": rb"OggS",
+    ".flac": rb"fLaC",
+    ".wav": rb"RIFF....WAVE",
+    ".mp3": rb"ID3",
+    ".m4a": rb"....ftypM4A",
+    ".mp4": rb"....ftyp",
+    ".webm": rb"\x1a\x45\xdf\xa3",
+}
+_SUFFIXES = {*_SIGNATURES, ".mpeg", ".mpga"}
+_TOO_LONG = "A recording is too long to transcribe: ask for a shorter one."
+
+
+@dataclass(frozen=True, slots=True)
+class Transcriber:
+    client: openai.AsyncOpenAI
+    target: Target
+    seconds: float
+
+    @metered
+    async def transcribe(self, audio: bytes, name: str) -> Completion:
+        """Silence gives empty text. A failure is never an outage: many chat servers cannot hear."""
+        if len(audio) > LARGEST_AUDIO_BYTES:
+            raise ModelError(_TOO_LONG)
+
+        async def request() -> Completion:
+            create = self.client.audio.transcriptions.with_raw_response.create
+            file = (f"speech{_suffix(audio, name)}", audio)
+            return self._read(await read_json(create(model=self.target.name, file=file)))
+
+        return await call_with_retries(request, self._explain, self.seconds)
+
+    def _read(self, response: object) -> Completion:
+        match response:
+            case {"usage": {"input_tokens": int(heard), "output_tokens": int(written)}}:
+                usage = Usage(self.target.name, heard, written)
+            case _:
+                usage = Usage(self.target.name, 0, 0, estimated=True)
+        match response:
+            case {"text": str(text)}:
+                return Completion(speech_in(storable(text).strip()), usage)
+        raise ValueError("There is no transcript in the response.")
+
+    def _explain(self, error: Exception) -> ModelError:
+        failure = explain(error, self.target)
+        if isinstance(failure, PromptTooLong):
+            return ModelError(_TOO_LONG)
+        return ModelError(str(failure), retry_seconds=failure.retry_seconds)
+
+
+def _suffix(audio: bytes, name: str) -> str:
+    for suffix, signature in _SIGNATURES.items():
+        if re.match(signature, audio, re.DOTALL):
+            return suffix
+    given = PurePath(name).suffix.lower()
+    return given if given in _SUFFIXES else ".ogg"

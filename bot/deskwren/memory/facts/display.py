@@ -1,0 +1,18 @@
+"""Facts as people are shown them."""
+
+from collections.abc import Iterable
+
+from deskwren_prompts import translate
+from deskwren_storage.records import Fact, Kind
+
+
+def by_kind(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: list(Kind).index(fact.kind))
+
+
+def fact_line(fact: Fact, language: str) -> str:
+    return translate(language, "labelled", label=translate(language, f"kind_{fact.kind}"), value=fact.value)
+
+
+def fact_lines(facts: Iterable[Fact], language: str) -> list[str]:
+    return [fact_line(fact, language) for fact in by_kind(facts)]

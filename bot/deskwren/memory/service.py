@@ -1,0 +1,79 @@
+"""Every chat's memory: storing messages, and bringing back what a turn needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from deskwren.config.settings import Settings
+from deskwren.language.detect import choose_language
+from deskwren.llm.tokens import TokenCounter
+from deskwren.memory import recall
+from deskwren.memory.facts.ledger import SINGULAR, resolve
+from deskwren.memory.recorder import Recorder
+from deskwren.memory.strategies import strategy_for
+from deskwren_storage.records import END, Fact, Kind, Message, Position, Role
+from deskwren_storage.repositories.memory.summaries import Summary
+from deskwren_storage.store import Transaction
+
+FACTS_SHOWN = 30
+"""How many orders, and how many details, a turn reads."""
+# Enough to find the current name or email behind a few that were disowned.
+_SINGULAR_READ = 8
+_LANGUAGE_MESSAGES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryContext:
+    facts: list[Fact]
+    """Current ones only, latest first."""
+    summary: str
+    recent: list[Message]
+    recalled: list[Message] = field(default_factory=list)
+    """Older messages that the burst is about, best first."""
+
+    @property
+    def customer_words(self) -> list[str]:
+        """Newest first."""
+        return [message.text for message in reversed(self.recent) if message.role is Role.CUSTOMER]
+
+
+class MemoryService:
+    """Its methods join the caller's transaction, and none of them calls a model."""
+
+    def __init__(self, settings: Settings, counter: TokenCounter) -> None:
+        self.recorder = Recorder(settings.order_pattern)
+        self._strategy = strategy_for(settings, counter)
+        self._recalls = settings.recall
+
+    def context(self, tx: Transaction, chat: str, burst: Sequence[Message] = ()) -> MemoryContext:
+        """What is remembered before answering the burst, whose own messages are left out of `recent`."""
+        summary = tx.summaries.get(chat) if self._strategy.summarises else Summary()
+        answering = {message.id for message in burst}
+        unsummarised = tx.messages.newest_first(chat, after=summary.cursor)
+        recent = self._strategy.recent(message for message in unsummarised if message.id not in answering)
+        recalled = []
+        if burst and self._recalls:
+            recalled = recall.recall_for(tx, chat, burst, before=recent[0].place if recent else END)
+        return MemoryContext(current_facts(tx, chat), summary.text, recent, recalled)
+
+    def fold_before(self, tx: Transaction, chat: str) -> Position | None:
+        """Where the messages that are due for the summary end, or None if none are due."""
+        return self._strategy.fold_before(tx.messages.newest_first(chat, after=tx.summaries.get(chat).cursor))
+
+
+def current_facts(tx: Transaction, chat: str, most: int = FACTS_SHOWN) -> list[Fact]:
+    """Latest first, with at most `most` of any kind."""
+    limits = {kind: _SINGULAR_READ if kind in SINGULAR else most for kind in Kind}
+    return [fact for fact in resolve(tx.facts.latest(chat, limits)) if fact.current]
+
+
+def facts_of(tx: Transaction, chat: str) -> list[Fact]:
+    """All of a chat's facts, superseded ones too, in the order that they were last stated."""
+    return resolve(tx.facts.all(chat))[::-1]
+
+
+def language_of(tx: Transaction, chat: str, hint: str | None = None) -> str:
+    """The language for fixed messages: what the customer has lately written in, else the hint's."""
+    lately = reversed(tx.messages.last(chat, _LANGUAGE_MESSAGES))
+    return choose_language(
+        (one.text for one in lately if one.by_customer), hint or tx.contacts.get(chat).language
+    )

@@ -1,0 +1,1 @@
+"""Cleaning, normalizing and splitting text, in any language."""

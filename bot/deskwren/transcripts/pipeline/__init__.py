@@ -1,0 +1,1 @@
+"""The steps between reading a file and storing its chats."""

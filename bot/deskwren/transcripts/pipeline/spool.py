@@ -1,0 +1,166 @@
+"""A file read to its end into a temporary database, so that a broken one stores nothing."""
+
+import re
+import sqlite3
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from deskwren.errors import DeskwrenError
+from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.payment_cards import mask_cards, may_hold_card
+from deskwren.memory.payment_cards.candidates import find_candidates
+from deskwren.text.sanitize import storable
+from deskwren.transcripts.readers.common.entries import Carried, Conversation, Entry, LeftOut, Said
+from deskwren_storage.records import Mark, Message, Role
+from deskwren_storage.timestamps import UNDATED, stamp
+
+
+@dataclass(slots=True)
+class CardMask:
+    """Give it a conversation's texts in order: a number that it has once left alone, it always will."""
+
+    order_pattern: re.Pattern[str] | None
+    is_loaded_order: Callable[[str], bool]
+    _spared: set[str] = field(default_factory=set)
+
+    def text(self, text: str, earlier: Sequence[Message] = ()) -> str:
+        text = mask_cards(text, earlier=earlier, order_pattern=self.order_pattern, is_order=self._is_order)
+        self._spared.update(number.digits for number in find_candidates(text) if not number.doubtful)
+        return text
+
+    def carried(self, carried: Carried) -> Carried:
+        return replace(
+            carried,
+            summary=self.text(carried.summary),
+            model_facts=[
+                replace(fact, value=self.text(fact.value), remark=self.text(fact.remark))
+                for fact in carried.model_facts
+            ],
+            removed=[removal for removal in carried.removed if self.text(removal.key) == removal.key],
+        )
+
+    def _is_order(self, number: str) -> bool:
+        return number in self._spared or self.is_loaded_order(number)
+
+
+class Speaker(NamedTuple):
+    name: str
+    id: str
+    role: Role | None
+
+
+class SpooledMessage(NamedTuple):
+    """A spooled message."""
+
+    conversation: int
+    speaker: Speaker
+    text: str
+    at: int
+    id: str | None
+    marks: frozenset[Mark]
+
+
+def _side(speaker: Speaker, answering: Speaker) -> Role:
+    """Until sides are settled, whoever gives a number counts as the customer, and others as asking for it."""
+    return speaker.role or (Role.CUSTOMER if speaker == answering else Role.AGENT)
+
+
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """It spills to a file with no name, so that even a killed import leaves nothing behind."""
+    with closing(sqlite3.connect("")) as db:
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            yield db
+        except sqlite3.OperationalError as error:
+            raise DeskwrenError(
+                f"The temporary folder cannot hold this import ({error}): free some space, or set TMPDIR."
+            ) from error
+
+
+class Spool:
+    """Conversations are known by number, in the order of their first entries."""
+
+    def __init__(
+        self, db: sqlite3.Connection, entries: Iterable[Entry], new_mask: Callable[[], CardMask]
+    ) -> None:
+        self._db = db
+        self._numbers: dict[str, int] = {}
+        self._speakers: dict[Speaker, int] = {}
+        self.conversations: dict[int, Conversation] = {}
+        self.sizes: Counter[int] = Counter()
+        """How many messages each conversation has, for those that have any."""
+        self.left_out: Counter[str] = Counter()
+        self.carried: defaultdict[int, list[Carried]] = defaultdict(list)
+        self._withheld: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        """By conversation and row, the texts that may hold a card. They are written only once masked."""
+        db.execute("CREATE TABLE lines (conversation, speaker, text, at, id, marks)")
+        db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
+        db.execute("CREATE INDEX in_order ON lines (conversation, at, speaker)")
+        self._by_number = list(self._speakers)
+        for number in self._withheld.keys() | self.carried.keys():
+            self._mask(number, new_mask())
+
+    def _rows(self, entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
+        latest: dict[int, int] = {}
+        row = 0
+        for entry in entries:
+            number = self._numbers.setdefault(entry.conversation.key, len(self._numbers))
+            self.conversations[number] = entry.conversation
+            if isinstance(entry, LeftOut):
+                self.left_out[entry.reason] += 1
+            elif isinstance(entry, Carried):
+                if entry.summary or entry.model_facts or entry.removed:
+                    self.carried[number].append(replace(entry, summary=storable(entry.summary)))
+            elif isinstance(entry, Said):
+                text = storable(entry.text)
+                if entry.conversation.not_a_customers or not text.strip():
+                    self.left_out[entry.conversation.not_a_customers or "no text"] += 1
+                    continue
+                # A message that lacks a time stays after the one before it.
+                at = latest[number] = stamp(entry.at) if entry.at else latest.get(number, UNDATED)
+                speaker = Speaker(storable(entry.speaker), storable(entry.speaker_id or ""), entry.role)
+                self.sizes[number] += 1
+                known_as = self._speakers.setdefault(speaker, len(self._speakers))
+                row += 1
+                if may_hold_card(text):
+                    self._withheld[number][row], text = text, ""
+                yield number, known_as, text, at, entry.id and storable(entry.id), " ".join(entry.marks)
+
+    def _mask(self, conversation: int, mask: CardMask) -> None:
+        """Only now is it known what came before each text: a file need not be in order."""
+        if texts := self._withheld.pop(conversation, None):
+            lately: deque[tuple[Speaker, str]] = deque(maxlen=LOOKBACK)
+            for row, known_as, text in self._db.execute(
+                "SELECT rowid, speaker, text FROM lines WHERE conversation = ? ORDER BY at, rowid",
+                (conversation,),
+            ):
+                speaker = self._by_number[known_as]
+                if row in texts:
+                    earlier = [Message(_side(who, speaker), said) for who, said in lately]
+                    text = texts[row] = mask.text(texts[row], earlier)
+                lately.append((speaker, text))
+            masked = ((text, row) for row, text in texts.items())
+            self._db.executemany("UPDATE lines SET text = ? WHERE rowid = ?", masked)
+        if conversation in self.carried:
+            self.carried[conversation] = [mask.carried(one) for one in self.carried[conversation]]
+
+    def speakers(self, conversation: int) -> list[Speaker]:
+        """Whoever wrote most comes first."""
+        rows = self._db.execute(
+            "SELECT speaker FROM lines WHERE conversation = ? GROUP BY 1 ORDER BY count(*) DESC, 1",
+            (conversation,),
+        )
+        return [self._by_number[speaker] for (speaker,) in rows]
+
+    def lines(self, conversations: Sequence[int]) -> Iterator[SpooledMessage]:
+        """By time, and within one time as the file has them."""
+        numbers = ", ".join(map(str, conversations))
+        rows = self._db.execute(f"SELECT * FROM lines WHERE conversation IN ({numbers}) ORDER BY at, rowid")
+        for number, speaker, text, at, line_id, marks in rows:
+            yield SpooledMessage(
+                number, self._by_number[speaker], text, at, line_id, frozenset(map(Mark, marks.split()))
+            )

@@ -1,0 +1,101 @@
+"""Sorting a spooled file's conversations into the chats that they belong to."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from deskwren.memory.chat_ids import BadChatId, checked_chat
+from deskwren.memory.payment_cards import mask_blindly
+from deskwren.text.sanitize import storable
+from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.pipeline.dedupe import source_of
+from deskwren.transcripts.pipeline.roles import SpeakerRoles, plain_name
+from deskwren.transcripts.pipeline.spool import Spool
+from deskwren.transcripts.readers.common.entries import Carried
+from deskwren_storage.records import Message
+from deskwren_storage.timestamps import UNDATED, moment_if_dated
+
+# These name a side and not a person, so two files that use one are not the same customer's.
+_LABEL = re.compile(
+    r"(customer|client|user|human|visitor|guest|buyer|caller|contact|lead|speaker|person|input|inbound"
+    r"|incoming|me|you|question|unknown|deleted account|kunde|cliente|usuario|клиент|客[户戶人]|[顾顧]客"
+    r"|用[户戶]|[买買]家|[访訪]客|我|问|[a-z])( ?\d)?",
+    re.IGNORECASE,
+)
+_LONGEST_NAME = 100
+
+
+@dataclass(slots=True)
+class StagedChat:
+    """All that one file has for one chat."""
+
+    chat: str
+    spool: Spool
+    sides: SpeakerRoles
+    conversations: list[int] = field(default_factory=list)
+    derived: bool = False
+    """Neither the file nor the operator said whose it is, so its id was derived."""
+    linked: bool = False
+    """Its id has been joined to another chat, which is where it goes."""
+
+    @property
+    def size(self) -> int:
+        return sum(self.spool.sizes[number] for number in self.conversations)
+
+    @property
+    def carried(self) -> list[Carried]:
+        return [one for number in self.conversations for one in self.spool.carried.get(number, ())]
+
+    def messages(self) -> Iterator[Message]:
+        for line in self.spool.lines(self.conversations):
+            role = self.sides.role(line.conversation, line.speaker)
+            conversation = self.spool.conversations[line.conversation]
+            source = source_of(conversation, line.id, line.at) if line.id and line.at != UNDATED else None
+            yield Message(role, line.text, moment_if_dated(line.at), source=source, marks=line.marks)
+
+
+def stage(
+    file: str, spool: Spool, sides: SpeakerRoles, given: str | None, home_of: Callable[[str], str]
+) -> list[StagedChat]:
+    if given is not None and len(spool.sizes) > 1:
+        raise TranscriptError(
+            file,
+            f"it holds {len(spool.sizes):,} conversations, and --chat is for a file with one: leave it out.",
+        )
+    chats: dict[str, StagedChat] = {}
+    derived: Counter[str] = Counter()
+    for number in spool.sizes:
+        named = given or spool.conversations[number].chat
+        chat = named or _derived_id(spool, sides, number)
+        if not named:
+            # Two people can share a name, or even a whole short conversation.
+            derived[chat] += 1
+            chat += f"~{derived[chat]}" if derived[chat] > 1 else ""
+        try:
+            home = home_of(checked_chat(chat))
+        except BadChatId as error:
+            raise TranscriptError(file, str(error), f"conversation {number + 1}") from None
+        staged = chats.setdefault(
+            home, StagedChat(home, spool, sides, derived=not named, linked=home != chat)
+        )
+        staged.conversations.append(number)
+    return list(chats.values())
+
+
+def _derived_id(spool: Spool, sides: SpeakerRoles, number: int) -> str:
+    """An id that the same conversation gets again, whatever its file is called."""
+    system = spool.conversations[number].system
+    customers = sides.customers(number)
+    for customer in customers:
+        name = customer.id or plain_name(customer.name)
+        if name and not _LABEL.fullmatch(name):
+            return f"{system}:{storable(name)[:_LONGEST_NAME]}"
+    digest = hashlib.sha256()
+    for line in spool.lines([number]):
+        digest.update(f"{line.at} {mask_blindly(line.text)}\0".encode())
+        # A later export opens in the same way. Without times, many customers' conversations do.
+        if line.at != UNDATED and line.speaker in customers:
+            break
+    return f"{system}:{digest.hexdigest()[:16]}"

@@ -1,0 +1,236 @@
+"""Storing staged chats in short transactions, with the slow work done between them."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from deskwren.memory.facts.proposals import accept
+from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.recorder import Prepared, Recorder
+from deskwren.transcripts.pipeline.dedupe import Deduplicator
+from deskwren.transcripts.pipeline.stage import StagedChat
+from deskwren.transcripts.report import ImportReport, Progress
+from deskwren_storage.records import START, Message
+from deskwren_storage.slices import Courtesy, Slices
+from deskwren_storage.store import Store, Transaction
+
+_PAGE = 500
+
+
+def stored_messages(store: Store, chat: str) -> Iterator[tuple[Message, int | None]]:
+    """Oldest first, each with the part of an import that brought it. No transaction outlasts a page."""
+    after = START
+    while True:
+        with store.reading() as tx:
+            page = tx.messages.with_parts(chat, after, _PAGE)
+        yield from page
+        if len(page) < _PAGE:
+            return
+        after = page[-1][0].place
+
+
+BATCH_MESSAGES = 500
+_BATCH_CHARACTERS = 500_000
+
+
+@dataclass(slots=True)
+class _Job:
+    staged: StagedChat
+    generation: int = 0
+    """The chat's, as this job last saw or left it."""
+    earlier: list[Message] = field(default_factory=list)
+    """The chat's last messages."""
+    reread: bool = False
+    """Whether the chat's facts must be derived afresh, as the new messages do not simply follow the old."""
+    facts: int = 0
+    """How many the chat had before."""
+    part: int | None = None
+    resumed: list[int] = field(default_factory=list)
+    """What an interrupted import stored of this file. It becomes this import's, to be undone with it."""
+    overtaken: bool = False
+    """Something else changed the chat, so which messages are new must be worked out again."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Write:
+    job: _Job
+    batch: Sequence[Prepared]
+    last: bool
+
+
+class BatchWriter:
+    """Stores one file. Several small chats share a transaction, and none of them is split."""
+
+    def __init__(
+        self,
+        store: Store,
+        recorder: Recorder,
+        repeats: Deduplicator,
+        file: str,
+        report: ImportReport,
+        on_progress: Callable[[Progress], None],
+    ) -> None:
+        self._store = store
+        self._recorder = recorder
+        self._repeats = repeats
+        self._file = file
+        self._report = report
+        self._on_progress = on_progress
+        self._courtesy = Courtesy()
+        self._queue: deque[StagedChat] = deque()
+        self._pending: list[_Write] = []
+        self._weight = self._done = self._total = 0
+
+    def run(self, chats: Sequence[StagedChat]) -> None:
+        self._queue.extend(chats)
+        self._total = sum(staged.size for staged in chats)
+        added_before = self._report.added
+        while self._queue:
+            self._take(self._queue.popleft())
+            if not self._queue:
+                self._flush()
+        self._report.repeats += self._total - (self._report.added - added_before)
+        self._advance(0)
+
+    def _take(self, staged: StagedChat) -> None:
+        job, chat = _Job(staged), staged.chat
+        unfinished: dict[int, int] = {}
+        with self._store.reading() as tx:
+            job.generation = tx.summaries.get(chat).generation
+            if stored := tx.messages.count(chat):
+                job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
+                job.reread = tx.imports.unsettled(chat)
+                job.facts = tx.imports.facts_in(chat)
+                unfinished = tx.imports.unfinished_parts(chat, self._report.import_id)
+        flags = (
+            self._repeats.among(lambda: self._watched(staged), stored_messages(self._store, chat))
+            if stored
+            else b""
+        )
+        if stored and staged.derived and 1 not in flags:
+            self._report.warnings.append(
+                f"{self._file} joins {chat} by name alone, and shares no message with it. "
+                "If this is another person, cancel or undo the import, and give the file its own --chat."
+            )
+        if unfinished:
+            others, repeated = self._repeats.unmatched_parts(), flags.count(1)
+            job.resumed = [
+                part for part, size in unfinished.items() if part not in others and size <= repeated
+            ]
+        batches = _batches(_new(staged, flags))
+        batch = next(batches, [])
+        self._advance(flags.count(1))
+        if batch and job.earlier and batch[0].place.at < job.earlier[-1].place.at:
+            job.reread, job.earlier = True, []
+        if not (batch or job.reread or job.resumed or staged.carried):
+            return
+        in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
+        while batch and not job.overtaken:
+            following = next(batches, [])
+            prepared = self._recorder.prepare(batch, job.earlier)
+            job.earlier = [*job.earlier, *batch][-LOOKBACK:]
+            if not (following or in_two_steps):
+                self._add(_Write(job, prepared, last=True))
+                return
+            self._add(_Write(job, prepared, last=False))
+            self._flush()
+            batch = following
+        if in_two_steps and not job.overtaken:
+            self._recorder.rebuild_in_slices(Slices(self._store), chat)
+            job.reread = False
+        self._add(_Write(job, [], last=True))
+
+    def _watched(self, staged: StagedChat) -> Iterator[Message]:
+        for count, message in enumerate(staged.messages(), 1):
+            if count % BATCH_MESSAGES == 0:
+                self._advance(0)
+            yield message
+
+    def _add(self, write: _Write) -> None:
+        self._pending.append(write)
+        # A chat's own rows cost about as much as a few messages, and reading it again more.
+        self._weight += 3 + sum(1 + len(one.terms) // 50 for one in write.batch) + 50 * write.job.reread
+        if self._weight >= BATCH_MESSAGES:
+            self._flush()
+
+    def _flush(self) -> None:
+        pending, self._pending, self._weight = self._pending, [], 0
+        if pending:
+            with self._courtesy.turn(), self._store.writing() as tx:
+                for write in pending:
+                    self._write(tx, write)
+            self._advance(sum(len(write.batch) for write in pending))
+
+    def _write(self, tx: Transaction, write: _Write) -> None:
+        job, chat = write.job, write.job.staged.chat
+        if job.overtaken:
+            return
+        if tx.summaries.get(chat).generation != job.generation or tx.imports.home_of(chat) != chat:
+            job.overtaken, job.staged.chat = True, tx.imports.home_of(chat)
+            self._queue.append(job.staged)
+            return
+        while job.resumed:
+            tx.imports.move_part(job.resumed.pop(), self._import_id(tx))
+        if write.batch:
+            job.part = job.part or tx.imports.open_part(self._import_id(tx), chat, Path(self._file).name)
+            self._recorder.insert_all(tx, chat, write.batch, job.part)
+            tx.imports.add_to_part(job.part, len(write.batch))
+            job.generation = tx.summaries.get(chat).generation
+            self._report.added += len(write.batch)
+        if write.last:
+            if job.reread:
+                self._recorder.reread(tx, chat)
+            _restore(tx, job.staged)
+            tx.imports.settle(chat)
+            self._report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
+
+    def _import_id(self, tx: Transaction) -> int:
+        # Another run of the same file may have taken all of this import's parts, and so ended it.
+        if not (self._report.import_id and tx.imports.exists(self._report.import_id)):
+            self._report.import_id = tx.imports.begin()
+        return self._report.import_id
+
+    def _advance(self, messages: int) -> None:
+        self._done = min(self._done + messages, self._total)
+        self._on_progress(Progress(self._file, self._done, self._total))
+
+
+def _new(staged: StagedChat, repeats: bytes | bytearray) -> Iterator[Message]:
+    """Also leaves out a message that the file itself has twice, as overlapping pages of an API do."""
+    at, sources = None, set[str]()
+    for position, message in enumerate(staged.messages()):
+        if message.at != at:
+            at, sources = message.at, set()
+        if not (message.source in sources or (repeats and repeats[position])):
+            yield message
+        if message.source:
+            sources.add(message.source)
+
+
+def _batches(messages: Iterator[Message]) -> Iterator[list[Message]]:
+    batch, characters = [], 0
+    for message in messages:
+        batch.append(message)
+        characters += len(message.text)
+        if len(batch) >= BATCH_MESSAGES or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _restore(tx: Transaction, staged: StagedChat) -> None:
+    """Bring back what our own export holds beside the transcript."""
+    chat = staged.chat
+    for carried in staged.carried:
+        accept(tx, chat, carried.model_facts)
+        for removal in carried.removed:
+            tx.facts.remove(chat, removal)
+        summary = tx.summaries.get(chat)
+        # The summary stands for the file's first messages, which are the chat's only if it has no others.
+        fits = 0 < carried.summary_covers <= staged.size == tx.messages.count(chat)
+        if carried.summary and fits and not summary.text:
+            last = next(islice(tx.messages.oldest_first(chat), carried.summary_covers - 1, None))
+            tx.summaries.advance(chat, summary, carried.summary, last.place)

@@ -1,0 +1,179 @@
+"""A turn: remember the burst, gather what bears on it, make one model call, commit the reply."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+from deskwren.desk import alerts
+from deskwren.desk.handoff import Desk
+from deskwren.language.intents import has_cue, is_small_talk, sentence_with
+from deskwren.memory import edits
+from deskwren.memory.service import MemoryService
+from deskwren.text.sanitize import one_line, quoted
+from deskwren.turn.burst import Burst, Delivery, Reply
+from deskwren.turn.context import ContextBuilder, TurnContext
+from deskwren.turn.draft import Draft
+from deskwren.turn.drafter import Drafter, OnPrompt, read_back
+from deskwren.turn.limits import flood_notice, is_flooding
+from deskwren_prompts import translate
+from deskwren_storage.errors import ClaimLost
+from deskwren_storage.records import Kind, Mark, Message, Role
+from deskwren_storage.store import Store, Transaction
+
+_LONGEST_MISS = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Answerer:
+    store: Store
+    memory: MemoryService
+    desk: Desk
+    context_builder: ContextBuilder
+    drafter: Drafter
+
+    async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> Reply:
+        """The reply is empty when the chat is left to staff."""
+        turn, instead = await self.store.write(partial(self._begin, burst, delivery))
+        turn = await self.context_builder.with_orders(turn, delivery.check)
+        if instead is not None:
+            if turn.lookup.orders:
+                # Staff who have the chat see on its card what the customer has just verified.
+                await self.store.write(lambda tx: self.desk.note_change(tx, burst.chat))
+            return instead
+        draft = await self.drafter.draft(turn, on_prompt)
+        try:
+            return await self.store.write(partial(self._commit, turn, draft, delivery))
+        except ClaimLost:
+            await self.store.write(partial(self._account, draft))
+            raise
+
+    async def suggest(self, chat: str, delivery: Delivery) -> Draft | None:
+        """Draft an answer to the customer's last messages for staff to look at. Nothing is sent."""
+        turn = await self.store.read(lambda tx: self.context_builder.read(tx, _last_burst(tx, chat)))
+        if not turn.burst.messages:
+            return None
+        draft = await self.drafter.draft(await self.context_builder.with_orders(turn, delivery.check))
+        await self.store.write(partial(self._account, draft))
+        return draft
+
+    def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> tuple[TurnContext, Reply | None]:
+        """Store the burst. If the model is not to answer it, commit what is said instead."""
+        delivery.check(tx)
+        turn = self.context_builder.read(tx, self._record(tx, burst))
+        instead = self._instead_of_an_answer(tx, turn)
+        return turn, None if instead is None else self._finish(tx, burst.chat, Reply(plain=instead), delivery)
+
+    def _record(self, tx: Transaction, burst: Burst) -> Burst:
+        chat, recorder = burst.chat, self.memory.recorder
+        # The terminal's messages have no source, and no limit. A turn that is repeated counts nothing twice.
+        if new := sum(
+            bool(one.source and not tx.messages.with_source(chat, one.source)) for one in burst.messages
+        ):
+            tx.limits.count_messages(chat, new)
+        stored = [recorder.append(tx, chat, _after_the_last(tx, chat, message)) for message in burst.messages]
+        if stored:
+            tx.contacts.heard_from(chat, burst.contact)
+        for message in stored:
+            if files := burst.files.get(message.source):
+                tx.attachments.add(chat, message, *files)
+        for usage in burst.usages:
+            tx.usage.add("voice", usage)
+        for source, text in burst.edits:
+            edited = edits.edit(tx, recorder, chat, source, text)
+            if edited is None:
+                continue
+            tx.limits.count_messages(chat, 1)
+            if any(message.id == edited.id for message in stored):
+                stored = [edited if message.id == edited.id else message for message in stored]
+            elif not is_flooding(tx, self.desk.settings, chat):
+                self.desk.note_change(
+                    tx, chat, self.desk.translate_for_staff("staff_edited", text=quoted(edited.text))
+                )
+        return replace(burst, messages=stored)
+
+    def _instead_of_an_answer(self, tx: Transaction, turn: TurnContext) -> str | None:
+        burst, chat = turn.burst, turn.burst.chat
+        if not burst.answerable:
+            return ""
+        # Before anything is passed to staff: all chats share their group's allowance of messages.
+        if is_flooding(tx, self.desk.settings, chat):
+            return flood_notice(tx, chat)
+        if not burst.messages:
+            return ""
+        if (held := self.desk.divert_to_staff(tx, chat, burst.messages)) is not None:
+            return held
+        if sentence_with("person", burst.own_words):
+            self.desk.relay_to_staff(tx, chat, burst.messages)
+            return f"{self.desk.ask_for_person(tx, chat)}\n\n{read_back(turn)}".strip()
+        return None
+
+    def _commit(self, turn: TurnContext, draft: Draft, delivery: Delivery, tx: Transaction) -> Reply:
+        burst = turn.burst
+        delivery.check(tx)
+        self._account(draft, tx)
+        if not turn.may_spend:
+            alerts.budget_spent(self.desk, tx)
+        if _found_no_article(turn):
+            tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
+        # Staff may have taken over while the model was writing; its reply is then dropped.
+        if (held := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
+            return self._finish(tx, burst.chat, Reply(plain=held), delivery)
+        self.desk.relay_to_staff(tx, burst.chat, burst.messages)
+        return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, turn, draft)), delivery)
+
+    def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
+        """Open a case if the draft calls for one, and return what the customer should hear of that."""
+        if draft.concern is None:
+            return ""
+        if not draft.usages and (not turn.may_spend or (draft.failure and draft.failure.outage)):
+            # An outage raises one alert, not a case for every chat.
+            return translate(turn.language, "try_human") if self.desk.staffed else ""
+        only_thanks = is_small_talk(turn.burst.text) and self.desk.lately_resolved(tx, turn.burst.chat)
+        return "" if only_thanks else self.desk.flag(tx, turn.burst.chat, draft.concern, draft.promise)
+
+    def _account(self, draft: Draft, tx: Transaction) -> None:
+        for usage in draft.usages:
+            tx.usage.add("reply", usage)
+        if draft.failure and draft.failure.outage:
+            alerts.model_down(self.desk, tx, str(draft.failure), covered=draft.by_model)
+        elif draft.usages and not draft.failure:
+            alerts.model_back(self.desk, tx)
+
+    def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery) -> Reply:
+        # A model can read a card's number off a photo.
+        reply = replace(reply, markdown=self.memory.recorder.cleaned(tx, chat, reply.markdown))
+        if reply.text:
+            self.memory.recorder.append(
+                tx, chat, Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))
+            )
+        delivery.finish(tx, reply)
+        if self.drafter.model and self.memory.fold_before(tx, chat):
+            tx.summaries.mark_due(chat)
+        return reply
+
+
+def _after_the_last(tx: Transaction, chat: str, message: Message) -> Message:
+    """A turn knows its own facts by their time, so a late message must share none with an older one."""
+    last = tx.messages.last(chat, 1) if message.at else []
+    if message.at and last and last[0].at:
+        return replace(message, at=max(message.at, last[0].at + timedelta(microseconds=1)))
+    return message
+
+
+def _found_no_article(turn: TurnContext) -> bool:
+    text = turn.burst.own_words
+    if turn.passages or not has_cue("question", text) or is_small_talk(text):
+        return False
+    about_themselves = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE, "whose", "everything", "order_status")
+    return not any(has_cue(cue, text) for cue in about_themselves)
+
+
+def _last_burst(tx: Transaction, chat: str) -> Burst:
+    asked: list[Message] = []
+    for message in reversed(tx.messages.last(chat, 20)):
+        if message.role is Role.CUSTOMER:
+            asked.insert(0, message)
+        elif asked and (Mark.AUTOMATIC not in message.marks or len(asked) > 1):
+            # One message is not enough to stop at a bot's reply: it may only have asked for a person.
+            break
+    return Burst(chat, asked, tx.contacts.get(chat))

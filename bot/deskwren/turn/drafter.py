@@ -1,0 +1,145 @@
+"""From a brief to a reply that can be trusted: one model call, and a second only if it invented a detail."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from deskwren.config.settings import Settings
+from deskwren.knowledge.orders import Problem
+from deskwren.language.intents import sentence_with
+from deskwren.language.terms import fold
+from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
+from deskwren.memory.facts.display import fact_lines
+from deskwren.telemetry.logs import ThrottledLogger
+from deskwren.turn.burst import Apology
+from deskwren.turn.context import TurnContext
+from deskwren.turn.details_check import invented_details
+from deskwren.turn.draft import Draft
+from deskwren.turn.no_model import answer_without_model
+from deskwren.turn.prompt import Prompt, PromptBuilder
+from deskwren_prompts import notice, translate
+from deskwren_storage.records import Mark
+from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.store import Store
+
+_throttled = ThrottledLogger(logging.getLogger(__name__))
+
+# The prompt asks the model to end with this when a person is needed.
+_STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
+_LONGEST_PROMISE = 200
+_MOST_CUTS = 3
+
+OnPrompt = Callable[[Prompt], None]
+
+
+@dataclass(slots=True)
+class _Asking:
+    """What one turn has learnt, and spent, in asking the model."""
+
+    turn: TurnContext
+    on_prompt: OnPrompt | None
+    notices: list[str]
+    can_see: bool = True
+    ceiling: int | None = None
+    completions: list[Completion] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Drafter:
+    store: Store
+    settings: Settings
+    prompts: PromptBuilder
+    model: Model | None
+
+    async def draft(self, turn: TurnContext, on_prompt: OnPrompt | None = None) -> Draft:
+        problem = turn.lookup.problem
+        asking = _Asking(turn, on_prompt, [notice(problem.name.lower())] if problem else [])
+        try:
+            draft = await self._from_model(asking)
+            failure = asking.completions[-1].first_failure if asking.completions else None
+        except ModelError as error:
+            draft, failure = None, error
+        if failure:
+            _throttled.warning(str(failure))
+        apologies = list(turn.burst.apologies)
+        if turn.burst.pictures and not (draft and asking.can_see):
+            apologies.append(Apology.CANNOT_SEE)
+        if draft is None:
+            draft = Draft("") if turn.burst.wordless else answer_without_model(turn, self.settings.timezone)
+        said = [apology.in_language(turn.language) for apology in dict.fromkeys(apologies)]
+        return replace(
+            draft,
+            postscripts=[*draft.postscripts, read_back(turn), *said],
+            usages=[completion.usage for completion in asking.completions],
+            failure=failure,
+        )
+
+    async def _from_model(self, asking: _Asking) -> Draft | None:
+        turn = asking.turn
+        for _ in range(2):
+            text = await self._ask(asking)
+            if not text:
+                return None
+            invented = await invented_details(self.store, self.settings, self.prompts.persona, turn, text)
+            if not invented:
+                return _read_reply(turn, text)
+            asking.notices.append(notice("invented", details=", ".join(invented[:5])))
+        return Draft(translate(turn.language, "safe_answer"), Reason.UNSOURCED)
+
+    async def _ask(self, asking: _Asking) -> str:
+        """A prompt that the server refuses for its pictures or its length is sent again without them."""
+        turn, cuts = asking.turn, 0
+        while not turn.burst.wordless or (turn.burst.pictures and asking.can_see):
+            shown = turn if asking.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
+            prompt = self.prompts.build(shown, asking.notices, asking.ceiling)
+            if asking.on_prompt:
+                asking.on_prompt(prompt)
+            if self.model is None or not turn.may_spend:
+                break
+            try:
+                completion = await self.model.complete(prompt.messages)
+            except CannotSee:
+                if not asking.can_see:
+                    raise
+                asking.can_see = False
+            except PromptTooLong:
+                if (cuts := cuts + 1) > _MOST_CUTS:
+                    raise
+                asking.ceiling = prompt.tokens // 2
+            else:
+                asking.completions.append(completion)
+                if not completion.text:
+                    _throttled.warning(
+                        "The model's reply was empty: if it goes on, raise or unset DESKWREN_REPLY_TOKENS."
+                    )
+                return completion.text
+        return ""
+
+
+def _read_reply(turn: TurnContext, reply: str) -> Draft:
+    text, wants_staff = _STAFF_MARKER.subn("", reply)
+    promise = sentence_with("promise", text)[:_LONGEST_PROMISE]
+    concern = None
+    if promise:
+        concern = Reason.PROMISED
+    elif wants_staff or sentence_with("cannot_answer", text):
+        concern = Reason.UNANSWERED
+    unavailable = (
+        [translate(turn.language, "order_unavailable")] if turn.lookup.problem is Problem.UNAVAILABLE else []
+    )
+    return Draft(text.strip() or translate(turn.language, "cannot_help"), concern, promise, True, unavailable)
+
+
+def read_back(turn: TurnContext) -> str:
+    """Speech is easily misheard, so the customer gets to check each identifier that came by voice."""
+    spoken = _letters("".join(one.text for one in turn.burst.messages if Mark.VOICE in one.marks))
+    heard = [fact for fact in turn.just_given if spoken and _letters(fact.value) in spoken]
+    return (
+        "\n".join([translate(turn.language, "read_back"), *fact_lines(heard, turn.language)]) if heard else ""
+    )
+
+
+def _letters(text: str) -> str:
+    """What is spelt out comes as "2-0-2-3-A-B", and is stored as 2023AB."""
+    return "".join(filter(str.isalnum, fold(text)))

@@ -1,0 +1,1 @@
+"""Backing up and copying a whole database."""

@@ -1,0 +1,1 @@
+"""The SQL for each group of tables, the same on both engines."""

@@ -1,0 +1,42 @@
+"""How each live customer last reached us."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from deskwren_storage.repositories.base import Repository, locks_chat
+from deskwren_storage.timestamps import moment, stamp
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    name: str = ""
+    """What their account is called. It is shown to staff, and is no fact."""
+    language: str | None = None
+    """Their app's language tag."""
+    route: str | None = None
+    """The channel's word for the way that they wrote, where it has more than one."""
+
+
+class Contacts(Repository):
+    @locks_chat
+    def heard_from(self, chat: str, contact: Contact) -> None:
+        self._sql.run(
+            "INSERT INTO contacts (chat, name, language, route, heard_at) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (chat) DO UPDATE SET name = excluded.name, language = excluded.language,"
+            " route = excluded.route, heard_at = excluded.heard_at",
+            *(chat, contact.name, contact.language, contact.route, self._now),
+        )
+
+    @locks_chat
+    def get(self, chat: str) -> Contact:
+        row = self._sql.row("SELECT name, language, route FROM contacts WHERE chat = ?", chat)
+        return Contact(*row) if row else Contact()
+
+    def latest(self, most: int) -> list[tuple[str, datetime]]:
+        rows = self._sql.rows("SELECT chat, heard_at FROM contacts ORDER BY heard_at DESC LIMIT ?", most)
+        return [(chat, moment(heard_at)) for chat, heard_at in rows]
+
+    def heard_since(self, since: datetime) -> set[str]:
+        return {
+            chat for (chat,) in self._sql.rows("SELECT chat FROM contacts WHERE heard_at >= ?", stamp(since))
+        }

@@ -1,0 +1,150 @@
+"""The shop's articles, their passages, and the index that finds them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from deskwren_storage.engine.database import marks
+from deskwren_storage.repositories.base import Repository
+
+_LONGEST_LOAD_SECONDS = 24 * 3600
+_IDS_PER_STATEMENT = 1000
+
+
+class Weights(NamedTuple):
+    passage: int
+    article: int
+    titled: bool
+
+
+class IndexedPassage(NamedTuple):
+    title: str
+    text: str
+    terms: Mapping[str, Weights]
+
+
+class IndexedArticle(NamedTuple):
+    title: str
+    passages: Sequence[IndexedPassage]
+
+
+class Hit(NamedTuple):
+    article: int
+    passage: int
+    weight: int
+    article_weight: int
+    titled: int
+
+
+class Listed(NamedTuple):
+    source: str
+    title: str
+
+
+class Articles(Repository):
+    def stage(self, source: str, article: IndexedArticle) -> int:
+        """Store an article where no search sees it yet, and return its id."""
+        staged: int = self._sql.value(
+            "INSERT INTO articles (source, title, state, added_at) VALUES (?, ?, 'staged', ?) RETURNING id",
+            *(source, article.title, self._now),
+        )
+        self.add_passages(staged, 0, article.passages)
+        return staged
+
+    def add_passages(self, staged: int, first: int, passages: Sequence[IndexedPassage]) -> None:
+        """Number them from `first`."""
+        self._sql.run_many(
+            "INSERT INTO article_passages (article, number, title, text) VALUES (?, ?, ?, ?)",
+            ((staged, number, one.title, one.text) for number, one in enumerate(passages, first)),
+        )
+        self._sql.run_many(
+            "INSERT INTO article_terms (article, passage, term, weight, article_weight, titled) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (staged, number, term, weights.passage, weights.article, int(weights.titled))
+                for number, one in enumerate(passages, first)
+                for term, weights in one.terms.items()
+            ),
+        )
+        self._sql.run_many(
+            "INSERT INTO article_vocabulary (term, passages) VALUES (?, ?) "
+            "ON CONFLICT (term) DO UPDATE SET passages = article_vocabulary.passages + excluded.passages",
+            Counter(term for one in passages for term in one.terms).items(),
+        )
+
+    def publish(self, staged: Sequence[int]) -> None:
+        for start in range(0, len(staged), _IDS_PER_STATEMENT):
+            some = staged[start : start + _IDS_PER_STATEMENT]
+            self._sql.run(f"UPDATE articles SET state = 'live' WHERE id IN ({marks(some)})", *some)
+
+    def retire(self, source: str, *others: str) -> int:
+        """Hide the sources' articles, and return how many they had."""
+        sources, retired = (source, *others), 0
+        for start in range(0, len(sources), _IDS_PER_STATEMENT):
+            some = sources[start : start + _IDS_PER_STATEMENT]
+            retired += self._sql.run(
+                f"UPDATE articles SET state = 'retired' WHERE source IN ({marks(some)}) AND state = 'live'",
+                *some,
+            )
+        return retired
+
+    def unused(self) -> list[int]:
+        """The retired articles, and those of a load that was killed."""
+        rows = self._sql.rows(
+            "SELECT id FROM articles WHERE state = 'retired' OR (state = 'staged' AND added_at < ?)",
+            self._in(-_LONGEST_LOAD_SECONDS),
+        )
+        return [article for (article,) in rows]
+
+    def erase(self, article: int, most: int | None = None) -> bool:
+        """Delete the article, or only its last `most` passages. Say whether to call again."""
+        last = self._sql.value("SELECT max(number) FROM article_passages WHERE article = ?", article) or 0
+        first = max(0, last + 1 - most) if most else 0
+        used = self._sql.rows(
+            "SELECT count(*), term FROM article_terms WHERE article = ? AND passage >= ? GROUP BY term",
+            *(article, first),
+        )
+        self._sql.run_many("DELETE FROM article_vocabulary WHERE passages <= ? AND term = ?", used)
+        self._sql.run_many("UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?", used)
+        self._sql.run("DELETE FROM article_terms WHERE article = ? AND passage >= ?", article, first)
+        self._sql.run("DELETE FROM article_passages WHERE article = ? AND number >= ?", article, first)
+        if not first:
+            self._sql.run("DELETE FROM articles WHERE id = ?", article)
+        return first > 0
+
+    def exist(self) -> bool:
+        return self._sql.row("SELECT 1 FROM articles WHERE state = 'live' LIMIT 1") is not None
+
+    def count_passages(self) -> int:
+        return int(self._sql.value("SELECT count(*) FROM article_passages"))
+
+    def listed(self) -> list[Listed]:
+        rows = self._sql.rows("SELECT source, title FROM articles WHERE state = 'live' ORDER BY id")
+        # Sorted here, because the two databases collate differently.
+        return sorted((Listed(*row) for row in rows), key=lambda one: one.source)
+
+    def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
+        """How many passages have each of the terms, for those that any has."""
+        if not terms:
+            return {}
+        statement = f"SELECT term, passages FROM article_vocabulary WHERE term IN ({marks(terms)})"
+        return dict(self._sql.rows(statement, *terms))
+
+    def hits(self, term: str, most: int) -> list[Hit]:
+        """The passages in which the term weighs most."""
+        rows = self._sql.rows(
+            "SELECT article, passage, weight, article_weight, titled FROM article_terms WHERE term = ? "
+            "AND (SELECT state FROM articles WHERE id = article) = 'live' "
+            "ORDER BY weight DESC, article DESC, passage DESC LIMIT ?",
+            *(term, most),
+        )
+        return list(map(Hit._make, rows))
+
+    def passage(self, article: int, number: int) -> tuple[str, str, str]:
+        """Its source, title and text."""
+        [(source, title, text)] = self._sql.rows(
+            "SELECT source, article_passages.title, text FROM article_passages "
+            "JOIN articles ON articles.id = article WHERE article = ? AND number = ?",
+            *(article, number),
+        )
+        return source, title, text

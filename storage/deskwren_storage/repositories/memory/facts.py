@@ -1,0 +1,168 @@
+"""The values that each customer has stated, and those that they have taken back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from deskwren_storage.engine.database import Row, Sql
+from deskwren_storage.records import Kind, Position, Rank
+from deskwren_storage.repositories.base import Repository, locks_chat
+from deskwren_storage.repositories.memory.fact_mentions import FactMentions, StoredMention
+from deskwren_storage.repositories.memory.fact_mentions import Origin as Origin
+from deskwren_storage.timestamps import moment, stamp
+
+
+class Statement(NamedTuple):
+    """The latest time that a customer gave a value. A tuple, as a long chat reads hundreds at once."""
+
+    kind: Kind
+    key: str
+    value: str
+    quote: str
+    place: Position
+    position: int = 0
+    """Orders the values of one message."""
+    origin: Origin = Origin.RULE
+    remark: str = ""
+    """What a model noted about it."""
+    disowned: bool = False
+    removed: bool = False
+    rank: Rank = Rank.STATED
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    kind: Kind
+    key: str
+    at: datetime
+
+
+_RETRACTED = (
+    "EXISTS (SELECT 1 FROM retractions AS r WHERE r.chat = facts.chat AND r.kind = facts.kind"
+    " AND r.key = facts.key AND r.cause = '{}' AND (r.at, r.message) >= (facts.at, facts.message))"
+)
+_SELECT = (
+    "SELECT kind, key, value, quote, at, message, position, origin, remark,"
+    f" {_RETRACTED.format('disowned')} AS disowned, {_RETRACTED.format('removed')} AS removed, rank"
+    " FROM facts WHERE chat = ?"
+)
+_LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
+_BEST_FIRST = "ORDER BY rank DESC, at DESC, message DESC, position DESC"
+_SIDE_BY_SIDE = (Kind.ORDER, Kind.DETAIL)
+_AFTER_EVERY_MESSAGE = 2**62
+# Calling an enum costs more than the rest of reading a row.
+_KINDS = {kind.value: kind for kind in Kind}
+_RANKS = {rank.value: rank for rank in Rank}
+_ORIGINS = {origin.value: origin for origin in Origin}
+
+
+class Facts(Repository):
+    def __init__(self, sql: Sql, now: int) -> None:
+        super().__init__(sql, now)
+        self.mentions = FactMentions(sql, now)
+
+    @locks_chat
+    def state(self, chat: str, new: Statement) -> None:
+        """The fact is the latest of a value's best-ranked statements, in whatever order they are stored."""
+        mention = StoredMention(
+            new.place, new.position, new.kind, new.key, new.value, new.quote, new.origin, new.rank
+        )
+        self.mentions.add(chat, [mention])
+
+    @locks_chat
+    def has(self, chat: str, kind: Kind, key: str) -> bool:
+        found = "SELECT 1 FROM facts WHERE chat = ? AND kind = ? AND key = ?"
+        return self._sql.row(found, chat, kind.value, key) is not None
+
+    @locks_chat
+    def remarks(self, chat: str) -> list[tuple[Kind, str, str]]:
+        """Each with the kind and key of its fact."""
+        rows = self._sql.rows("SELECT kind, key, remark FROM facts WHERE chat = ? AND remark <> ''", chat)
+        return [(_KINDS[kind], key, remark) for kind, key, remark in rows]
+
+    @locks_chat
+    def remark_on(self, chat: str, kind: Kind, key: str, remark: str) -> None:
+        self._sql.run(
+            "UPDATE facts SET remark = ? WHERE chat = ? AND kind = ? AND key = ?",
+            remark,
+            chat,
+            kind.value,
+            key,
+        )
+
+    @locks_chat
+    def remove(self, chat: str, removal: Removal) -> None:
+        """Hide a value until the customer states it again. Unlike the facts, this outlasts a rebuild."""
+        self._sql.run(
+            "INSERT INTO retractions (chat, kind, key, cause, at, message) VALUES (?, ?, ?, 'removed', ?, ?)"
+            " ON CONFLICT (chat, kind, key, cause) DO UPDATE SET at = excluded.at"
+            " WHERE excluded.at > retractions.at",
+            *(chat, removal.kind.value, removal.key, stamp(removal.at), _AFTER_EVERY_MESSAGE),
+        )
+        self.mentions.derive_facts(chat, [(removal.kind, removal.key)])
+
+    @locks_chat
+    def removals(self, chat: str) -> list[Removal]:
+        rows = self._sql.rows(
+            "SELECT kind, key, at FROM retractions WHERE chat = ? AND cause = 'removed' ORDER BY at, key",
+            chat,
+        )
+        return [Removal(Kind(kind), key, moment(at)) for kind, key, at in rows]
+
+    @locks_chat
+    def all(self, chat: str) -> list[Statement]:
+        """Latest first."""
+        return [_statement(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
+
+    @locks_chat
+    def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Statement]:
+        """The latest few of each kind, latest first, at a cost that does not grow with the chat.
+
+        Of a kind whose values supersede each other, the best-ranked are taken before any others.
+        """
+        parts = " UNION ALL ".join(
+            f"SELECT * FROM ({_SELECT} AND kind = ? {order} LIMIT ?) AS of_{kind}"
+            for kind in limits
+            for order in [_LATEST_FIRST if kind in _SIDE_BY_SIDE else _BEST_FIRST]
+        )
+        values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
+        return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]
+
+    def chats_with(self, kind: Kind, key: str, *, partly: bool = False) -> list[str]:
+        test = "LIKE ? ESCAPE '!'" if partly else "= ?"
+        if partly:
+            key = "%" + key.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
+        rows = self._sql.rows(
+            f"SELECT chat FROM facts WHERE kind = ? AND key {test}"
+            f" AND NOT {_RETRACTED.format('removed')} GROUP BY chat ORDER BY max(at) DESC",
+            *(kind.value, key),
+        )
+        return [chat for (chat,) in rows]
+
+    def keys_everywhere(self, kind: Kind) -> list[tuple[str, str]]:
+        """Each chat with each of its keys of this kind, latest first, for matches that SQL cannot make."""
+        rows = self._sql.rows(
+            f"SELECT chat, key FROM facts WHERE kind = ?"
+            f" AND NOT {_RETRACTED.format('removed')} {_LATEST_FIRST}",
+            kind.value,
+        )
+        return [(chat, key) for chat, key in rows]
+
+
+def _statement(row: Row) -> Statement:
+    kind, key, value, quote, at, message, position, origin, remark, disowned, removed, rank = row
+    place = Position(at, message)
+    return Statement(
+        _KINDS[kind],
+        key,
+        value,
+        quote,
+        place,
+        position,
+        _ORIGINS[origin],
+        remark,
+        bool(disowned),
+        bool(removed),
+        _RANKS[rank],
+    )

@@ -1,0 +1,1 @@
+"""Waiting work, and who may do it when."""

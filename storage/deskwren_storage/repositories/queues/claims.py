@@ -1,0 +1,150 @@
+"""Leases on chats, which keep one chat's work in order while chats run side by side."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from deskwren_storage.engine.database import marks
+from deskwren_storage.errors import ClaimLost
+from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository
+
+LEASE_SECONDS = 10
+# A statement takes only so many values.
+_MOST_AT_ONCE = 2000
+
+
+class Work(StrEnum):
+    TURN = "turn"
+    SEND = "send"
+    SUMMARY = "summary"
+    POLL = "poll"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    work: Work
+    chat: str
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    """A claim as it stands between two renewals."""
+
+    claim: Claim
+    expires_at: int
+
+
+# A chat's first entry stands for the chat. Its own columns are tested again because another worker may
+# settle or postpone it while this runs, and PostgreSQL then looks afresh at that row alone.
+_QUEUED = (
+    "{0} AS due WHERE state = 'waiting' AND due_at <= ? AND id IN"
+    " (SELECT min(id) FROM {0} WHERE state = 'waiting' GROUP BY chat HAVING max(due_at) <= ?)"
+)
+_DUE = {
+    Work.TURN: (_QUEUED.format("inbox"), "id"),
+    Work.SEND: (_QUEUED.format("outbox"), "id"),
+    Work.SUMMARY: ("chats AS due WHERE summary_due_at <= ?", "summary_due_at"),
+}
+_NEXT = {
+    Work.TURN: "SELECT min(due_at) FROM inbox WHERE state = 'waiting' AND due_at > ?",
+    Work.SEND: "SELECT min(due_at) FROM outbox WHERE state = 'waiting' AND due_at > ?",
+    Work.SUMMARY: "SELECT min(summary_due_at) FROM chats WHERE summary_due_at > ?",
+}
+_THIS_CLAIM = "work = ? AND chat = ? AND token = ?"
+
+
+def new_poll_claim() -> Claim:
+    return Claim(Work.POLL, "", secrets.token_hex(8))
+
+
+class Claims(Repository):
+    def take(self, work: Work, limit: int) -> list[Claim]:
+        """Claim the free chats on which such work has waited longest."""
+        due, rank = _DUE[work]
+        rows = self._sql.rows(
+            f"SELECT chat FROM {due} AND NOT EXISTS"
+            " (SELECT 1 FROM claims WHERE work = ? AND claims.chat = due.chat AND expires_at > ?)"
+            f" ORDER BY {rank} LIMIT ?{self._sql.skip_locked}",
+            *[self._now] * due.count("?"),
+            *(work.value, self._now, min(limit, _MOST_AT_ONCE)),
+        )
+        return self._lease(work, [chat for (chat,) in rows]) if rows else []
+
+    def _lease(self, work: Work, chats: Sequence[str]) -> list[Claim]:
+        """A lapsed claim stays if its holder is committing, and so does one that another has just made."""
+        self._sql.run(
+            "DELETE FROM claims WHERE work = ? AND chat IN (SELECT chat FROM claims"
+            f" WHERE work = ? AND expires_at <= ? AND chat IN ({marks(chats)}){self._sql.skip_locked})",
+            *(work.value, work.value, self._now, *chats),
+        )
+        claims = [Claim(work, chat, secrets.token_hex(8)) for chat in chats]
+        values = ", ".join(["(?, ?, ?, ?)"] * len(claims))
+        won = self._sql.rows(
+            f"INSERT INTO claims (expires_at, work, chat, token) VALUES {values}"
+            " ON CONFLICT DO NOTHING RETURNING chat",
+            *(value for claim in claims for value in (self._in(LEASE_SECONDS), *_key(claim))),
+        )
+        return [claim for claim in claims if (claim.chat,) in won]
+
+    def seconds_to_next(self, work: Work) -> float | None:
+        """How soon more of this work comes due, if any is waiting to."""
+        due_at = self._sql.value(_NEXT[work], self._now)
+        return None if due_at is None else float(due_at - self._now) / 1e6
+
+    def hold(self, claim: Claim, seconds: float) -> bool:
+        """Take or renew one claim, unless somebody else's still stands."""
+        return bool(
+            self._sql.run(
+                "INSERT INTO claims (expires_at, work, chat, token) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (work, chat)"
+                " DO UPDATE SET token = excluded.token, expires_at = excluded.expires_at"
+                " WHERE claims.token = excluded.token OR claims.expires_at <= ?",
+                *(self._in(seconds), *_key(claim), self._now),
+            )
+        )
+
+    def renew(self, claims: Sequence[Claim]) -> None:
+        self._sql.run_many(
+            f"UPDATE claims SET expires_at = ? WHERE {_THIS_CLAIM}",
+            [(self._in(LEASE_SECONDS), *key) for key in _in_order(claims)],
+        )
+
+    def require(self, claim: Claim) -> None:
+        """Raise `ClaimLost`, and so undo the transaction, unless the claim stands until the commit."""
+        self._lock(claim.chat)
+        if not self._sql.row(
+            f"SELECT 1 FROM claims WHERE {_THIS_CLAIM}{self._sql.row_lock_clause}", *_key(claim)
+        ):
+            raise ClaimLost(claim.chat)
+
+    def release(self, claims: Sequence[Claim]) -> None:
+        self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", _in_order(claims))
+
+    def future_leases(self) -> list[Lease]:
+        """Those that end too late to have been taken or renewed on this clock."""
+        rows = self._sql.rows(
+            "SELECT work, chat, token, expires_at FROM claims WHERE expires_at > ?",
+            self._in(LEASE_SECONDS + CLOCK_SKEW_SECONDS),
+        )
+        return [Lease(Claim(Work(work), chat, token), expires_at) for work, chat, token, expires_at in rows]
+
+    def revoke(self, leases: Sequence[Lease]) -> None:
+        """Delete these claims, except any that has been renewed since."""
+        self._sql.run_many(
+            f"DELETE FROM claims WHERE {_THIS_CLAIM} AND expires_at = ?",
+            sorted((*_key(lease.claim), lease.expires_at) for lease in leases),
+        )
+
+    def drop_expired(self, older_than_seconds: float) -> None:
+        self._sql.run("DELETE FROM claims WHERE expires_at < ?", self._in(-older_than_seconds))
+
+
+def _in_order(claims: Sequence[Claim]) -> list[tuple[str, str, str]]:
+    """Renewing and releasing run side by side, and would deadlock if they took rows in different orders."""
+    return sorted(map(_key, claims))
+
+
+def _key(claim: Claim) -> tuple[str, str, str]:
+    return claim.work.value, claim.chat, claim.token

@@ -1,0 +1,178 @@
+"""The inbox and the outbox: durable queues that keep each chat's order."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, ClassVar
+
+from deskwren_storage.engine.database import Row, marks
+from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository, locks_chat
+from deskwren_storage.timestamps import moment, stamp
+
+Payload = dict[str, Any]
+
+_BLANK = "state = 'done', chat = '', payload = ''"
+_ENTRY = "id, payload, attempts, created_at"
+_FUTURE_WAIT = "state = 'waiting' AND wait_started_at > ?"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    payload: Payload
+    attempts: int
+    created_at: datetime
+
+
+def _entry(row: Row) -> Entry:
+    entry_id, payload, attempts, created_at = row
+    return Entry(entry_id, json.loads(payload), attempts, moment(created_at))
+
+
+class Queue(Repository):
+    table: ClassVar[str]
+
+    @locks_chat
+    def add(
+        self,
+        chat: str,
+        payload: Payload,
+        source: str | None = None,
+        *,
+        quiet_seconds: float = 0,
+        longest_seconds: float = 0,
+    ) -> bool:
+        """Return False, and add nothing, if an entry with this source has been here.
+
+        The chat then rests for `quiet_seconds`, or until its first entry has waited `longest_seconds`.
+        """
+        due_at = self._in(quiet_seconds)
+        if quiet_seconds and (first := self.waiting(chat)):
+            due_at = min(due_at, stamp(first[0].created_at + timedelta(seconds=longest_seconds)))
+        return bool(
+            self._sql.run(
+                f"INSERT INTO {self.table} (source, chat, payload, created_at, wait_started_at, due_at)"
+                " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                # ASCII escapes let NUL and lone surrogates through both engines.
+                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, self._now, due_at),
+            )
+        )
+
+    @locks_chat
+    def waiting(self, chat: str, limit: int = 1) -> list[Entry]:
+        rows = self._sql.rows(
+            f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'waiting' ORDER BY id LIMIT ?",
+            *(chat, limit),
+        )
+        return [_entry(row) for row in rows]
+
+    def count_waiting(self) -> int:
+        return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'waiting'"))
+
+    def settle(self, entries: Sequence[Entry]) -> None:
+        """Keep only what tells a repeat from news."""
+        ids = [entry.id for entry in entries]
+        self._sql.run(
+            f"UPDATE {self.table} SET {_BLANK} WHERE id IN ({marks(ids)})",
+            *ids,
+        )
+
+    def postpone(self, entry: Entry, seconds: float, *, failed: bool = True) -> None:
+        """Try again later. The chat's later entries wait behind this one."""
+        self._sql.run(
+            f"UPDATE {self.table} SET attempts = attempts + ?, wait_started_at = ?, due_at = ? WHERE id = ?",
+            *(int(failed), self._now, self._in(seconds), entry.id),
+        )
+
+    def has_future_waits(self) -> bool:
+        found = f"SELECT 1 FROM {self.table} WHERE {_FUTURE_WAIT} LIMIT 1"
+        return self._sql.row(found, self._in(CLOCK_SKEW_SECONDS)) is not None
+
+    def restart_future_waits(self) -> None:
+        """A wait that started in the future, because the clock has gone back, starts now at its length."""
+        self._sql.run(
+            f"UPDATE {self.table} SET due_at = due_at - wait_started_at + ?, wait_started_at = ?"
+            f" WHERE {_FUTURE_WAIT}",
+            *(self._now, self._now, self._in(CLOCK_SKEW_SECONDS)),
+        )
+
+    def dead_letter(self, entry: Entry) -> bool:
+        """Keep an entry that cannot succeed, out of the way of the rest. False if it no longer waits."""
+        aside = f"UPDATE {self.table} SET state = 'aside' WHERE id = ? AND state = 'waiting'"
+        return bool(self._sql.run(aside, entry.id))
+
+    def dead_letters(self) -> list[tuple[int, str, datetime]]:
+        rows = self._sql.rows(
+            f"SELECT id, chat, created_at FROM {self.table} WHERE state = 'aside' ORDER BY id"
+        )
+        return [(number, chat, moment(at)) for number, chat, at in rows]
+
+    def retry_dead_letters(self) -> int:
+        return self._sql.run(
+            f"UPDATE {self.table} SET state = 'waiting', attempts = 0, wait_started_at = ?, due_at = ?"
+            " WHERE state = 'aside'",
+            *(self._now, self._now),
+        )
+
+    @locks_chat
+    def erase(self, chat: str, through: int) -> None:
+        """The rows stay, blank, so that an update which Telegram repeats is still known as seen."""
+        for state in ("waiting", "aside"):
+            self._sql.run(
+                f"UPDATE {self.table} SET {_BLANK} WHERE chat = ? AND state = '{state}' AND id <= ?",
+                chat,
+                through,
+            )
+
+    def drop_old(self, *, settled_seconds: float, dead_letter_seconds: float) -> None:
+        for state, seconds in (("done", settled_seconds), ("aside", dead_letter_seconds)):
+            self._sql.run(
+                f"DELETE FROM {self.table} WHERE state = ? AND created_at < ?", state, self._in(-seconds)
+            )
+
+
+class Inbox(Queue):
+    table = "inbox"
+
+    @locks_chat
+    def naming(self, line: str, chat: str) -> list[Entry]:
+        """The unsettled entries of a line that have this chat's id anywhere in them."""
+        found = []
+        for state in ("waiting", "aside"):
+            found += self._sql.rows(f"SELECT {_ENTRY} FROM inbox WHERE chat = ? AND state = '{state}'", line)
+        its_id = re.compile(rf'"id":"?{re.escape(chat)}[",}}]')
+        return [_entry(row) for row in found if its_id.search(row[1])]
+
+
+class Outbox(Queue):
+    table = "outbox"
+
+
+@dataclass(frozen=True, slots=True)
+class Depth:
+    waiting: int
+    oldest_seconds: float
+    aside: int
+
+
+class Backlog(Repository):
+    def head(self, queue: Queue) -> int | None:
+        """The id of the entry that has waited longest, whatever it waits for."""
+        # Grouping by chat makes both engines use the index of waiting entries and skip the settled ones.
+        entry: int | None = self._sql.value(
+            f"SELECT min(head) FROM (SELECT min(id) AS head FROM {queue.table} WHERE state = 'waiting'"
+            " GROUP BY chat) AS heads"
+        )
+        return entry
+
+    def depth(self, queue: Queue) -> Depth:
+        [(waiting, oldest)] = self._sql.rows(
+            f"SELECT count(*), min(created_at) FROM {queue.table} WHERE state = 'waiting'"
+        )
+        aside = self._sql.value(f"SELECT count(*) FROM {queue.table} WHERE state = 'aside'")
+        return Depth(waiting, max(0, self._now - oldest) / 1e6 if waiting else 0, aside)
+
+    def open_cases(self) -> int:
+        return int(self._sql.value("SELECT count(*) FROM cases WHERE closed_at IS NULL"))

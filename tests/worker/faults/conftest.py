@@ -1,0 +1,35 @@
+import sys
+
+import pytest
+
+from deskwren.telemetry.logs import ThrottledLogger
+from tests.cli.conftest import cli  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def fresh_worker(monkeypatch):
+    """No complaint has been made yet, as in a new process, and a failed poll is soon made again."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("deskwren.") and isinstance(
+            said := vars(module).get("_complaints"), ThrottledLogger
+        ):
+            monkeypatch.setattr(said, "_logged_at", {})
+    monkeypatch.setattr("deskwren.channels.telegram.inbound.poll.RETRY_SECONDS", 0.02)
+
+
+@pytest.fixture
+def logged(caplog):
+    """The worker's log lines that have these words."""
+    return lambda words: [line for line in caplog.messages if words in line]
+
+
+@pytest.fixture
+def echo(model):
+    model.reply = lambda call: f"About {call.dialogue[-1][1]}"
+    return model
+
+
+@pytest.fixture
+def admin(shop, monkeypatch):
+    monkeypatch.setenv("DESKWREN_ADMINS", "900")
+    return shop.customer(900)
