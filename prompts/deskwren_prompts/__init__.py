@@ -10,7 +10,10 @@ _FILES = files(__name__)
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 DEFAULT_LANGUAGE = "en"
-LANGUAGES = tuple(sorted(file.name.removesuffix(".toml") for file in (_FILES / "messages").iterdir()))
+LOCALES = tuple(sorted(folder.name for folder in (_FILES / "locales").iterdir() if folder.is_dir()))
+"""Every language that has a folder. Some have only the words by which files are read."""
+LANGUAGES = tuple(code for code in LOCALES if (_FILES / "locales" / code / "messages.toml").is_file())
+"""The languages in which the bot writes its own messages."""
 
 
 def fill(template: str, /, **values: object) -> str:
@@ -28,9 +31,14 @@ def prompt(name: str) -> str:
 
 
 @cache
-def catalogue(language: str) -> dict[str, Any]:
-    """One language's file: its `messages`, and the `cues` by which a customer's words are understood."""
-    return tomllib.loads((_FILES / "messages" / f"{language}.toml").read_text(encoding="utf-8"))
+def locale(language: str) -> dict[str, Any]:
+    """The tables of all the TOML files in a language's folder, by name."""
+    return {
+        name: table
+        for file in (_FILES / "locales" / language).iterdir()
+        if file.name.endswith(".toml")
+        for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
+    }
 
 
 @cache
@@ -45,6 +53,4 @@ def notice(key: str, /, **values: object) -> str:
 
 def translate(language: str, key: str, /, **values: object) -> str:
     """A message that a language lacks is said in English."""
-    return fill(
-        catalogue(language)["messages"].get(key) or catalogue(DEFAULT_LANGUAGE)["messages"][key], **values
-    )
+    return fill(locale(language)["messages"].get(key) or locale(DEFAULT_LANGUAGE)["messages"][key], **values)

@@ -3,28 +3,28 @@ import re
 import pytest
 
 from deskwren.language.detect import choose_language, written_in
-from deskwren_prompts import LANGUAGES, catalogue, placeholders
+from deskwren_prompts import LANGUAGES, locale, placeholders
 from deskwren_prompts.spelling import bare
 
-ENGLISH = catalogue("en")
+ENGLISH = locale("en")
 COMMAND = re.compile(r"(?<![a-z])(?:/|--)[a-z][a-z_-]+")
 every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def test_the_seven_languages_are_there():
-    names = {catalogue(language)["name"] for language in LANGUAGES}
+    names = {locale(language)["name"] for language in LANGUAGES}
     assert names >= {"English", "Chinese", "Spanish", "Portuguese", "German", "French", "Russian"}
 
 
 @every_language
 @pytest.mark.parametrize("table", ["messages", "cues"])
 def test_no_key_is_missing_or_extra(language, table):
-    assert catalogue(language)[table].keys() == ENGLISH[table].keys()
+    assert locale(language)[table].keys() == ENGLISH[table].keys()
 
 
 @every_language
 def test_a_translation_keeps_placeholders_and_commands(language):
-    for key, text in catalogue(language)["messages"].items():
+    for key, text in locale(language)["messages"].items():
         english = ENGLISH["messages"][key]
         assert text.strip(), key
         assert placeholders(text) == placeholders(english), key
@@ -33,14 +33,14 @@ def test_a_translation_keeps_placeholders_and_commands(language):
 
 @every_language
 def test_menu_descriptions_fit_telegram_and_a_week_has_seven_days(language):
-    messages = catalogue(language)["messages"]
+    messages = locale(language)["messages"]
     assert [key for key, text in messages.items() if key.startswith("menu_") and len(text) > 256] == []
     assert len(messages["weekdays"].split(",")) == 7
 
 
 @every_language
 def test_cues_compile_and_are_spelled_as_the_text_that_they_meet(language):
-    for cue, patterns in catalogue(language)["cues"].items():
+    for cue, patterns in locale(language)["cues"].items():
         for pattern in patterns:
             assert not re.compile(pattern).search(""), cue
             letters = re.sub(r"\\.", "", pattern)
@@ -77,7 +77,7 @@ def test_a_short_message_shows_its_language_or_none(language, text):
 
 @every_language
 def test_each_catalogue_reads_as_its_own_language(language):
-    messages = catalogue(language)["messages"]
+    messages = locale(language)["messages"]
     keys = ["start", "forget_question", "over_limit", "order_no_match", "no_staff"]
     assert {written_in([messages[key]]) for key in keys} == {language}
 

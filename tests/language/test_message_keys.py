@@ -10,11 +10,11 @@ import deskwren
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
 from deskwren.knowledge.orders import Problem
 from deskwren.turn.burst import Apology
-from deskwren_prompts import catalogue
+from deskwren_prompts import locale
 from deskwren_storage.records import Kind, Role
 from deskwren_storage.repositories.desk.cases import Reason
 
-KEYS = set(catalogue("en")["messages"])
+KEYS = set(locale("en")["messages"])
 
 SOURCES = [path.read_text(encoding="utf-8") for path in Path(deskwren.__file__).parent.rglob("*.py")]
 ASKABLE = [kind for kind in Kind if kind is not Kind.DETAIL]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, catalogue
+from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, locale
 from deskwren_prompts.spelling import bare
 
 # Placeholders such as [photo], then emails, links, commands and codes.
@@ -31,7 +31,7 @@ class _Writing:
 
 @cache
 def _writings() -> dict[str, _Writing]:
-    ours: dict[str, Any] = {language: catalogue(language).get("writing", {}) for language in LANGUAGES}
+    ours: dict[str, Any] = {language: locale(language).get("writing", {}) for language in LANGUAGES}
     others = {code: other for table in ours.values() for code, other in table.get("others", {}).items()}
     return {
         code: _Writing(

@@ -6,7 +6,7 @@ Customers mix languages, so every language's cues apply to every message.
 import re
 from functools import cache
 
-from deskwren_prompts import LANGUAGES, catalogue
+from deskwren_prompts import LANGUAGES, locale
 from deskwren_prompts.spelling import bare
 
 # A full stop inside an email, a link or a price ends no sentence.
@@ -20,7 +20,7 @@ _LONGEST_SMALL_TALK = 120
 
 @cache
 def _pattern(cue: str, languages: tuple[str, ...] = LANGUAGES) -> re.Pattern[str]:
-    patterns = (pattern for language in languages for pattern in catalogue(language)["cues"].get(cue, ()))
+    patterns = (pattern for language in languages for pattern in locale(language)["cues"].get(cue, ()))
     return re.compile("|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)")
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from deskwren.memory.facts.rules.cues import ALNUM
+from deskwren.language.cues import ALNUM
 
 _QUOTE_CHARACTERS = 200
 _WORD = re.compile(ALNUM)

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from deskwren.memory.facts.rules.cues import LETTER, pattern
+from deskwren.language.cues import LETTER, pattern
 
 _CARD = (
     r"cards?|cc|credit|debit|visa|master ?card|amex|american express|discover|jcb|union ?pay|diners"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_letters
 
-from deskwren.memory.facts.rules.cues import ALNUM, pattern, shapes, words
+from deskwren.language.cues import ALNUM, pattern, words
 from deskwren.memory.facts.rules.message_text import HIDDEN, MessageText, Span
 
 _MAX_CHARS = 40
@@ -117,12 +117,12 @@ def whole_phone(passage: MessageText, start: int) -> Span | None:
     if head is None or _DATE.match(text, start):
         return None
     start, end = head.span()
-    known = shapes("phone.shapes").match(text, start)
+    known = pattern("<phone.shapes>").match(text, start)
     if known and not pattern(r"[0-9A-Za-z]|-[0-9]").match(text, known.end()):
         return known.span()
     while part := _PHONE_PART.match(text, end):
         count = len(digits_of(text[start:end]))
-        if part[0][0] == " " and count == 5 and shapes("phone.shapes").match(text, end + 1):
+        if part[0][0] == " " and count == 5 and pattern("<phone.shapes>").match(text, end + 1):
             return None
         # After a space, more digits may be the next thing: a postcode, "5 pm".
         if part[0][0] == " " and count >= 8:
@@ -139,7 +139,7 @@ def phone_in_address(text: str, span: Span) -> Span | None:
     """A phone that runs on from a house number, as in a Chinese address line: "红旗路62-213800138000"."""
     start, end = span
     for first in range(start + 1, min(start + 8, end - 10)):
-        if shapes("phone.shapes").fullmatch(text, first, end) and text[first:end].isdigit():
+        if pattern("<phone.shapes>").fullmatch(text, first, end) and text[first:end].isdigit():
             nearby = pattern("<name.address_parts|name.house_words>").search(text, max(0, start - 16), start)
             return (first, end) if nearby and len(digits_of(text[start:first])) <= 4 else None
     return None

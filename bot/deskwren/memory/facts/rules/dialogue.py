@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from deskwren.language.cues import ENGLISH, Languages, languages_of, pattern
 from deskwren.language.detect import is_short, likeliest
 from deskwren.memory.facts.mention import Mention, Stance
-from deskwren.memory.facts.rules.cues import ENGLISH, Languages, languages_of, pattern
 from deskwren.memory.facts.rules.message_text import MessageText
 from deskwren_prompts import LANGUAGES
 from deskwren_storage.records import Kind, Message, Rank, Role

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from deskwren.memory.facts.rules.cues import ALNUM, words
+from deskwren.language.cues import ALNUM, words
 from deskwren.memory.facts.rules.grammar import LINKS, before
 from deskwren.memory.facts.rules.message_text import MessageText, Span
 

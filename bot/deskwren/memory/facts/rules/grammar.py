@@ -2,7 +2,7 @@
 
 import re
 
-from deskwren.memory.facts.rules.cues import pattern
+from deskwren.language.cues import pattern
 
 # How far before a value its cue may stand. A fixed reach keeps the time linear.
 REACH_CHARS = 72

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from deskwren.memory.facts.rules.cues import HAN, pattern, words
+from deskwren.language.cues import HAN, pattern, words
 from deskwren.memory.facts.rules.message_text import HIDDEN, Span
 
 _MAX_GIVEN_CHARS = 2

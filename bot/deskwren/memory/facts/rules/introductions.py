@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from deskwren.memory.facts.rules.cues import ENGLISH, languages_of, pattern, words
+from deskwren.language.cues import ENGLISH, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import before, starts_clause
 from deskwren.memory.facts.rules.message_text import MessageText

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from deskwren.memory.facts.rules.cues import HAN, Languages, pattern
+from deskwren.language.cues import HAN, Languages, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.han_names import han_name_end
 from deskwren.memory.facts.rules.message_text import MessageText, Span

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
+from deskwren.language.cues import ENGLISH, HAN, LETTER, languages_of, pattern, words
 from deskwren.memory.facts.placeholders import CONTACT_NAME
 from deskwren.memory.facts.rules import stances
-from deskwren.memory.facts.rules.cues import ENGLISH, HAN, LETTER, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import CLAUSE_END, LEAD_INS, before
 from deskwren.memory.facts.rules.han_names import addressees, han_name_end

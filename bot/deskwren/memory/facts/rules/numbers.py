@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deskwren.language.cues import HAN, pattern
 from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.codes import (
     CODE,
@@ -20,7 +21,6 @@ from deskwren.memory.facts.rules.codes import (
     whole_order,
     whole_phone,
 )
-from deskwren.memory.facts.rules.cues import HAN, pattern, shapes
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import (
     CLAUSE_END,
@@ -204,7 +204,7 @@ class _Reader:
         value = self._text[slice(*phone)]
         if value.isdigit() and not self._is_chinese and len(self._text) > len(value) + 2:
             return False
-        return "+" in value or shapes("phone.shapes").fullmatch(value) is not None
+        return "+" in value or pattern("<phone.shapes>").fullmatch(value) is not None
 
     def _is_answer(self, span: Span) -> bool:
         if len(digits_of(self._text[slice(*span)])) >= 6:

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from deskwren.memory.facts.rules.cues import ENGLISH, pattern
+from deskwren.language.cues import ENGLISH, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.message_text import MessageText
 from deskwren.memory.facts.rules.spaced_names import Confidence, spaced_name_end

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from deskwren.memory.facts.rules.cues import languages_of, pattern
+from deskwren.language.cues import languages_of, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.grammar import before, starts_clause
 from deskwren.memory.facts.rules.message_text import MessageText, Span

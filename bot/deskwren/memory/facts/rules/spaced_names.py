@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from deskwren.memory.facts.rules.cues import ENGLISH, LETTER, Languages, pattern, words
+from deskwren.language.cues import ENGLISH, LETTER, Languages, pattern, words
 from deskwren.memory.facts.rules.message_text import MessageText
 
 _MAX_WORDS = 5

@@ -1,6 +1,6 @@
 """Whose a value is, and whether it is given, taken back or put right."""
 
-from deskwren.memory.facts.rules.cues import pattern
+from deskwren.language.cues import pattern
 from deskwren.memory.facts.rules.grammar import (
     CLAUSE_END,
     GAP,

@@ -1,16 +1,17 @@
-"""Each language's cue words, from the TOML files in this folder. `en.toml` explains the lists.
+"""The one matcher of cue words. The words are in `deskwren_prompts/locales/<code>/*.toml`.
 
-The languages are merged, because customers mix them within a message. A rule that rests on a weak cue
-checks the cue's language with `languages_of`.
+A list is named `table.key`, and holds the entries of all languages, because customers mix them within a
+message. An entry is a phrase that matches whole words. One that ends in `*` takes any ending, and one
+between slashes is a regular expression.
 """
 
 import re
-import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+
+from deskwren_prompts import LOCALES, locale
 
 HAN = r"\u3400-\u9fff\U00020000-\U0003134f"
 # A letter of any script but Han, whose names have rules of their own.
@@ -26,6 +27,7 @@ ENGLISH: Languages = frozenset({"en"})
 # Lower-case Latin, Greek and Cyrillic. It stands at the edge of every cue, where LETTER is slow to compile.
 _CUE_LETTER = r"[a-zß-öø-ɏά-ώа-џ]"
 _EDGE = f"(?!(?<={_CUE_LETTER}){_CUE_LETTER})"
+_SPECIAL = {" ": " {1,3}", "*": f"{_CUE_LETTER}{{0,12}}+"}
 
 
 @cache
@@ -34,7 +36,7 @@ def words(names: str, languages: Languages | None = None) -> frozenset[str]:
     return frozenset(
         entry
         for name in names.split("|")
-        for language, entries in _lists()[name].items()
+        for language, entries in _list(name).items()
         if languages is None or language in languages
         for entry in entries
     )
@@ -43,25 +45,27 @@ def words(names: str, languages: Languages | None = None) -> frozenset[str]:
 def languages_of(names: str, phrase: str) -> Languages:
     """The languages that have `phrase` in one of these lists."""
     phrase = " ".join(phrase.split())
-    lists = (item for name in names.split("|") for item in _lists()[name].items())
+    lists = (item for name in names.split("|") for item in _list(name).items())
     return frozenset(language for language, entries in lists if phrase in entries)
 
 
 @cache
-def shapes(name: str) -> re.Pattern[str]:
-    """A list whose entries are regular expressions, as one."""
-    return re.compile("|".join(sorted(words(name))))
+def _any_of(names: str, languages: Languages | None) -> str:
+    """A regular expression for any entry of the lists `a.b|c.d`, longest phrase first.
 
-
-@cache
-def _any_of(names: str) -> str:
-    """A regular expression for any entry of the lists `a.b|c.d`, longest first.
-
-    An entry matches whole words only, at each end where its script has word boundaries.
+    A phrase matches whole words only, at each end where its script has word boundaries.
     """
-    entries = words(names)
-    firsts = re.escape("".join(sorted({entry[0] for entry in entries})))
-    return f"(?:(?=[{firsts}]){_EDGE}{_tree(entries)}{_EDGE})"
+    entries = words(names, languages)
+    phrases = {entry for entry in entries if not _is_expression(entry)}
+    choices = [entry[1:-1] for entry in sorted(entries - phrases)]
+    if phrases:
+        firsts = re.escape("".join(sorted({phrase[0] for phrase in phrases})))
+        choices.insert(0, f"(?=[{firsts}]){_EDGE}{_tree(phrases)}{_EDGE}")
+    return f"(?:{'|'.join(choices) or '(?!)'})"
+
+
+def _is_expression(entry: str) -> bool:
+    return len(entry) > 2 and entry[0] == entry[-1] == "/"
 
 
 def _tree(entries: Iterable[str]) -> str:
@@ -70,34 +74,34 @@ def _tree(entries: Iterable[str]) -> str:
     for entry in sorted(entries):
         rests[entry[:1]].append(entry[1:])
     may_end = rests.pop("", None) is not None
-    branches = [
-        (" {1,3}" if first == " " else re.escape(first)) + _tree(rest) for first, rest in rests.items()
-    ]
+    branches = [_SPECIAL.get(first, re.escape(first)) + _tree(rest) for first, rest in rests.items()]
     if len(branches) > 1 or (branches and may_end):
         return f"(?:{'|'.join(branches)}{'|' if may_end else ''})"
     return "".join(branches)
 
 
 @cache
-def pattern(template: str) -> re.Pattern[str]:
-    """Compile `template` for lower-case text. `<section.key>` stands for any entry of that list."""
-    return re.compile(re.sub(r"<(\w+\.[\w.|]+)>", lambda match: _any_of(match[1]), template))
+def pattern(template: str, languages: Languages | None = None) -> re.Pattern[str]:
+    """Compile `template` for lower-case text. `<table.key>` stands for any entry of that list."""
+    return re.compile(re.sub(r"<(\w+\.[\w.|]+)>", lambda match: _any_of(match[1], languages), template))
 
 
 @cache
-def _lists() -> dict[str, dict[str, frozenset[str]]]:
-    by_name: defaultdict[str, dict[str, frozenset[str]]] = defaultdict(dict)
-    for file in files(__name__).iterdir():
-        if file.name.endswith(".toml"):
-            for section, lists in tomllib.loads(file.read_text(encoding="utf-8")).items():
-                for key, entries in lists.items():
-                    by_name[f"{section}.{key}"][file.name.removesuffix(".toml")] = _entries(entries)
-    return dict(by_name)
+def _list(name: str) -> dict[str, frozenset[str]]:
+    """One list's entries by language."""
+    table, key = name.split(".")
+    found = {
+        code: _entries(locale(code)[table][key]) for code in LOCALES if key in locale(code).get(table, ())
+    }
+    if not found:
+        raise KeyError(f"No language has the list {name}.")
+    return found
 
 
 def _entries(phrases: list[str]) -> frozenset[str]:
     # People leave out accents and apostrophes. A short word keeps them: "é" is not "e", nor "i'd" "id".
-    return frozenset(phrases) | {_plain(phrase) for phrase in phrases if len(phrase) > 3}
+    plain = {_plain(phrase) for phrase in phrases if len(phrase) > 3 and not _is_expression(phrase)}
+    return frozenset(phrases) | plain
 
 
 def _plain(phrase: str) -> str:
