@@ -12,7 +12,7 @@ every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def test_the_seven_languages_are_there():
-    names = {locale(language)["name"] for language in LANGUAGES}
+    names = {locale(language)["language"]["name"] for language in LANGUAGES}
     assert names >= {"English", "Chinese", "Spanish", "Portuguese", "German", "French", "Russian"}
 
 

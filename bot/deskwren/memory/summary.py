@@ -184,4 +184,4 @@ def _language(piece: _Piece) -> str:
     # A language that we do not know looks like the default one, so the model is left to tell.
     if language in (None, DEFAULT_LANGUAGE):
         return "the language that the customer writes in"
-    return f"{locale(language)['name']}, the language of this chat"
+    return f"{locale(language)['language']['name']}, the language of this chat"
