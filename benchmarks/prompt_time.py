@@ -45,7 +45,7 @@ def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[
         burst = [Message(Role.CUSTOMER, text)]
         with store.reading() as tx:
             context = memory.context(tx, "1", burst)
-        return str(builder.build(TurnContext(Burst("", burst), context, [])).messages)
+        return str(builder.build(TurnContext(Burst("", burst), context)).messages)
 
     return {"Worker": worker, "Library": lambda text: str(memory.load_memory_variables({"input": text}))}
 

@@ -31,10 +31,12 @@ from deskwren.llm.tokens import load_counter
 from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
 from deskwren.turn.answer import Answerer
-from deskwren.turn.context import ContextBuilder
+from deskwren.turn.context import ContextBuilder, Source
 from deskwren.turn.drafter import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
+from deskwren.turn.sources.articles import ArticlesSource
+from deskwren.turn.sources.orders import OrdersSource
 from deskwren.worker.backups import backup_jobs
 from deskwren.worker.cleanup import delete_expired, erase_idle, purge_deleted
 from deskwren.worker.health import Health
@@ -53,7 +55,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Parts:
-    """What every channel needs."""
+    """The services that the Telegram worker and the terminal chat both use."""
 
     memory: MemoryService
     answerer: Answerer
@@ -88,8 +90,9 @@ async def open_parts(
             await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
         )
         orders = await stack.enter_async_context(open_order_lookup(store, settings))
+        sources: list[Source] = [OrdersSource(orders, settings.timezone), ArticlesSource(store)]
         drafter = Drafter(store, settings, prompts, models.reply if models else None)
-        answerer = Answerer(store, memory, desk, ContextBuilder(settings, memory, orders), drafter)
+        answerer = Answerer(store, memory, desk, ContextBuilder(settings, memory, sources), drafter)
         yield Parts(memory, answerer, summariser, models)
 
 

@@ -1,29 +1,9 @@
 """Answers from the facts alone."""
 
-import asyncio
-
 import pytest
-
-from deskwren.app import open_parts
-from deskwren.channels.terminal import Direct
-from deskwren.config.settings import Settings
-from deskwren.turn.burst import Burst
-from deskwren_storage.records import Message, Role
 
 ANA = "I'm Ana Silva, order 1042, ana@example.org"
 LI = "我叫李明，订单号2026KLMN，邮箱lm@example.com"
-
-
-@pytest.fixture
-def last_reply(store):
-    async def converse(lines):
-        async with open_parts(Settings.load(), store) as parts:
-            return [
-                await parts.answerer.answer(Burst("ana", [Message(Role.CUSTOMER, line)]), Direct())
-                for line in lines
-            ]
-
-    return lambda *lines: asyncio.run(converse(lines))[-1].text
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ RECENT = [
 def build(ceiling=4000, newest="Any news?", summary=SUMMARY, recent=RECENT):
     context = MemoryContext(facts=FACTS, summary=summary, recent=recent)
     return PromptBuilder("Be brief.", COUNTER, ceiling).build(
-        TurnContext(Burst("42", [Message(Role.CUSTOMER, newest)]), context, [])
+        TurnContext(Burst("42", [Message(Role.CUSTOMER, newest)]), context)
     )
 
 

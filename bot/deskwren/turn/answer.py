@@ -1,4 +1,4 @@
-"""A turn: remember the burst, gather what bears on it, make one model call, commit the reply."""
+"""A turn: store the burst, gather memory and sources, make one model call, commit the reply."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -6,7 +6,7 @@ from functools import partial
 
 from deskwren.desk import alerts
 from deskwren.desk.handoff import Desk
-from deskwren.language.intents import has_cue, is_small_talk, sentence_with
+from deskwren.language.intents import is_small_talk, sentence_with
 from deskwren.memory import edits
 from deskwren.memory.service import MemoryService
 from deskwren.text.sanitize import one_line, quoted
@@ -17,7 +17,7 @@ from deskwren.turn.drafter import Drafter, OnPrompt, read_back
 from deskwren.turn.limits import flood_notice, is_flooding
 from deskwren_prompts import translate
 from deskwren_storage.errors import ClaimLost
-from deskwren_storage.records import Kind, Mark, Message, Role
+from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.store import Store, Transaction
 
 _LONGEST_MISS = 160
@@ -34,17 +34,18 @@ class Answerer:
     async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> Reply:
         """The reply is empty when the chat is left to staff."""
         turn, instead = await self.store.write(partial(self._begin, burst, delivery))
-        turn = await self.context_builder.with_orders(turn, delivery.check)
+        turn = replace(turn, bot_answers=instead is None)
+        turn = await self.context_builder.with_sections(turn, delivery.check)
         if instead is not None:
-            if turn.lookup.orders:
-                # Staff who have the chat see on its card what the customer has just verified.
+            if any(section.records for section in turn.sections):
+                # The case's card shows records such as an order that the customer has just verified.
                 await self.store.write(lambda tx: self.desk.note_change(tx, burst.chat))
             return instead
         draft = await self.drafter.draft(turn, on_prompt)
         try:
             return await self.store.write(partial(self._commit, turn, draft, delivery))
         except ClaimLost:
-            await self.store.write(partial(self._account, draft))
+            await self.store.write(partial(self._record_calls, draft))
             raise
 
     async def suggest(self, chat: str, delivery: Delivery) -> Draft | None:
@@ -52,18 +53,18 @@ class Answerer:
         turn = await self.store.read(lambda tx: self.context_builder.read(tx, _last_burst(tx, chat)))
         if not turn.burst.messages:
             return None
-        draft = await self.drafter.draft(await self.context_builder.with_orders(turn, delivery.check))
-        await self.store.write(partial(self._account, draft))
+        draft = await self.drafter.draft(await self.context_builder.with_sections(turn, delivery.check))
+        await self.store.write(partial(self._record_calls, draft))
         return draft
 
     def _begin(self, burst: Burst, delivery: Delivery, tx: Transaction) -> tuple[TurnContext, Reply | None]:
         """Store the burst. If the model is not to answer it, commit what is said instead."""
         delivery.check(tx)
-        turn = self.context_builder.read(tx, self._record(tx, burst))
+        turn = self.context_builder.read(tx, self._store_burst(tx, burst))
         instead = self._instead_of_an_answer(tx, turn)
         return turn, None if instead is None else self._finish(tx, burst.chat, Reply(plain=instead), delivery)
 
-    def _record(self, tx: Transaction, burst: Burst) -> Burst:
+    def _store_burst(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.memory.recorder
         # The terminal's messages have no source, and no limit. A turn that is repeated counts nothing twice.
         if new := sum(
@@ -92,16 +93,17 @@ class Answerer:
         return replace(burst, messages=stored)
 
     def _instead_of_an_answer(self, tx: Transaction, turn: TurnContext) -> str | None:
+        """None if the model is to answer. Otherwise the fixed text to send, which may be empty."""
         burst, chat = turn.burst, turn.burst.chat
         if not burst.answerable:
             return ""
-        # Before anything is passed to staff: all chats share their group's allowance of messages.
+        # This is checked before relaying, because all chats share the staff group's rate limit.
         if is_flooding(tx, self.desk.settings, chat):
             return flood_notice(tx, chat)
         if not burst.messages:
             return ""
-        if (held := self.desk.divert_to_staff(tx, chat, burst.messages)) is not None:
-            return held
+        if (notice := self.desk.divert_to_staff(tx, chat, burst.messages)) is not None:
+            return notice
         if sentence_with("person", burst.own_words):
             self.desk.relay_to_staff(tx, chat, burst.messages)
             return f"{self.desk.ask_for_person(tx, chat)}\n\n{read_back(turn)}".strip()
@@ -110,14 +112,14 @@ class Answerer:
     def _commit(self, turn: TurnContext, draft: Draft, delivery: Delivery, tx: Transaction) -> Reply:
         burst = turn.burst
         delivery.check(tx)
-        self._account(draft, tx)
+        self._record_calls(draft, tx)
         if not turn.may_spend:
             alerts.budget_spent(self.desk, tx)
-        if _found_no_article(turn):
+        if any(section.missed for section in turn.sections):
             tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
         # Staff may have taken over while the model was writing; its reply is then dropped.
-        if (held := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
-            return self._finish(tx, burst.chat, Reply(plain=held), delivery)
+        if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
+            return self._finish(tx, burst.chat, Reply(plain=notice), delivery)
         self.desk.relay_to_staff(tx, burst.chat, burst.messages)
         return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, turn, draft)), delivery)
 
@@ -131,7 +133,8 @@ class Answerer:
         only_thanks = is_small_talk(turn.burst.text) and self.desk.lately_resolved(tx, turn.burst.chat)
         return "" if only_thanks else self.desk.flag(tx, turn.burst.chat, draft.concern, draft.promise)
 
-    def _account(self, draft: Draft, tx: Transaction) -> None:
+    def _record_calls(self, draft: Draft, tx: Transaction) -> None:
+        """Store what the model calls cost, and alert admins when the model fails or recovers."""
         for usage in draft.usages:
             tx.usage.add("reply", usage)
         if draft.failure and draft.failure.outage:
@@ -140,7 +143,7 @@ class Answerer:
             alerts.model_back(self.desk, tx)
 
     def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery) -> Reply:
-        # A model can read a card's number off a photo.
+        # The reply is masked too, because a model can read a card number from a photo.
         reply = replace(reply, markdown=self.memory.recorder.cleaned(tx, chat, reply.markdown))
         if reply.text:
             self.memory.recorder.append(
@@ -153,27 +156,20 @@ class Answerer:
 
 
 def _after_the_last(tx: Transaction, chat: str, message: Message) -> Message:
-    """A turn knows its own facts by their time, so a late message must share none with an older one."""
+    """Date a message after the chat's last one, because a turn recognises its own facts by their time."""
     last = tx.messages.last(chat, 1) if message.at else []
     if message.at and last and last[0].at:
         return replace(message, at=max(message.at, last[0].at + timedelta(microseconds=1)))
     return message
 
 
-def _found_no_article(turn: TurnContext) -> bool:
-    text = turn.burst.own_words
-    if turn.passages or not has_cue("question", text) or is_small_talk(text):
-        return False
-    about_themselves = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE, "whose", "everything", "order_status")
-    return not any(has_cue(cue, text) for cue in about_themselves)
-
-
 def _last_burst(tx: Transaction, chat: str) -> Burst:
+    """The customer's latest messages, which staff have not answered."""
     asked: list[Message] = []
     for message in reversed(tx.messages.last(chat, 20)):
         if message.role is Role.CUSTOMER:
             asked.insert(0, message)
         elif asked and (Mark.AUTOMATIC not in message.marks or len(asked) > 1):
-            # One message is not enough to stop at a bot's reply: it may only have asked for a person.
+            # A single message may only have asked for a person, so the one before the bot's reply counts.
             break
     return Burst(chat, asked, tx.contacts.get(chat))

@@ -17,7 +17,7 @@ PICTURE_MEGABYTES = 10
 
 
 class Apology(StrEnum):
-    """Why part of a burst could not be taken in."""
+    """Why part of a burst could not be read."""
 
     CANNOT_HEAR = "cannot_hear"
     CANNOT_SEE = "cannot_see"
@@ -47,7 +47,7 @@ class Burst:
     usages: Sequence[Usage] = ()
     """What it cost to transcribe."""
     wordless: bool = False
-    """Its messages are only placeholders."""
+    """Whether its messages are only placeholders, such as [photo]."""
     answerable: bool = True
     """False when the channel has no way to reply."""
 
@@ -79,4 +79,4 @@ class Delivery(Protocol):
         """Raise if this turn may no longer write to its chat."""
 
     def finish(self, tx: Transaction, reply: Reply) -> None:
-        """Mark the burst as answered, and see to it that the reply, if any, reaches the customer."""
+        """Mark the burst as answered, and queue the reply if there is one."""

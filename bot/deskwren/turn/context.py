@@ -1,33 +1,57 @@
-"""All that a reply is made from, gathered before the model is called."""
+"""Everything that a reply is made from, gathered before the model is called."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from deskwren.config.settings import Settings
-from deskwren.knowledge.articles import Passage, relevant_passages
-from deskwren.knowledge.orders import LookupResult, OrderLookup
 from deskwren.language.detect import choose_language
-from deskwren.language.intents import has_cue
 from deskwren.memory.service import MemoryContext, MemoryService
 from deskwren.turn.burst import Burst
 from deskwren.turn.limits import may_spend
-from deskwren_storage.records import Fact, Kind
+from deskwren_storage.records import Fact
 from deskwren_storage.store import Transaction
 
-_NO_ORDERS = LookupResult((), None)
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """What one source has for one turn. The prompt, the details check and no-model mode loop over these."""
+
+    name: str
+    title: str
+    """The line above the records in the prompt."""
+    records: Sequence[str]
+    """Best first. The prompt shows those that fit, and a reply may state any detail in them."""
+    max_tokens: int
+    outranks_dialogue: bool = False
+    """Whether it keeps its room in a full prompt, while the summary and recent turns give theirs up."""
+    notices: Sequence[str] = ()
+    """Instructions to the model for this turn."""
+    postscripts: Sequence[str] = ()
+    """Told to the customer after a model's reply."""
+    plain_answer: Sequence[str] = ()
+    """What no-model mode says, unless memory or an earlier section has answered."""
+    adds_to_answer: bool = False
+    """Whether no-model mode says `plain_answer` even then."""
+    missed: bool = False
+    """Whether the message is a question for this source, to which it has no answer."""
+    behind_reply: Callable[[Transaction, str], Iterable[str]] | None = None
+    """Finds the records that an earlier reply drew on, whose details a new reply may repeat."""
 
 
 @dataclass(frozen=True, slots=True)
 class TurnContext:
     burst: Burst
     memory: MemoryContext
-    passages: list[Passage]
     may_spend: bool = True
     """False once the day's token budget is spent."""
-    lookup: LookupResult = _NO_ORDERS
+    bot_answers: bool = True
+    """False when the burst goes to staff. A source then fetches only what staff see on the case's card."""
+    sections: Sequence[Section] = ()
 
     @property
     def just_given(self) -> list[Fact]:
+        """The facts that this burst states."""
         times = {message.at for message in self.burst.messages}
         return [fact for fact in self.memory.facts if fact.at in times]
 
@@ -37,21 +61,28 @@ class TurnContext:
         return choose_language(newest + self.memory.customer_words, self.burst.contact.language)
 
 
+Guard = Callable[[Transaction], None]
+"""Raises if the turn has lost its claim on the chat. A source calls it before it writes."""
+
+
+class Source(Protocol):
+    """Somewhere that answers come from. `app.open_parts` lists the sources."""
+
+    async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class ContextBuilder:
     settings: Settings
     memory: MemoryService
-    orders: OrderLookup
+    sources: list[Source]
 
     def read(self, tx: Transaction, burst: Burst) -> TurnContext:
-        """All that needs no network. The burst's messages are already stored."""
-        context = self.memory.context(tx, burst.chat, burst.messages)
-        passages = [] if burst.wordless else relevant_passages(tx, burst.text)
-        return TurnContext(burst, context, passages, may_spend(self.settings, tx))
+        """The chat's memory, with no sections yet. The burst's messages are already stored."""
+        memory = self.memory.context(tx, burst.chat, burst.messages)
+        return TurnContext(burst, memory, may_spend(self.settings, tx))
 
-    async def with_orders(self, turn: TurnContext, guard: Callable[[Transaction], None]) -> TurnContext:
-        burst = turn.burst
-        gave_key = any(fact.kind in (Kind.ORDER, Kind.EMAIL, Kind.PHONE) for fact in turn.just_given)
-        asked = gave_key or has_cue("order_status", burst.text)
-        lookup = await self.orders.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
-        return replace(turn, lookup=lookup)
+    async def with_sections(self, turn: TurnContext, guard: Guard) -> TurnContext:
+        """A source may use the network, so no transaction is open here."""
+        sections = [await source.fetch(turn, guard) for source in self.sources]
+        return replace(turn, sections=[section for section in sections if section])

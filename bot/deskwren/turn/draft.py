@@ -1,3 +1,5 @@
+"""A reply before it is committed."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,8 +11,6 @@ from deskwren_storage.repositories.usage import Usage
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A reply that is ready to be committed, and what came to light in making it."""
-
     text: str
     concern: Reason | None = None
     """Why staff should look at the chat."""

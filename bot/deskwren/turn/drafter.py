@@ -1,4 +1,4 @@
-"""From a brief to a reply that can be trusted: one model call, and a second only if it invented a detail."""
+"""Drafting a reply: one model call, and a second only if the first invented a detail."""
 
 import logging
 import re
@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from deskwren.config.settings import Settings
-from deskwren.knowledge.orders import Problem
 from deskwren.language.intents import sentence_with
 from deskwren.language.terms import fold
 from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
@@ -34,8 +33,8 @@ OnPrompt = Callable[[Prompt], None]
 
 
 @dataclass(slots=True)
-class _Asking:
-    """What one turn has learnt, and spent, in asking the model."""
+class _Attempts:
+    """The state of one turn's calls to the model."""
 
     turn: TurnContext
     on_prompt: OnPrompt | None
@@ -53,17 +52,16 @@ class Drafter:
     model: Model | None
 
     async def draft(self, turn: TurnContext, on_prompt: OnPrompt | None = None) -> Draft:
-        problem = turn.lookup.problem
-        asking = _Asking(turn, on_prompt, [notice(problem.name.lower())] if problem else [])
+        attempts = _Attempts(turn, on_prompt, [one for section in turn.sections for one in section.notices])
         try:
-            draft = await self._from_model(asking)
-            failure = asking.completions[-1].first_failure if asking.completions else None
+            draft = await self._from_model(attempts)
+            failure = attempts.completions[-1].first_failure if attempts.completions else None
         except ModelError as error:
             draft, failure = None, error
         if failure:
             _throttled.warning(str(failure))
         apologies = list(turn.burst.apologies)
-        if turn.burst.pictures and not (draft and asking.can_see):
+        if turn.burst.pictures and not (draft and attempts.can_see):
             apologies.append(Apology.CANNOT_SEE)
         if draft is None:
             draft = Draft("") if turn.burst.wordless else answer_without_model(turn, self.settings.timezone)
@@ -71,44 +69,44 @@ class Drafter:
         return replace(
             draft,
             postscripts=[*draft.postscripts, read_back(turn), *said],
-            usages=[completion.usage for completion in asking.completions],
+            usages=[completion.usage for completion in attempts.completions],
             failure=failure,
         )
 
-    async def _from_model(self, asking: _Asking) -> Draft | None:
-        turn = asking.turn
+    async def _from_model(self, attempts: _Attempts) -> Draft | None:
+        turn = attempts.turn
         for _ in range(2):
-            text = await self._ask(asking)
+            text = await self._ask(attempts)
             if not text:
                 return None
             invented = await invented_details(self.store, self.settings, self.prompts.persona, turn, text)
             if not invented:
                 return _read_reply(turn, text)
-            asking.notices.append(notice("invented", details=", ".join(invented[:5])))
+            attempts.notices.append(notice("invented", details=", ".join(invented[:5])))
         return Draft(translate(turn.language, "safe_answer"), Reason.UNSOURCED)
 
-    async def _ask(self, asking: _Asking) -> str:
+    async def _ask(self, attempts: _Attempts) -> str:
         """A prompt that the server refuses for its pictures or its length is sent again without them."""
-        turn, cuts = asking.turn, 0
-        while not turn.burst.wordless or (turn.burst.pictures and asking.can_see):
-            shown = turn if asking.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
-            prompt = self.prompts.build(shown, asking.notices, asking.ceiling)
-            if asking.on_prompt:
-                asking.on_prompt(prompt)
+        turn, cuts = attempts.turn, 0
+        while not turn.burst.wordless or (turn.burst.pictures and attempts.can_see):
+            shown = turn if attempts.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
+            prompt = self.prompts.build(shown, attempts.notices, attempts.ceiling)
+            if attempts.on_prompt:
+                attempts.on_prompt(prompt)
             if self.model is None or not turn.may_spend:
                 break
             try:
                 completion = await self.model.complete(prompt.messages)
             except CannotSee:
-                if not asking.can_see:
+                if not attempts.can_see:
                     raise
-                asking.can_see = False
+                attempts.can_see = False
             except PromptTooLong:
                 if (cuts := cuts + 1) > _MOST_CUTS:
                     raise
-                asking.ceiling = prompt.tokens // 2
+                attempts.ceiling = prompt.tokens // 2
             else:
-                asking.completions.append(completion)
+                attempts.completions.append(completion)
                 if not completion.text:
                     _throttled.warning(
                         "The model's reply was empty: if it goes on, raise or unset DESKWREN_REPLY_TOKENS."
@@ -125,10 +123,8 @@ def _read_reply(turn: TurnContext, reply: str) -> Draft:
         concern = Reason.PROMISED
     elif wants_staff or sentence_with("cannot_answer", text):
         concern = Reason.UNANSWERED
-    unavailable = (
-        [translate(turn.language, "order_unavailable")] if turn.lookup.problem is Problem.UNAVAILABLE else []
-    )
-    return Draft(text.strip() or translate(turn.language, "cannot_help"), concern, promise, True, unavailable)
+    postscripts = [one for section in turn.sections for one in section.postscripts]
+    return Draft(text.strip() or translate(turn.language, "cannot_help"), concern, promise, True, postscripts)
 
 
 def read_back(turn: TurnContext) -> str:

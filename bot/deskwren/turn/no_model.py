@@ -1,10 +1,8 @@
-"""Answers made from facts, orders and articles alone, for when there is no model or it fails."""
+"""Answers made from memory and the turn's sections alone, for when there is no model or it fails."""
 
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
-from deskwren.desk.times import when
-from deskwren.knowledge.orders import Order
 from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.display import by_kind, fact_line, fact_lines
 from deskwren.memory.facts.evidence import locate
@@ -36,16 +34,16 @@ _LONGEST_THANKS = 40
 
 def answer_without_model(turn: TurnContext, zone: tzinfo) -> Draft:
     language, text = turn.language, turn.burst.text
-    answer = _from_memory(turn, zone) or _from_orders(turn, zone)
-    # "Can I return order 1042?" names an order, but asks about a policy.
-    if not answer or (has_cue("question", text) and not has_cue("order_status", text)):
-        answer += _from_articles(turn)
+    answer = _from_memory(turn, zone)
+    for section in turn.sections:
+        if not answer or section.adds_to_answer:
+            answer += section.plain_answer
     noted = [translate(language, "noted"), *fact_lines(turn.just_given, language)] if turn.just_given else []
     concern = None
     if not answer and is_small_talk(text):
         answer = [translate(language, "welcome" if has_cue("thanks", text) else "listening")]
     elif not (answer or noted) and _is_brief_thanks(text):
-        # "Thanks, Sam" must open no case. It might be "thanks, still broken", so the way to one is shown.
+        # "Thanks, Sam" opens no case. It could be "thanks, still broken", so /human is offered.
         answer = [translate(language, "welcome"), translate(language, "try_human")]
     elif not answer and (not noted or has_cue("question", text)):
         answer, concern = [translate(language, "cannot_answer")], Reason.UNANSWERED
@@ -69,49 +67,6 @@ def _from_memory(turn: TurnContext, zone: tzinfo) -> list[str]:
     if not asked and not given and has_cue("everything", text):
         return [what_is_known(context, language, zone)]
     return [_state(kind, context.facts, language) for kind in asked]
-
-
-def _from_orders(turn: TurnContext, zone: tzinfo) -> list[str]:
-    lookup, text = turn.lookup, turn.burst.text
-    named = [order for order in lookup.orders if locate(order.number.lstrip("#"), text)]
-    gave_contact = any(fact.kind in (Kind.EMAIL, Kind.PHONE) for fact in turn.just_given)
-    if lookup.problem:
-        return [
-            *_statuses(named, turn.language, zone),
-            translate(turn.language, f"order_{lookup.problem.name.lower()}"),
-        ]
-    if named or gave_contact or has_cue("order_status", text):
-        return _statuses(named or lookup.orders, turn.language, zone)
-    return []
-
-
-def _from_articles(turn: TurnContext) -> list[str]:
-    return [
-        translate(turn.language, "from_article", title=best.title, text=best.text)
-        for best in turn.passages[:1]
-    ]
-
-
-def _statuses(orders: Sequence[Order], language: str, zone: tzinfo) -> list[str]:
-    lines = []
-    for order in orders:
-        fields = {
-            "status": order.status,
-            "items": order.items,
-            "total": order.total,
-            "tracking": order.tracking,
-        }
-        lines.append(
-            translate(
-                language, "order_as_of", number=order.number, when=when(order.loaded_at, zone, language)
-            )
-        )
-        lines += [
-            translate(language, "labelled", label=translate(language, f"order_{name}"), value=value)
-            for name, value in fields.items()
-            if value
-        ]
-    return lines
 
 
 def _values(kind: Kind, facts: Sequence[Fact]) -> list[str]:

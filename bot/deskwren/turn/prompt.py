@@ -1,6 +1,6 @@
 """Building the prompt for a reply, under its ceiling."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 from itertools import groupby
@@ -11,13 +11,11 @@ from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.facts.ledger import SINGULAR
 from deskwren.memory.turns import as_read, dated_line, turns_newest_first
 from deskwren.text.sanitize import one_line
-from deskwren.turn.context import TurnContext
+from deskwren.turn.context import Section, TurnContext
 from deskwren_prompts import notice, prompt
 from deskwren_storage.records import Fact, Message, Role
 
 FACTS_TOKENS = 400
-ORDERS_TOKENS = 500
-ARTICLES_TOKENS = 800
 RECALL_TOKENS = 700
 _RECALLED_MESSAGE_TOKENS = 400
 _POINTED_AT_TOKENS = 300
@@ -38,8 +36,9 @@ class Prompt:
 class _Budget:
     """The tokens still free. Sections take theirs in order of importance."""
 
-    def __init__(self, counter: TokenCounter, tokens: int) -> None:
+    def __init__(self, counter: TokenCounter, tokens: int, titles: Mapping[str, str]) -> None:
         self._counter = counter
+        self.titles = titles
         self.left = tokens
         self.spent: dict[str, int] = {}
 
@@ -48,10 +47,10 @@ class _Budget:
         self.spent[section] = self.spent.get(section, 0) + tokens
 
     def records(self, section: str, lines: Iterable[str], most: int | None = None) -> list[str]:
-        """The leading lines that fit under a title."""
+        """The leading lines that fit under the section's title."""
         room = self.left if most is None else min(most, self.left)
         kept: list[str] = []
-        used = self._counter.count(f"\n\n{_TITLES[section]}")
+        used = self._counter.count(f"\n\n{self.titles[section]}")
         for line in lines:
             cost = self._counter.count(f"\n> {line}")
             if used + cost > room:
@@ -73,7 +72,7 @@ class _Budget:
         kept: list[Message] = []
         self.spend(section, 0)
         for turn in turns_newest_first(reversed(messages)):
-            cost = sum(self._counter.count_message(as_read(message)) for message in _opened(turn))
+            cost = sum(self._counter.count_message(as_read(message)) for message in _begun_by_customer(turn))
             if cost > self.left:
                 break
             self.spend(section, cost)
@@ -83,8 +82,6 @@ class _Budget:
 
 _TITLES = {
     "facts": "Facts that the customer gave, latest first:",
-    "orders": "The customer's orders, from the shop's records:",
-    "articles": "From the shop's help articles:",
     "pointed_at": "The new message replies to:",
     "summary": "Summary of the earlier chat:",
     "recall": "Earlier messages that the new one may be about, word for word:",
@@ -117,8 +114,9 @@ class PromptBuilder:
 
     def build(self, turn: TurnContext, notices: Sequence[str] = (), ceiling: int | None = None) -> Prompt:
         """`ceiling` lowers the usual one, though never so far that the new message has no room."""
-        context, burst, orders = turn.memory, turn.burst, turn.lookup.orders
-        budget = _Budget(self._counter, max(ceiling or self._prompt_tokens, self._least_tokens))
+        context, burst = turn.memory, turn.burst
+        titles = _TITLES | {section.name: section.title for section in turn.sections}
+        budget = _Budget(self._counter, max(ceiling or self._prompt_tokens, self._least_tokens), titles)
         budget.spend("persona", self._counter.count_message(self._preamble))
         notices = budget.plain("notices", notices)
         # However long the message, the facts may have up to half of the room.
@@ -128,9 +126,7 @@ class PromptBuilder:
         budget.spend("message", self._counter.count_message(newest))
         records = {
             "facts": facts,
-            "orders": budget.records(
-                "orders", (order.describe(self._zone) for order in orders), ORDERS_TOKENS
-            ),
+            **_from_sources(budget, (one for one in turn.sections if one.outranks_dialogue)),
             "pointed_at": budget.records(
                 "pointed_at",
                 (_quoted(self._counter.shorten(text, _POINTED_AT_TOKENS)) for text in burst.pointed_at),
@@ -139,14 +135,13 @@ class PromptBuilder:
             "summary": self._summary(budget, context.summary),
         }
         recent = budget.turns("recent", context.recent)
-        quoted = (_quoted(f"{passage.title}: {passage.text}") for passage in turn.passages)
-        records["articles"] = budget.records("articles", quoted, ARTICLES_TOKENS)
+        records |= _from_sources(budget, (one for one in turn.sections if not one.outranks_dialogue))
         records["recall"] = self._recall(budget, context.recalled)
 
-        # One system message, as many servers take no second; its stable part leads, for prefix caches.
-        blocks = ["\n> ".join([_TITLES[section], *lines]) for section, lines in records.items() if lines]
+        # Many servers take only one system message. Its stable part comes first, so that it can be cached.
+        blocks = ["\n> ".join([titles[section], *lines]) for section, lines in records.items() if lines]
         system = PromptMessage("system", "\n\n".join([self._preamble, *blocks, *notices]))
-        dialogue = _alternating(_opened([*recent, Message(Role.CUSTOMER, newest)]))
+        dialogue = _alternating(_begun_by_customer([*recent, Message(Role.CUSTOMER, newest)]))
         dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
         sections = {
             name: budget.spent[name] for name in ("persona", *records, "notices", "recent", "message")
@@ -163,7 +158,7 @@ class PromptBuilder:
         return self._counter.shorten("\n".join(texts), room)
 
     def _facts(self, budget: _Budget, facts: list[Fact], room: int) -> list[str]:
-        # Who the customer is outlasts any number of orders.
+        # The name, email and phone are kept before any order or detail.
         by_worth = sorted(facts, key=lambda fact: fact.kind not in SINGULAR)
         kept = set(budget.records("facts", map(_fact_line, by_worth), min(room, FACTS_TOKENS)))
         return [line for line in map(_fact_line, facts) if line in kept]
@@ -182,6 +177,10 @@ class PromptBuilder:
         return [line for _, line in sorted(zip((message.place for message in shown), kept, strict=False))]
 
 
+def _from_sources(budget: _Budget, sections: Iterable[Section]) -> dict[str, list[str]]:
+    return {one.name: budget.records(one.name, map(_quoted, one.records), one.max_tokens) for one in sections}
+
+
 def _quoted(text: str) -> str:
     """Every line of a record is marked, so that none can pass for a section of the prompt."""
     return "\n> ".join(text.splitlines())
@@ -192,7 +191,7 @@ def _fact_line(fact: Fact) -> str:
     return one_line(f"{fact.kind}: {fact.value}" + ("" if fact.kind in SINGULAR else f" ({fact.note})"))
 
 
-def _opened(messages: list[Message]) -> list[Message]:
+def _begun_by_customer(messages: list[Message]) -> list[Message]:
     """Some models' chat templates refuse a dialogue that the assistant begins."""
     return messages if messages[0].role is Role.CUSTOMER else [Message(Role.CUSTOMER, "…"), *messages]
 

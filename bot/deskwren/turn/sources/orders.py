@@ -1,0 +1,53 @@
+"""The orders that the customer has verified, and why another could not be opened."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from deskwren.desk.times import when
+from deskwren.knowledge.orders import LookupResult, Order, OrderLookup, Problem
+from deskwren.language.intents import has_cue
+from deskwren.memory.facts.evidence import locate
+from deskwren.turn.context import Guard, Section, TurnContext
+from deskwren_prompts import notice, translate
+from deskwren_storage.records import Kind
+
+_MAX_TOKENS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class OrdersSource:
+    lookup: OrderLookup
+    zone: tzinfo
+
+    async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
+        burst, given = turn.burst, {fact.kind for fact in turn.just_given}
+        about_orders = bool(given & {Kind.EMAIL, Kind.PHONE}) or has_cue("order_status", burst.text)
+        asked = about_orders or Kind.ORDER in given
+        found = await self.lookup.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
+        if not (found.orders or found.problem):
+            return None
+        unavailable = found.problem is Problem.UNAVAILABLE
+        return Section(
+            "orders",
+            "The customer's orders, from the shop's records:",
+            [order.describe(self.zone) for order in found.orders],
+            _MAX_TOKENS,
+            outranks_dialogue=True,
+            notices=[notice(found.problem)] if found.problem else [],
+            postscripts=[translate(turn.language, "order_unavailable")] if unavailable else [],
+            plain_answer=self._plain_answer(turn, found, about_orders),
+        )
+
+    def _plain_answer(self, turn: TurnContext, found: LookupResult, about_orders: bool) -> list[str]:
+        named = [order for order in found.orders if locate(order.number.lstrip("#"), turn.burst.text)]
+        orders = named or (found.orders if about_orders and not found.problem else [])
+        lines = [line for order in orders for line in self._status_lines(order, turn.language)]
+        return [*lines, translate(turn.language, f"order_{found.problem}")] if found.problem else lines
+
+    def _status_lines(self, order: Order, language: str) -> Iterator[str]:
+        as_of = when(order.loaded_at, self.zone, language)
+        yield translate(language, "order_as_of", number=order.number, when=as_of)
+        for name in ("status", "items", "total", "tracking"):
+            if value := getattr(order, name):
+                yield translate(language, "labelled", label=translate(language, f"order_{name}"), value=value)
