@@ -8,12 +8,11 @@ from tests.cli.conftest import cli  # noqa: F401
 
 @pytest.fixture(autouse=True)
 def fresh_worker(monkeypatch):
-    """No complaint has been made yet, as in a new process, and a failed poll is soon made again."""
+    """No warning has been throttled yet, as in a new process, and a failed poll is soon made again."""
     for name, module in list(sys.modules.items()):
-        if name.startswith("deskwren.") and isinstance(
-            said := vars(module).get("_complaints"), ThrottledLogger
-        ):
-            monkeypatch.setattr(said, "_logged_at", {})
+        for value in vars(module).values() if name.startswith("deskwren.") else ():
+            if isinstance(value, ThrottledLogger):
+                monkeypatch.setattr(value, "_logged_at", {})
     monkeypatch.setattr("deskwren.channels.telegram.inbound.poll.RETRY_SECONDS", 0.02)
 
 

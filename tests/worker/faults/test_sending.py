@@ -73,7 +73,8 @@ def test_a_reply_that_fails_for_two_days_is_set_aside_and_can_be_retried(shop, a
     ana.writes("/start")
     wait_for_failure(shop, ana.chat)
     shop.clock.advance(hours=49)
-    shop.wait_until(lambda: dead_letters(shop))
+    assert "was set aside" in admin.waits_for(1)[0]
+    assert dead_letters(shop) == [ana.chat]
     shop.telegram.heal()
     assert admin.says("/retry") == "Entries queued again: 1"
     assert ana.waits_for(1)[0].startswith("Hello")
