@@ -12,6 +12,13 @@ from deskwren.transcripts.export import export_chat
 FOLDER = Path(__file__).parent
 
 
+def as_recorded(case):
+    """The fixtures call `remind_at` by the name of its column."""
+    fields = asdict(case)
+    fields["raise_at"] = fields.pop("remind_at")
+    return fields
+
+
 def contents(tx):
     """What users can get at, as JSON would have it."""
     found = {
@@ -19,7 +26,7 @@ def contents(tx):
         "recalled": [message.text for message in recall.search(tx, "501", "cracked shade", 1)],
         "orders": [asdict(order) for order in verified_orders(tx, "501")],
         "articles": [asdict(passage) for passage in relevant_passages(tx, "Can I return a lamp?")],
-        "cases": [asdict(tx.cases.latest(chat)) for chat in ("501", "502")],
+        "cases": [as_recorded(tx.cases.latest(chat)) for chat in ("501", "502")],
         "promises": [asdict(promise) for promise in tx.promises.owed("501")],
         "topics": [asdict(topic) for topic in tx.topics.of("501")],
         "edits": tx.revisions.latest("501", 9),
