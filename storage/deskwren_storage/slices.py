@@ -1,36 +1,15 @@
-"""Long work as a row of short transactions, between which other chats are answered."""
+"""Running long work as many short transactions, so that other chats are answered meanwhile."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from time import monotonic, sleep
 
 from deskwren_storage.store import Store, Transaction
 
-_WORK_SECONDS = 0.25
-_PAUSE_SECONDS = 0.03
-
-
-class Courtesy:
-    """SQLite's write lock has no queue: a job that takes it again at once would starve the worker."""
-
-    def __init__(self) -> None:
-        self._since = self._released = time.monotonic()
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Put round each transaction of a job that works between them: that work counts as its pause."""
-        if time.monotonic() - self._released >= _PAUSE_SECONDS:
-            self._since = time.monotonic()
-        self.give_way()
-        yield
-        self._released = time.monotonic()
-
-    def give_way(self) -> None:
-        """Call between transactions."""
-        if time.monotonic() - self._since > _WORK_SECONDS:
-            time.sleep(_PAUSE_SECONDS)
-            self._since = time.monotonic()
+WORK_SECONDS = 0.25
+# SQLite's write lock has no queue. A waiting process tries again every 0.1 s, and could miss a shorter pause.
+PAUSE_SECONDS = 0.11
 
 
 class Stopped(Exception):
@@ -38,12 +17,16 @@ class Stopped(Exception):
 
 
 class Slices:
-    """Given a transaction instead of a store, every slice runs inside that one."""
+    """One job's transactions. After `WORK_SECONDS` of writing, it leaves the lock free for `PAUSE_SECONDS`.
+
+    Given a transaction instead of a store, every slice runs inside that one.
+    """
 
     def __init__(self, within: Store | Transaction) -> None:
         self._within = within
-        self._courtesy = Courtesy()
         self._stopping = threading.Event()
+        self._held_seconds = 0.0
+        self._released_at = monotonic()
 
     def reading(self) -> AbstractContextManager[Transaction]:
         return self._within.reading() if isinstance(self._within, Store) else nullcontext(self._within)
@@ -53,12 +36,22 @@ class Slices:
         if isinstance(self._within, Transaction):
             yield self._within
             return
-        self._courtesy.give_way()
+        self._pause_if_due()
         if self._stopping.is_set():
             raise Stopped
         with self._within.writing() as tx:
+            locked_at = monotonic()
             yield tx
+        self._released_at = monotonic()
+        self._held_seconds += self._released_at - locked_at
 
     def stop(self) -> None:
         """Any thread may call this. The next write then raises `Stopped`."""
         self._stopping.set()
+
+    def _pause_if_due(self) -> None:
+        """Whatever the job has done since its last write counts towards the pause."""
+        remaining = self._released_at + PAUSE_SECONDS - monotonic()
+        if remaining <= 0 or self._held_seconds >= WORK_SECONDS:
+            sleep(max(remaining, 0))
+            self._held_seconds = 0.0

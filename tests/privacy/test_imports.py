@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from deskwren.transcripts.pipeline.spool import scratch_database
+from deskwren.parsing.scratch import scratch_database
 from tests.privacy.traces import CARD, DIGITS, MASK, everything, leaks
 from tests.transcripts.importing import Desk, own, telegram_json, undated, whatsapp
 

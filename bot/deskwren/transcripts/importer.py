@@ -11,6 +11,7 @@ from deskwren.memory.card_masking import is_loaded_order
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.recorder import Recorder
 from deskwren.parsing.files import checked_encoding
+from deskwren.parsing.scratch import scratch_database
 from deskwren.text.sanitize import storable
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.discover import sources_in
@@ -19,7 +20,7 @@ from deskwren.transcripts.formats import read_file
 from deskwren.transcripts.pipeline.dedupe import Deduplicator
 from deskwren.transcripts.pipeline.dry_run import copy_chats, throwaway_store
 from deskwren.transcripts.pipeline.roles import SpeakerRoles
-from deskwren.transcripts.pipeline.spool import CardMask, Spool, scratch_database
+from deskwren.transcripts.pipeline.spool import CardMask, Spool
 from deskwren.transcripts.pipeline.stage import stage
 from deskwren.transcripts.pipeline.writer import BatchWriter
 from deskwren.transcripts.readers.common.entries import DateOrder, Entry, ReadOptions

@@ -9,8 +9,8 @@ from deskwren.memory import recall
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.facts import proposals
 from deskwren.memory.recorder import Recorder, next_slice
+from deskwren.parsing.scratch import scratch_database
 from deskwren.transcripts.pipeline.dedupe import Deduplicator
-from deskwren.transcripts.pipeline.spool import scratch_database
 from deskwren_storage.records import END, START, Message
 from deskwren_storage.repositories.memory.fact_mentions import Origin
 from deskwren_storage.slices import Slices

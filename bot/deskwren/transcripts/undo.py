@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskwren.errors import DeskwrenError
 from deskwren.memory.recorder import Recorder
-from deskwren_storage.slices import Courtesy, Slices
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 _LARGEST_ID = 2**63 - 1
@@ -24,7 +24,7 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
     with store.reading() as tx:
         if not (0 < import_id <= _LARGEST_ID and tx.imports.exists(import_id)):
             raise DeskwrenError(f"There is no import {import_id}: `deskwren imports list` shows them.")
-    courtesy, chats, messages = Courtesy(), 0, 0
+    slices, chats, messages = Slices(store), 0, 0
     while True:
         with store.reading() as tx:
             sizes = {
@@ -34,10 +34,10 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
             break
         first = next(iter(sizes))
         if sizes[first] > _MESSAGES_A_TRANSACTION:
-            chats, messages = chats + 1, messages + _undo_in_steps(store, recorder, import_id, first)
+            chats, messages = chats + 1, messages + _undo_in_steps(slices, recorder, import_id, first)
             continue
         remaining = []
-        with store.writing() as tx:
+        with slices.writing() as tx:
             for chat, total in zip(sizes, accumulate(sizes.values()), strict=True):
                 if total > _MESSAGES_A_TRANSACTION:
                     break
@@ -48,36 +48,33 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
                 else:
                     _finish(tx, import_id, chat)
         for chat in remaining:
-            _read_again(store, recorder, import_id, chat)
-        courtesy.give_way()
-    with store.writing() as tx:
+            _read_again(slices, recorder, import_id, chat)
+    with slices.writing() as tx:
         tx.imports.delete(import_id)
     return Undone(chats, messages)
 
 
-def _undo_in_steps(store: Store, recorder: Recorder, import_id: int, chat: str) -> int:
+def _undo_in_steps(slices: Slices, recorder: Recorder, import_id: int, chat: str) -> int:
     """A long chat would hold the write lock for longer than a worker waits for it."""
-    courtesy, removed = Courtesy(), 0
+    removed = 0
     term: str | None = ""
     while term is not None:
-        with store.writing() as tx:
+        with slices.writing() as tx:
             term = tx.imports.delete_terms(import_id, chat, term, _TERMS_A_TRANSACTION)
-        courtesy.give_way()
     while True:
-        with store.writing() as tx:
+        with slices.writing() as tx:
             some = _delete_some(tx, import_id, chat)
         if not some:
             break
         removed += some
-        courtesy.give_way()
-    _read_again(store, recorder, import_id, chat)
+    _read_again(slices, recorder, import_id, chat)
     return removed
 
 
-def _read_again(store: Store, recorder: Recorder, import_id: int, chat: str) -> None:
+def _read_again(slices: Slices, recorder: Recorder, import_id: int, chat: str) -> None:
     """The chat stays part of the import until its facts follow, so that a second undo takes it up."""
-    recorder.rebuild_in_slices(Slices(store), chat)
-    with store.writing() as tx:
+    recorder.rebuild_in_slices(slices, chat)
+    with slices.writing() as tx:
         _finish(tx, import_id, chat)
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from deskwren.knowledge.articles.index import indexed
 from deskwren.knowledge.articles.records import Article
-from deskwren.knowledge.slices import SlicedWriter
 from deskwren_storage.repositories.knowledge.articles import IndexedArticle
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class _Part(NamedTuple):
 
 def replace_sources(store: Store, sources: Mapping[str, Sequence[Article]]) -> int:
     """Searches see all of the old articles, and then all of the new. Return how many were replaced."""
-    writer, staged = SlicedWriter(store), list[int]()
+    writer, staged = Slices(store), list[int]()
     for parts in _in_batches(_parts(sources)):
         while parts:
             with writer.writing() as tx:
@@ -43,7 +43,7 @@ def replace_sources(store: Store, sources: Mapping[str, Sequence[Article]]) -> i
 
 
 def erase_unused(store: Store) -> None:
-    writer = SlicedWriter(store)
+    writer = Slices(store)
     with store.reading() as tx:
         unused = deque(tx.articles.unused())
     while unused:

@@ -12,12 +12,13 @@ from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders.columns import order_table
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
-from deskwren.knowledge.orders.spool import OrderSpool, spooled
-from deskwren.knowledge.slices import SlicedWriter
+from deskwren.knowledge.orders.spool import OrderSpool
 from deskwren.parsing.files import NotText, UnreadableFile, at_home, open_text
+from deskwren.parsing.scratch import scratch_database
 from deskwren.parsing.tables import TableError
 from deskwren_storage.errors import StorageError
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 MAX_FILE_BYTES = 100_000_000
@@ -69,7 +70,8 @@ def load_orders(
     """Add the file's orders, each in place of one with its number. With `replace`, drop all others."""
     with _explained(path), open_text(_opened(at_home(path)), encoding) as text:
         table = order_table(text, columns or {})
-        with spooled(table) as spool:
+        with scratch_database() as db:
+            spool = OrderSpool(db, table)
             without_contact, unfit = _unreachable(spool, settings)
             _store(store, spool, replace, reports_tracking="tracking" in table.columns)
     missing = [name for name in ("status", "items", "total", "tracking") if name not in table.columns]
@@ -128,33 +130,33 @@ def _unreachable(spool: OrderSpool, settings: Settings) -> tuple[list[str], list
 
 
 def _store(store: Store, spool: OrderSpool, replace: bool, reports_tracking: bool) -> None:
-    writer, at = SlicedWriter(store), store.clock()
-    with writer.writing() as tx:
+    slices, at = Slices(store), store.clock()
+    with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
     try:
         for batch in spool.batches(_BATCH, at):
-            with writer.writing() as tx:
+            with slices.writing() as tx:
                 tx.orders.add(load, batch)
     except BaseException:
         with suppress(StorageError):
-            _drop(writer, load)
+            _drop(slices, load)
         raise
-    with writer.writing() as tx:
+    with slices.writing() as tx:
         tx.orders.finish_load(load)
         dead = tx.orders.dead_loads()
     # The load stands from here on. What it hides is deleted only to free the space.
     with suppress(StorageError):
         for old in dead:
-            _drop(writer, old)
+            _drop(slices, old)
         for keys in spool.key_batches(_BATCH):
-            with writer.writing() as tx:
+            with slices.writing() as tx:
                 tx.orders.drop_earlier(load, keys)
 
 
-def _drop(writer: SlicedWriter, load: int) -> None:
+def _drop(slices: Slices, load: int) -> None:
     more = True
     while more:
-        with writer.writing() as tx:
+        with slices.writing() as tx:
             more = tx.orders.drop_part_of(load, _BATCH)
 
 

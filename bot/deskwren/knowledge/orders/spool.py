@@ -2,11 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime
 from itertools import groupby
 
-from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders.columns import has_row_per_item
 from deskwren.knowledge.orders.rows import OrderRow, merged, order_rows
 from deskwren.parsing.tables import Table, TableError
@@ -14,21 +12,8 @@ from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
 
 
-@contextmanager
-def spooled(table: Table) -> Iterator["OrderSpool"]:
-    """The database's file has no name, so a killed load leaves nothing. It holds contacts only as hashes."""
-    with closing(sqlite3.connect("")) as db:
-        try:
-            db.execute("PRAGMA journal_mode = OFF")
-            yield OrderSpool(db, table)
-        except sqlite3.OperationalError as error:
-            raise DeskwrenError(
-                f"The temporary folder cannot hold these orders ({error}): free some space, or set TMPDIR."
-            ) from error
-
-
 class OrderSpool:
-    """The whole table is read and checked when this is made."""
+    """Reads and checks the whole table when it is made. Contacts are written only as hashes."""
 
     def __init__(self, db: sqlite3.Connection, table: Table) -> None:
         self._db = db

@@ -4,11 +4,9 @@ import re
 import sqlite3
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from deskwren.errors import DeskwrenError
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.payment_cards import mask_cards, may_hold_card
 from deskwren.memory.payment_cards.candidates import find_candidates
@@ -66,19 +64,6 @@ class SpooledMessage(NamedTuple):
 def _side(speaker: Speaker, answering: Speaker) -> Role:
     """Until sides are settled, whoever gives a number counts as the customer, and others as asking for it."""
     return speaker.role or (Role.CUSTOMER if speaker == answering else Role.AGENT)
-
-
-@contextmanager
-def scratch_database() -> Iterator[sqlite3.Connection]:
-    """It spills to a file with no name, so that even a killed import leaves nothing behind."""
-    with closing(sqlite3.connect("")) as db:
-        try:
-            db.execute("PRAGMA journal_mode = OFF")
-            yield db
-        except sqlite3.OperationalError as error:
-            raise DeskwrenError(
-                f"The temporary folder cannot hold this import ({error}): free some space, or set TMPDIR."
-            ) from error
 
 
 class Spool:

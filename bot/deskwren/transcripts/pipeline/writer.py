@@ -13,7 +13,7 @@ from deskwren.transcripts.pipeline.dedupe import Deduplicator
 from deskwren.transcripts.pipeline.stage import StagedChat
 from deskwren.transcripts.report import ImportReport, Progress
 from deskwren_storage.records import START, Message
-from deskwren_storage.slices import Courtesy, Slices
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 _PAGE = 500
@@ -78,7 +78,7 @@ class BatchWriter:
         self._file = file
         self._report = report
         self._on_progress = on_progress
-        self._courtesy = Courtesy()
+        self._slices = Slices(store)
         self._queue: deque[StagedChat] = deque()
         self._pending: list[_Write] = []
         self._weight = self._done = self._total = 0
@@ -138,7 +138,7 @@ class BatchWriter:
             self._flush()
             batch = following
         if in_two_steps and not job.overtaken:
-            self._recorder.rebuild_in_slices(Slices(self._store), chat)
+            self._recorder.rebuild_in_slices(self._slices, chat)
             job.reread = False
         self._add(_Write(job, [], last=True))
 
@@ -158,7 +158,7 @@ class BatchWriter:
     def _flush(self) -> None:
         pending, self._pending, self._weight = self._pending, [], 0
         if pending:
-            with self._courtesy.turn(), self._store.writing() as tx:
+            with self._slices.writing() as tx:
                 for write in pending:
                     self._write(tx, write)
             self._advance(sum(len(write.batch) for write in pending))
