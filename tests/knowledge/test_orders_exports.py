@@ -173,3 +173,26 @@ def test_a_load_in_many_slices_is_whole_and_rightly_counted(load, store, monkeyp
     assert load(rows(range(6, 21))).in_shop == 20
     assert load(rows(range(15, 23)), replace=True).in_shop == 8
     assert (order(store), order(store, "22").details.items) == (None, "Mug; Lid")
+
+
+def test_a_languages_likelier_header_wins_over_one_that_it_shares_with_another(load, store):
+    load("Pedido,Número do pedido,Email,Estado\n7,1,ana@example.org,enviado\n")
+    assert order(store).details.status == "enviado"
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#BEZUG!", "#¿NOMBRE?", "#ДЕЛ/0!", "#NV", "#Н/Д"])
+def test_a_spreadsheets_error_in_any_language_is_no_total_or_tracking(load, store, error):
+    load(f"order,email,status,total,tracking\n1,ana@example.org,sent,{error},{error}\n")
+    assert order(store).details == ("1", "sent", "", "", "")
+
+
+@pytest.mark.parametrize("no", ["FALSE", "FALSCH", "FAUX", "ЛОЖЬ"])
+def test_an_order_is_not_cancelled_by_a_spreadsheets_word_for_false(load, store, no):
+    load(f"order,email,status,cancelled at\n1,ana@example.org,sent,{no}\n")
+    assert order(store).details.status == "sent"
+
+
+@pytest.mark.parametrize("extension", [" Ext. 12", "x12", "转12"])
+def test_a_phone_opens_its_order_without_its_extension(load, store, extension):
+    load(f"order,phone,status\n1,+1 415 555 0134{extension},sent\n")
+    assert opens(store, "+1 415 555 0134")

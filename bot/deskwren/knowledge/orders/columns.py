@@ -1,18 +1,21 @@
 """The columns of an order export, by their usual names or as the operator names them."""
 
 import re
-import tomllib
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import chain, islice
 from typing import TextIO
 
 from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table
+from deskwren_prompts import DEFAULT_LANGUAGE, LOCALES, locale
 
 NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
 _CONTACTS = ("email", "phone")
+_DETAILS = (
+    *("number", "status", "payment", "cancelled", "items"),
+    *("quantity", "total", "currency", "tracking", "carrier"),
+)
 _ROWS_SAMPLED = 50
 _LONGEST_HEADER = 60
 _REMARK = re.compile(r"(.+)[(\[](.+)[)\]]")
@@ -21,14 +24,12 @@ _NUMBER_SIGN = re.compile("[#№]")
 
 
 def order_table(stream: TextIO, named: Mapping[str, str]) -> Table:
-    """It has only the columns that are used. Further contacts are `email 2`, `phone 2` and so on."""
+    """The table with only the columns that are used. Further contacts are `email 2`, `phone 2` and so on."""
     if unknown := named.keys() - set(NAMEABLE):
         raise TableError(f"there is no column called {min(unknown)}: name any of {', '.join(NAMEABLE)}.")
     # Named columns choose first, so that no usual name takes their header.
     names = {column: [header] for column, header in named.items()}
-    usual = _keys("columns") | {kind: _keys("contacts")[kind] for kind in _CONTACTS}
-    usual |= {hint: _keys("hints")[hint] for hint in ("name", "id")}
-    names |= {column: keys for column, keys in usual.items() if column not in named}
+    names |= {one: _keys(one) for one in (*_DETAILS, *_CONTACTS, "name", "id") if one not in named}
     try:
         table = read_table(stream, names, lambda found: len(found) > 1)
     except NoHeader as error:
@@ -40,9 +41,9 @@ def order_table(stream: TextIO, named: Mapping[str, str]) -> Table:
     columns = _chosen(table.headers, sample, {column: table.columns[column] for column in named})
     if "number" not in columns:
         raise _missing("order number", "number", table.headers)
-    if not _any(_CONTACTS, columns):
+    if columns.keys().isdisjoint(_CONTACTS):
         raise _missing("email or phone, without which no order can be shown", "email", table.headers)
-    if not _any(("status", "payment", "tracking", "items", "total"), columns):
+    if columns.keys().isdisjoint(("status", "payment", "tracking", "items", "total")):
         raise _missing("status", "status", table.headers)
     rows = (Row(row.number, row.cells, columns, row.part) for row in chain(sample, table.rows))
     return Table(table.headers, columns, rows)
@@ -56,11 +57,11 @@ def has_row_per_item(table: Table) -> bool:
     if "items" not in table.columns:
         return False
     header = _key(table.headers[table.columns["items"]])
-    return "quantity" in table.columns or header in _keys("hints")["single_item"]
+    return "quantity" in table.columns or header in _keys("single_item")
 
 
 def _chosen(headers: list[str], sample: Sequence[Row], named: Mapping[str, int]) -> dict[str, int]:
-    columns, hints = dict(named), _keys("hints")
+    columns = dict(named)
     keys = [_key(header) for header in headers[:1000]]
 
     def free(wanted: Sequence[str]) -> Iterator[int]:
@@ -76,14 +77,14 @@ def _chosen(headers: list[str], sample: Sequence[Row], named: Mapping[str, int])
         found = [at for at, key in enumerate(keys) if _is_contact(kind, key) and at not in columns.values()]
         for count, index in enumerate(found, 2 if kind in named else 1):
             columns[kind if count == 1 else f"{kind} {count}"] = index
-    shopify = any(key.startswith(tuple(hints["shopify_prefix"])) for key in keys)
-    for column, usual in _keys("columns").items():
-        candidates = free(usual)
+    shopify = any(key.startswith(tuple(_keys("shopify_prefix"))) for key in keys)
+    for column in _DETAILS:
+        candidates = free(_keys(column))
         if column == "number":
-            candidates = chain(candidates, free(hints["name"] if shopify else ()), free(hints["id"]))
+            candidates = chain(candidates, free(_keys("name") if shopify else ()), free(_keys("id")))
         elif column == "items":
             candidates = chain(
-                candidates, (at for at in free(hints["name"]) if _names_items(keys, at, sample, columns))
+                candidates, (at for at in free(_keys("name")) if _names_items(keys, at, sample, columns))
             )
             candidates = (at for at in candidates if not _holds_numbers(headers[at], sample, at))
         if column not in columns and (first := next(candidates, None)) is not None:
@@ -94,31 +95,30 @@ def _chosen(headers: list[str], sample: Sequence[Row], named: Mapping[str, int])
 def _key(header: str) -> str:
     """The header's key, without a remark in brackets such as "(- Refund)" or "(EUR)"."""
     parts = _REMARK.fullmatch(header) if len(header) <= _LONGEST_HEADER else None
-    if parts and (header_key(parts[2]) in _keys("hints")["remark"] or _is_currency(parts[2])):
+    if parts and (header_key(parts[2]) in _keys("remark") or _is_currency(parts[2])):
         return header_key(parts[1])
     return header_key(header)
 
 
 def _is_currency(remark: str) -> bool:
-    return _CURRENCY.fullmatch(remark) is not None and remark not in ("TAX", "VAT", "GST")
+    return _CURRENCY.fullmatch(remark) is not None and header_key(remark) not in _keys("tax")
 
 
 def _is_contact(kind: str, key: str) -> bool:
-    if kind == "phone" and key in _keys("contacts")["delivery_phone"]:
+    if kind == "phone" and key in _keys("delivery_phone"):
         return True
     return len(key) <= _LONGEST_HEADER and _contact_pattern(kind).fullmatch(key) is not None
 
 
 @cache
 def _contact_pattern(kind: str) -> re.Pattern[str]:
-    words = _keys("contacts")
-    other, own = "|".join([*words["buyer"], *words["filler"], r"\d"]), "|".join(words[kind])
+    other, own = "|".join([*_keys("buyer"), *_keys("filler"), r"\d"]), "|".join(_keys(kind))
     return re.compile(f"(?:{other})*(?:{own})(?:{own}|{other})*")
 
 
 def _names_items(keys: Sequence[str], index: int, sample: Sequence[Row], columns: Mapping[str, int]) -> bool:
     """A bare "Name" is the item's only where it cannot be the customer's, which must never be stored."""
-    codes = [at for at, key in enumerate(keys) if key in _keys("hints")["item_code"]]
+    codes = [at for at, key in enumerate(keys) if key in _keys("item_code")]
     if index - 1 in codes and not any(
         _is_contact(kind, "".join(keys[index + 1 : index + 2])) for kind in _CONTACTS
     ):
@@ -140,13 +140,14 @@ def _holds_numbers(header: str, sample: Sequence[Row], index: int) -> bool:
 
 
 @cache
-def _keys(section: str) -> dict[str, list[str]]:
-    lists = tomllib.loads(files(__package__).joinpath("headers.toml").read_text(encoding="utf-8"))[section]
-    return {name: [header_key(header) for header in headers] for name, headers in lists.items()}
-
-
-def _any(wanted: Collection[str], found: Collection[str]) -> bool:
-    return any(column in found for column in wanted)
+def _keys(name: str) -> list[str]:
+    """The keys of one of the locales' `[orders]` lists: English first, then the others by their own ranks."""
+    ranked = sorted(
+        (code != DEFAULT_LANGUAGE, rank, header_key(header))
+        for code in LOCALES
+        for rank, header in enumerate(locale(code).get("orders", {}).get(name, ()))
+    )
+    return [key for *_, key in ranked]
 
 
 def _missing(what: str, column: str, headers: list[str]) -> TableError:

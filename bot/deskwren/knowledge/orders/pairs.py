@@ -8,6 +8,7 @@ from hashlib import sha256
 
 import phonenumbers
 
+from deskwren.language.cues import pattern
 from deskwren.memory.facts.mention import key_of
 from deskwren_storage.records import Kind
 
@@ -15,7 +16,7 @@ _LONGEST_CELL = 1000
 _FEWEST_PHONE_DIGITS = 6
 _EMAIL = re.compile(r"(?<![^\s<>,;:\"(/|])[^\s<>,;:\"()/|@]+@[\w.-]*\w")
 _BETWEEN_PHONES = re.compile(r"[,;|\n]|/(?=\s*[+(]?(?:\d[ ()-]*){9})")
-_EXTENSION = re.compile(r"(?<=\d)\s*(?:ext\.?|x|转)\s*\d+$", re.IGNORECASE)
+_EXTENSION = r"(?<=\d)\s*<orders.phone_extension>\s*\d+$"
 
 Contact = tuple[Kind, str]
 """Its kind and its key."""
@@ -38,9 +39,9 @@ def contacts_in(cell: str) -> set[Contact]:
 
 
 def _phone_keys(written: str) -> Iterator[str]:
-    phone = _EXTENSION.sub("", written)
+    phone = pattern(_EXTENSION).sub("", written.lower())
     digits = re.sub(r"[^0-9]", "", phone)
-    if len(digits) < _FEWEST_PHONE_DIGITS or len(set(digits)) == 1 or re.search(r"\*|xx", phone.lower()):
+    if len(digits) < _FEWEST_PHONE_DIGITS or len(set(digits)) == 1 or re.search(r"\*|xx", phone):
         return
     yield key_of(Kind.PHONE, phone)
     # A spreadsheet drops the plus of +33612345678, which then looks like a national number.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from deskwren.knowledge.orders.columns import contact_columns
 from deskwren.knowledge.orders.order import bounded
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
+from deskwren.language.cues import words
 from deskwren.parsing.tables import Row, Table, TableError
 from deskwren.text.sanitize import storable
 from deskwren_storage.records import Kind
@@ -25,10 +26,12 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""", re.DOTALL)
 _WHOLE = re.compile(r"(\d+)[.,]0")
 _NO_FRACTION = re.compile(r"[.,]0+$")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. \xa0\u202f])\d{3}(?:\1\d{3})*")
-_ERROR = re.compile(r"#(?:ref!|value!|div/0!|name\?|num!|null!|#+)|-?inf(?:inity)?", re.IGNORECASE)
+# A spreadsheet's error in any language, such as #REF!, #¿NOMBRE? or #ДЕЛ/0!.
+_ERROR = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]|##+|-?inf(?:inity)?", re.IGNORECASE)
 _SCIENTIFIC_AMOUNT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-_NOTHING = frozenset(["", "-", "--", "—", "n/a", "#n/a", "na", "null", "none", "nan", "nat", "\\n", "无"])
+_EMPTY = words("orders.empty") | {"", "-", "--", "—", "\\n"}
+_NOT_CANCELLED = words("orders.not_cancelled") | {"", "0"}
 _EXPORT_AGAIN = "export the orders again, and load that file without saving it in a spreadsheet."
 
 
@@ -113,7 +116,7 @@ def _cell(row: Row, column: str) -> str:
     text = row[column]
     if text and not text.isascii():
         text = _INVISIBLE.sub("", storable(text)).strip()
-    return "" if text.lower() in _NOTHING else text
+    return "" if text.lower() in _EMPTY else text
 
 
 def _identifier(row: Row, column: str) -> str:
@@ -129,12 +132,12 @@ def _identifier(row: Row, column: str) -> str:
 
 
 def _status(row: Row) -> str:
-    cancelled = _cell(row, "cancelled").lower() not in ("", "0", "false", "no")
+    cancelled = _cell(row, "cancelled").lower() not in _NOT_CANCELLED
     state, payment = "cancelled" if cancelled else _cell(row, "status"), _cell(row, "payment")
     if not payment:
         return state
     # Beside a payment's status, Shopify's bare "partial" would be taken for a part payment.
-    state = "partly fulfilled" if state.lower() == "partial" else state
+    state = "partly fulfilled" if state.lower() in words("orders.partly_fulfilled") else state
     return ", ".join(filter(None, (state, f"payment {payment.replace('_', ' ')}")))
 
 
