@@ -95,11 +95,24 @@ def test_the_encoding_is_named_however_late_it_shows(text, encoding, rows_above)
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Café Müller", "cp1252"), ("Ромашка", "cp1251"), ("茶叶店", "gb18030")]
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Café Müller", "Thé à la menthe", "Açaí", "La Niña", "£5 Store")),
+        ("Ромашка", "cp1251"),
+        ("茶叶店", "gb18030"),
+    ],
 )
 def test_a_short_name_in_a_released_settings_file_reads_as_it_did(tmp_path, name, encoding):
     text = f"OPENAI_API_KEY=sk-abc123\nDESKWREN_SHOP_NAME={name}\n"
     assert read(tmp_path, text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("start", ["\r\n", "\n", " ", "你好\r\n", "你上\n"])
+def test_utf16_with_no_byte_order_mark_may_start_with_any_line(tmp_path, start, encoding):
+    data, text = (start + WESTERN).encode(encoding), (start + WESTERN).replace("\r", "")
+    assert opened(data) == (text, encoding)
+    assert read(tmp_path, data) == text
 
 
 @pytest.mark.parametrize("start", ["BMW", "OTTO", "ID3"])

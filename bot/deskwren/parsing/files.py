@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import filterfalse
 from pathlib import Path
@@ -27,6 +27,10 @@ _BLOCK_BYTES = 64 * 1024
 # Documents that can be all ASCII. TextEdit and WordPad save rich text unless told otherwise.
 _DOCUMENT = re.compile(rb"\{\\rtf|%PDF-")
 _PLAIN_ASCII = re.compile(rb"(?!%b)[\t-\r -~]*" % _DOCUMENT.pattern)
+_ASCII_LINES = re.compile(rb"(?<![^\r\n])[\t -~]*+(?:[\r\n]|\Z)")
+# A settings file may have one foreign name in pages of English, so it is sampled by words. A lone accent
+# is too little to judge by.
+_LATIN_WORDS = re.compile(rb"(?<![^\s=])(?:[!-<>-~]|[\x80-\xff](?![\x80-\xff]))*+(?:[\s=]|\Z)")
 
 
 class UnreadableFile(DeskwrenError):
@@ -63,15 +67,21 @@ def detect_encoding(stream: IO[bytes]) -> str | None:
     """The encoding of what is left in the stream, or None if that is not text."""
     blocks = iter(lambda: stream.read(_BLOCK_BYTES), b"")
     first = next(filterfalse(_PLAIN_ASCII.fullmatch, blocks), b"")
-    return _encoding_of((first + next(blocks, b"")).splitlines(keepends=True), DATA_ENCODINGS)
+    return _encoding_of(first + next(blocks, b""), _ASCII_LINES, DATA_ENCODINGS, "utf-8")
 
 
-def _encoding_of(pieces: Iterable[bytes], candidates: Collection[str]) -> str | None:
-    # chardet reads only 16 KB, so it is not given the pieces that are the same in every candidate.
-    sample = b"".join(filterfalse(_PLAIN_ASCII.fullmatch, pieces))
-    if _DOCUMENT.match(sample):
+def _encoding_of(
+    data: bytes, neutral: re.Pattern[bytes], candidates: Collection[str], usual: str
+) -> str | None:
+    """chardet weighs only 16 KB, so the `neutral` parts are left out. With nothing left, it says `usual`."""
+    if _DOCUMENT.match(data):
         return None
-    return chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
+    # Zero bytes mean UTF-16 or UTF-32, where a cut could fall inside a character.
+    sample = data if b"\0" in data else neutral.sub(b"", data)
+    found = chardet.detect(
+        sample, include_encodings=candidates, empty_input_encoding=usual, compat_names=False
+    )
+    return found["encoding"]
 
 
 @contextmanager
@@ -118,8 +128,7 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
     if len(data) > max_bytes:
         raise UnreadableFile(f"{path} is over the limit of {max_bytes:,} bytes: shorten it.")
-    # The English around a shop's name says nothing of the name's language, so the pieces are words.
-    encoding = _encoding_of(re.split(rb"(?<=[\s=])", data), SETTINGS_ENCODINGS)
+    encoding = _encoding_of(data, _LATIN_WORDS, SETTINGS_ENCODINGS, "cp1252")
     try:
         text = data.decode(encoding) if encoding else "\0"
     except UnicodeDecodeError:
