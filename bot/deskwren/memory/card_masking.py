@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.payment_cards import mask_cards, may_hold_card
 from deskwren_storage.records import Kind, Message

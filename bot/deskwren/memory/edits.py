@@ -11,6 +11,7 @@ from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.proposals import drop_unfounded_remarks
 from deskwren.memory.recall.exact import messages_holding
 from deskwren.memory.recorder import Recorder
+from deskwren.text.phones import phone_ending
 from deskwren_storage.records import Kind, Mark, Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import StoredMention
 from deskwren_storage.store import Transaction
@@ -19,8 +20,6 @@ _WITHDRAWN = "[withdrawn]"
 # A postcode or an item's number is no fact. Anything shorter would also match "3 days".
 _CODE = re.compile(r"\b(?=[a-z]*\d)[a-z\d]{4,40}\b", re.ASCII | re.IGNORECASE)
 _PHONE = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){5,16}")
-# A number's end is the same with and without its country code.
-_PHONE_DIGITS = 8
 _STANDING_READ = dict.fromkeys(Kind, 30)
 # The index misses a phone that is spaced in another way. These messages are read whatever they hold.
 _MESSAGES_NEARBY = 40
@@ -35,7 +34,9 @@ class Withdrawn:
     phone_endings: frozenset[str]
 
     def struck_from(self, text: str) -> str:
-        text = _PHONE.sub(lambda one: _WITHDRAWN if _ending(one[0]) in self.phone_endings else one[0], text)
+        text = _PHONE.sub(
+            lambda one: _WITHDRAWN if phone_ending(one[0]) in self.phone_endings else one[0], text
+        )
         # A list can have hundreds of values, and `locate` would fold the text for each.
         folded = fold(text)
         for value in (one for one in self.values if fold(one.split()[0]) in folded):
@@ -64,8 +65,8 @@ def withdrawn_by(
     now = tx.messages.at_places(chat, (one.place for one in earlier))
     words |= _codes(earlier) - _codes(now)
     words = {word for word in words if not _is_written_by_a_person(tx, chat, word)}
-    phones = {_ending(old.value) for old in lost if old.kind is Kind.PHONE}
-    phones -= {_ending(new.value) for new in standing if new.kind is Kind.PHONE}
+    phones = {phone_ending(old.value) for old in lost if old.kind is Kind.PHONE}
+    phones -= {phone_ending(new.value) for new in standing if new.kind is Kind.PHONE}
     return Withdrawn(list(dict.fromkeys([*(old.value for old in lost), *sorted(words)])), frozenset(phones))
 
 
@@ -96,10 +97,6 @@ def _codes(messages: Iterable[Message]) -> set[str]:
 
 def _is_written_by_a_person(tx: Transaction, chat: str, word: str) -> bool:
     return any(Mark.AUTOMATIC not in message.marks for message in messages_holding(tx, chat, word))
-
-
-def _ending(phone: str) -> str:
-    return re.sub(r"\D", "", phone)[-_PHONE_DIGITS:]
 
 
 _MOST_MESSAGES_SUMMARISED_AGAIN = 200

@@ -4,7 +4,7 @@ import re
 
 from deskwren.language.terms import fold
 from deskwren.memory.facts.display import by_kind
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import IDENTIFIERS, KINDS, key_of
 from deskwren.memory.service import facts_of
 from deskwren.text.sanitize import one_line, storable
 from deskwren_storage.records import Kind
@@ -17,14 +17,14 @@ _WORD = re.compile(r"[^\W_]+")
 def find_chats(tx: Transaction, text: str) -> list[str]:
     """Chats with this order, email or phone, or with this in a name. Superseded values count too."""
     text = storable(text).strip()
-    kinds = [Kind.ORDER, Kind.EMAIL, Kind.NAME]
-    if sum(map(str.isdigit, text)) >= _SHORTEST_PHONE and not any(map(str.isalpha, text)):
-        kinds.append(Kind.PHONE)
+    may_be_phone = sum(map(str.isdigit, text)) >= _SHORTEST_PHONE and not any(map(str.isalpha, text))
+    # Exact matches are listed first.
+    kinds = sorted(IDENTIFIERS, key=lambda kind: KINDS[kind].searched_by_part)
     found = (
         chat
         for kind in kinds
-        if (key := key_of(kind, text))
-        for chat in tx.facts.chats_with(kind, key, partly=kind in (Kind.NAME, Kind.PHONE))
+        if (kind is not Kind.PHONE or may_be_phone) and (key := key_of(kind, text))
+        for chat in tx.facts.chats_with(kind, key, partly=KINDS[kind].searched_by_part)
     )
     return list(dict.fromkeys(found)) or _found_loosely(tx, text)
 
@@ -45,5 +45,5 @@ def _found_loosely(tx: Transaction, text: str) -> list[str]:
 
 def who_is(tx: Transaction, chat: str) -> str:
     """A chat's current identifiers, on one line."""
-    facts = [fact for fact in reversed(facts_of(tx, chat)) if fact.current and fact.kind is not Kind.DETAIL]
+    facts = [fact for fact in reversed(facts_of(tx, chat)) if fact.current and fact.kind in IDENTIFIERS]
     return one_line(", ".join(fact.value for fact in by_kind(facts)))

@@ -7,7 +7,8 @@ from deskwren.config.settings import Settings
 from deskwren.language.detect import choose_language
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory import recall
-from deskwren.memory.facts.ledger import SINGULAR, resolve
+from deskwren.memory.facts.kinds import SINGULAR
+from deskwren.memory.facts.ledger import resolve
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.strategies import strategy_for
 from deskwren_storage.records import END, Fact, Kind, Message, Position, Role

@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.display import by_kind, fact_line, fact_lines
 from deskwren.memory.facts.evidence import locate
+from deskwren.memory.facts.kinds import IDENTIFIERS
 from deskwren.memory.recall import asks_position
 from deskwren.memory.service import MemoryContext
 from deskwren.turn.context import TurnContext
@@ -28,7 +29,6 @@ def what_is_known(context: MemoryContext, language: str, zone: tzinfo = UTC) -> 
     return "\n\n".join(parts) or translate(language, "memory_empty")
 
 
-_ASKABLE = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE)
 _LONGEST_THANKS = 40
 
 
@@ -63,7 +63,7 @@ def _from_memory(turn: TurnContext, zone: tzinfo) -> list[str]:
     if has_cue("whose", text):
         return [_whose_order(context.facts, text, language)]
     given = {fact.kind for fact in turn.just_given}
-    asked = [kind for kind in _ASKABLE if kind not in given and has_cue(kind, text)]
+    asked = [kind for kind in IDENTIFIERS if kind not in given and has_cue(kind, text)]
     if not asked and not given and has_cue("everything", text):
         return [what_is_known(context, language, zone)]
     return [_state(kind, context.facts, language) for kind in asked]

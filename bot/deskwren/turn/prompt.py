@@ -8,7 +8,7 @@ from itertools import groupby
 from deskwren.errors import SettingsError
 from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
-from deskwren.memory.facts.ledger import SINGULAR
+from deskwren.memory.facts.kinds import SINGULAR
 from deskwren.memory.turns import as_read, dated_line, turns_newest_first
 from deskwren.text.sanitize import one_line
 from deskwren.turn.context import Section, TurnContext

@@ -6,7 +6,7 @@ A line is `messages => current facts`. Messages are parted by " | ", the agent's
 import pytest
 
 from deskwren import Kind, Memory
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren_storage.repositories.memory.facts import Origin, Removal, Statement
 from tests.harness import deskwren

@@ -6,7 +6,8 @@ A value is `kind:text`, with `-` before one that is disowned and `!` before one 
 
 import pytest
 
-from deskwren.memory.facts.mention import Stance, key_of
+from deskwren.memory.facts.kinds import key_of
+from deskwren.memory.facts.mention import Stance
 from deskwren.memory.facts.rules import find_mentions
 from deskwren_storage.records import Kind, Message, Role
 

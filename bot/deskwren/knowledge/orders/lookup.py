@@ -10,7 +10,7 @@ from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
 from deskwren.knowledge.orders.endpoint import Answer, Endpoint, Miss
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import pair_of
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import CONTACTS, key_of
 from deskwren_storage.records import Fact, Kind, Message
 from deskwren_storage.repositories.knowledge.order_checks import Verification
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
@@ -42,7 +42,7 @@ def newest(verification: Verification, loaded: OrderRecord | None) -> OrderRecor
 
 
 _MOST_CHECKED = 10
-_LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, Kind.EMAIL: 10, Kind.PHONE: 10}
+_LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
 
 
 @dataclass(frozen=True, slots=True)

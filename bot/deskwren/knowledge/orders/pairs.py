@@ -3,13 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import sha256
 
-import phonenumbers
-
 from deskwren.language.cues import pattern
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import key_of
+from deskwren.text.phones import digits_of, lost_its_plus
 from deskwren_storage.records import Kind
 
 _LONGEST_CELL = 1000
@@ -40,12 +38,9 @@ def contacts_in(cell: str) -> set[Contact]:
 
 def _phone_keys(written: str) -> Iterator[str]:
     phone = pattern(_EXTENSION).sub("", written.lower())
-    digits = re.sub(r"[^0-9]", "", phone)
+    digits = digits_of(phone)
     if len(digits) < _FEWEST_PHONE_DIGITS or len(set(digits)) == 1 or re.search(r"\*|xx", phone):
         return
     yield key_of(Kind.PHONE, phone)
-    # A spreadsheet drops the plus of +33612345678, which then looks like a national number.
-    if phone == digits and len(digits) == 11 and digits[0] not in "01":
-        with suppress(phonenumbers.NumberParseException):
-            if phonenumbers.is_valid_number(phonenumbers.parse(f"+{digits}")):
-                yield key_of(Kind.PHONE, f"+{digits}")
+    if lost_its_plus(phone):
+        yield key_of(Kind.PHONE, f"+{phone}")

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from deskwren.memory.facts.evidence import locate
+from deskwren.memory.facts.kinds import SINGULAR
 from deskwren_storage.records import Fact, Kind, Rank
 from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.timestamps import moment_if_dated
-
-SINGULAR = (Kind.NAME, Kind.EMAIL, Kind.PHONE)
-"""A customer has one of each of these at a time. Orders and details stand side by side."""
 
 
 def resolve(latest_first: Sequence[Statement]) -> list[Fact]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from deskwren.memory.facts.evidence import locate, quote_around
-from deskwren.memory.facts.ledger import SINGULAR
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import KINDS, SINGULAR, key_of
 from deskwren.memory.facts.placeholders import blanked
 from deskwren.memory.facts.rules import is_anothers
 from deskwren.memory.recall.exact import messages_holding
@@ -17,13 +16,6 @@ from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.store import Transaction
 
 _LONGEST_REMARK = 160
-_SHAPES = {
-    Kind.NAME: re.compile(r"[^\d@]{2,60}"),
-    Kind.ORDER: re.compile(r"(?=\D*\d)[^@]{3,40}"),
-    Kind.EMAIL: re.compile(r"[^@\s]{1,64}@[^@\s]{1,180}\.\w{2,20}"),
-    Kind.PHONE: re.compile(r"\+?[ (]{0,2}(?:\d[ ()./-]{0,3}){6,17}"),
-    Kind.DETAIL: re.compile(r".{1,200}"),
-}
 _IDENTIFIER = re.compile(r"[\w.+-]{1,64}@[\w.-]+\w|[a-z]{0,20}\d{3}[a-z\d]*", re.ASCII | re.IGNORECASE)
 
 
@@ -45,7 +37,7 @@ def as_proposals(latest_first: Sequence[Statement]) -> list[Proposal]:
 
 def accept(tx: Transaction, chat: str, proposals: Iterable[Proposal]) -> None:
     """Store the proposals that have evidence. Of a value already known, only the remark is taken."""
-    sound = [one for one in map(_tidied, proposals) if _SHAPES[one.kind].fullmatch(one.value)]
+    sound = [one for one in map(_tidied, proposals) if KINDS[one.kind].shape.fullmatch(one.value)]
     if not sound:
         return
     known = {statement.key: statement.kind for statement in tx.facts.all(chat)}

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from deskwren.memory.facts import proposals
-from deskwren.memory.facts.mention import Mention, Stance, key_of
+from deskwren.memory.facts.kinds import key_of
+from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
 from deskwren_storage.records import START, Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from deskwren.memory.facts.rules.codes import by_shop_pattern
-from deskwren.turn.grounding import phones, words
+from deskwren.text import phones
+from deskwren.turn.grounding import words
 from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 
 _MAX_CHARS = 40

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from deskwren.knowledge.articles import relevant_passages
 from deskwren.language.intents import has_cue, is_small_talk
+from deskwren.memory.facts.kinds import IDENTIFIERS
 from deskwren.turn.context import Guard, Section, TurnContext
 from deskwren_prompts import translate
-from deskwren_storage.records import Kind
 from deskwren_storage.store import Store, Transaction
 
 _MAX_TOKENS = 800
-_ABOUT_THE_CUSTOMER = (Kind.NAME, Kind.ORDER, Kind.EMAIL, Kind.PHONE, "whose", "everything", "order_status")
+_ABOUT_THE_CUSTOMER = (*IDENTIFIERS, "whose", "everything", "order_status")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from deskwren.desk.times import when
 from deskwren.knowledge.orders import LookupResult, Order, OrderLookup, Problem
 from deskwren.language.intents import has_cue
 from deskwren.memory.facts.evidence import locate
+from deskwren.memory.facts.kinds import CONTACTS
 from deskwren.turn.context import Guard, Section, TurnContext
 from deskwren_prompts import notice, translate
 from deskwren_storage.records import Kind
@@ -22,7 +23,7 @@ class OrdersSource:
 
     async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
         burst, given = turn.burst, {fact.kind for fact in turn.just_given}
-        about_orders = bool(given & {Kind.EMAIL, Kind.PHONE}) or has_cue("order_status", burst.text)
+        about_orders = not given.isdisjoint(CONTACTS) or has_cue("order_status", burst.text)
         asked = about_orders or Kind.ORDER in given
         found = await self.lookup.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
         if not (found.orders or found.problem):

@@ -5,7 +5,7 @@ from deskwren.channels.telegram.content import in_words, originals_of
 from deskwren.channels.telegram.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.outbox import Keyboard, as_text, buttons
 from deskwren.memory.facts.display import by_kind
-from deskwren.memory.facts.mention import key_of
+from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.service import current_facts
 from deskwren.turn.limits import is_flooding
 from deskwren.turn.no_model import what_is_known

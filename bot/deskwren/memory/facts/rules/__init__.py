@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from deskwren.memory.facts.mention import Mention, Stance, key_of
+from deskwren.memory.facts.kinds import key_of
+from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.codes import SPELLED_OUT, by_shop_pattern, completes
 from deskwren.memory.facts.rules.dialogue import LOOKBACK, Dialogue

@@ -6,6 +6,7 @@ from string import ascii_letters
 
 from deskwren.language.cues import ALNUM, pattern, words
 from deskwren.memory.facts.rules.message_text import HIDDEN, MessageText, Span
+from deskwren.text.phones import digits_of
 
 _MAX_CHARS = 40
 # A shorter number has no area code, so the shop could not ring it.
@@ -37,10 +38,6 @@ _WORDS = "name.stop_words|talk.links|talk.number_words|order.cues|other.units"
 _LABELS = "name.non_names|other.labels|other.accounts|other.postcodes|phone.cues"
 # What NFKC makes of "№" and "nº".
 _NUMERO = re.compile("[Nn]o(?=[0-9])")
-
-
-def digits_of(text: str) -> str:
-    return re.sub(r"[^0-9]", "", text)
 
 
 def completes(code: str, earlier: str) -> bool:

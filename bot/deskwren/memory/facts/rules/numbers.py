@@ -13,7 +13,6 @@ from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.codes import (
     CODE,
     completes,
-    digits_of,
     find_codes,
     has_order_shape,
     is_amount_or_date,
@@ -32,6 +31,7 @@ from deskwren.memory.facts.rules.grammar import (
     starts_clause,
 )
 from deskwren.memory.facts.rules.message_text import MessageText, Span
+from deskwren.text.phones import digits_of
 from deskwren_storage.records import Kind, Role
 
 _OTHER = "other.labels|other.accounts|other.postcodes"
