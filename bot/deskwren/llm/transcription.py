@@ -1,14 +1,13 @@
 """Turning speech into text."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import PurePath
 
 import openai
 
+from deskwren.language import cues
 from deskwren.language.terms import fold
 from deskwren.llm.connection import read_json
 from deskwren.llm.failures import Target, explain
@@ -56,14 +55,15 @@ def _credits_a_name(sentence: str) -> bool:
 
 
 def _key(text: str) -> str:
+    """Letters and digits only, because models space and punctuate the same phrase in many ways."""
     return "".join(filter(str.isalnum, fold(text)))
 
 
 @cache
-def _any(listed: str) -> str:
-    """A pattern for any entry of one list in `silence.toml`, the longest first."""
-    lists = tomllib.loads(files(__package__).joinpath("silence.toml").read_text(encoding="utf-8"))
-    return f"(?:{'|'.join(sorted(map(_key, lists[listed]), key=len, reverse=True))})"
+def _any(name: str) -> str:
+    """A pattern for any entry of a list in the locales' `[silence]` tables, in the form that `_key` gives."""
+    keys = set(map(_key, cues.words(f"silence.{name}")))
+    return f"(?:{'|'.join(sorted(keys, key=len, reverse=True))})"
 
 
 LARGEST_AUDIO_BYTES = 25_000_000
@@ -90,7 +90,7 @@ class Transcriber:
 
     @metered
     async def transcribe(self, audio: bytes, name: str) -> Completion:
-        """Silence gives empty text. A failure is never an outage: many chat servers cannot hear."""
+        """Silence gives empty text. A failure is never an outage: many chat servers cannot transcribe."""
         if len(audio) > LARGEST_AUDIO_BYTES:
             raise ModelError(_TOO_LONG)
 
@@ -103,8 +103,8 @@ class Transcriber:
 
     def _read(self, response: object) -> Completion:
         match response:
-            case {"usage": {"input_tokens": int(heard), "output_tokens": int(written)}}:
-                usage = Usage(self.target.name, heard, written)
+            case {"usage": {"input_tokens": int(read), "output_tokens": int(written)}}:
+                usage = Usage(self.target.name, read, written)
             case _:
                 usage = Usage(self.target.name, 0, 0, estimated=True)
         match response:
