@@ -28,6 +28,8 @@ from deskwren.errors import SettingsError
 from deskwren_prompts import DEFAULT_LANGUAGE
 
 ENV_FILE = Path(".env")
+LONGEST_BURST_FACTOR = 5
+"""A customer who never pauses is answered after this many times `burst_seconds`."""
 _UNPREFIXED = ("telegram_", "openai_", "database_")
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
+from deskwren.config.settings import LONGEST_BURST_FACTOR
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store, Transaction
 
@@ -14,8 +15,6 @@ QUEUE_STUCK_SECONDS = 120
 DATABASE_SECONDS = 4
 # A turn may transcribe a voice note, draft a reply and draft it again.
 _MODEL_CALLS_IN_A_TURN = 3
-# A customer who keeps writing is answered after this many quiet times.
-_QUIET_TIMES_IN_A_BURST = 5
 
 Checks = dict[str, str | None]
 """What is wrong with each part, or None where nothing is."""
@@ -31,7 +30,7 @@ class Health:
     ) -> None:
         self._store = store
         self._monotonic = monotonic
-        turn_seconds = _QUIET_TIMES_IN_A_BURST * burst_seconds + _MODEL_CALLS_IN_A_TURN * model_seconds
+        turn_seconds = LONGEST_BURST_FACTOR * burst_seconds + _MODEL_CALLS_IN_A_TURN * model_seconds
         self._patience = {"inbox": QUEUE_STUCK_SECONDS + turn_seconds, "outbox": QUEUE_STUCK_SECONDS}
         self._polled_at: float | None = None
         self._heads: dict[str, tuple[int, float]] = {}

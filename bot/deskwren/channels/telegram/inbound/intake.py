@@ -11,7 +11,7 @@ from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, is_f
 from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
 from deskwren.channels.telegram.outbound.outbox import as_text
 from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
-from deskwren.config.settings import Settings
+from deskwren.config.settings import LONGEST_BURST_FACTOR, Settings
 from deskwren.language.detect import choose_language
 from deskwren_prompts import translate
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE, UNREADABLE
@@ -21,8 +21,6 @@ from deskwren_storage.store import Transaction
 
 # Nothing marks the end of an album or of a split paste, so they get a pause even when bursts get none.
 _PARTS_SECONDS = 0.7
-# A customer who never pauses is answered after this many quiet times.
-_LONGEST_WAIT = 5
 SPLIT_PASTE_CHARACTERS = 3000
 
 
@@ -64,7 +62,11 @@ class Intake:
                     tx, queue_key, update, self.settings.order_pattern
                 )
                 is_new = tx.inbox.add(
-                    queue_key, update, source, quiet_seconds=quiet, longest_seconds=quiet * _LONGEST_WAIT
+                    queue_key,
+                    update,
+                    source,
+                    quiet_seconds=quiet,
+                    longest_seconds=quiet * LONGEST_BURST_FACTOR,
                 )
                 if is_new and incoming.kind == "message" and not queue_key.startswith(STAFF_SIDE):
                     # A message's id can be used again too, and the newest message is the one that it means.
