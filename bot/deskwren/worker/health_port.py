@@ -1,4 +1,4 @@
-"""Serving /healthz and /metrics, from threads of their own so that they can tell of a stuck event loop."""
+"""Serving /healthz and /metrics, from threads of their own so that they can report a stuck event loop."""
 
 import asyncio
 import errno
@@ -7,16 +7,15 @@ import logging
 import socket
 import sys
 import threading
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
 from typing import Any, TypeVar
+from wsgiref.simple_server import WSGIRequestHandler
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from prometheus_client import CollectorRegistry, Gauge, generate_latest
-from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client import make_wsgi_app
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.exposition import ThreadingWSGIServer
 
 from deskwren.errors import SettingsError
 from deskwren.telemetry.logs import ThrottledLogger, describe
@@ -40,7 +39,7 @@ def health_port(host: str, port: int | None, health: Health, store: Store) -> It
         yield
         return
     try:
-        server = _Server(host, port, _Pages(health, store, asyncio.get_running_loop()))
+        server = _Server(host, port, _HealthApp(health, store, asyncio.get_running_loop()))
     except (OSError, UnicodeError) as error:
         raise _explain(error, host, port) from None
     with server:
@@ -61,25 +60,50 @@ def _explain(error: Exception, host: str, port: int) -> SettingsError:
     return SettingsError("DESKWREN_HEALTH_HOST is not an address of this machine: use 127.0.0.1 or 0.0.0.0.")
 
 
-class _Pages:
+class _HealthApp:
+    """The WSGI app of both pages, and the collector of the gauges that are read at each scrape."""
+
     def __init__(self, health: Health, store: Store, loop: asyncio.AbstractEventLoop) -> None:
         self._health = health
         self._store = store
         self._loop = loop
+        self._pages = {"/metrics": make_wsgi_app(self), "/healthz": self._healthz}
 
-    def get(self, path: str) -> tuple[HTTPStatus, str, bytes]:
-        if path == "/metrics":
-            return HTTPStatus.OK, CONTENT_TYPE_PLAIN_0_0_4, generate_latest(REGISTRY) + self._gauges()
-        if path != "/healthz":
-            return HTTPStatus.NOT_FOUND, "text/plain", b"Ask for /healthz or /metrics.\n"
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        page = self._pages.get(environ["PATH_INFO"].rstrip("/"), _not_found)
+        # Uptime monitors send HEAD, which prometheus-client refuses. Its name filter needs a registry.
+        as_get = environ | {"REQUEST_METHOD": "GET", "QUERY_STRING": ""}
+        try:
+            body = page(as_get, start_response)
+        except Exception as error:
+            # The server would print the traceback past the logger, which hides secrets.
+            _throttled.warning(f"A request to the health port failed: {describe(error)}.")
+            start_response("500 Internal Server Error", [])
+            return []
+        return [] if environ["REQUEST_METHOD"] == "HEAD" else body
+
+    def _healthz(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         problems = {part: problem for part, problem in self._checks().items() if problem}
         body = {
             "status": "failing" if problems else "ok",
             "poller": self._health.is_polling,
             "problems": problems,
         }
-        status = HTTPStatus.SERVICE_UNAVAILABLE if problems else HTTPStatus.OK
-        return status, "application/json", f"{json.dumps(body)}\n".encode()
+        status = "503 Service Unavailable" if problems else "200 OK"
+        start_response(status, [("Content-Type", "application/json")])
+        return [f"{json.dumps(body)}\n".encode()]
+
+    def collect(self) -> Iterator[Metric]:
+        yield from REGISTRY.collect()
+        checks = self._checks()
+        yield GaugeMetricFamily(
+            "deskwren_poller", "1 if this worker is the one that polls.", self._health.is_polling
+        )
+        passes = {part: not problem for part, problem in checks.items()}
+        yield _gauge("deskwren_healthy", "1 if this check of /healthz passes.", "check", passes)
+        if passes["event_loop"] and passes["database"]:
+            with suppress(StorageError, TimeoutError):
+                yield from self._on_loop(self._store.read(_backlog_gauges), DATABASE_SECONDS)
 
     def _checks(self) -> Checks:
         try:
@@ -87,19 +111,6 @@ class _Pages:
             return {"event_loop": None} | self._on_loop(self._health.check(), 2 * DATABASE_SECONDS + 1)
         except TimeoutError:
             return {"event_loop": f"The event loop did not answer within {LOOP_SECONDS} seconds."}
-
-    def _gauges(self) -> bytes:
-        registry, checks = CollectorRegistry(), self._checks()
-        gauge = partial(Gauge, registry=registry)
-        gauge("deskwren_poller", "1 if this worker is the one that polls.").set(self._health.is_polling)
-        healthy = gauge("deskwren_healthy", "1 if this check of /healthz passes.", ["check"])
-        for part, problem in checks.items():
-            healthy.labels(part).set(not problem)
-        page = generate_latest(registry)
-        if not (checks["event_loop"] or checks["database"]):
-            with suppress(StorageError, TimeoutError):
-                page += self._on_loop(self._store.read(_backlog_gauges), DATABASE_SECONDS)
-        return page
 
     def _on_loop(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -109,52 +120,46 @@ class _Pages:
             future.cancel()
 
 
-def _backlog_gauges(tx: Transaction) -> bytes:
-    registry = CollectorRegistry()
-    gauge = partial(Gauge, registry=registry)
-    waiting = gauge("deskwren_queue_depth", "Entries waiting.", ["queue"])
-    oldest = gauge("deskwren_queue_oldest_seconds", "The age of the oldest entry waiting.", ["queue"])
-    aside = gauge("deskwren_queue_set_aside", "Entries set aside.", ["queue"])
+def _not_found(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    start_response("404 Not Found", [("Content-Type", "text/plain")])
+    return [b"Ask for /healthz or /metrics.\n"]
+
+
+def _backlog_gauges(tx: Transaction) -> list[Metric]:
+    waiting, oldest, aside = {}, {}, {}
     for queue in (tx.inbox, tx.outbox):
-        depth = tx.backlog.depth(queue)
-        waiting.labels(queue.table).set(depth.waiting)
-        oldest.labels(queue.table).set(depth.oldest_seconds)
-        aside.labels(queue.table).set(depth.aside)
-    gauge("deskwren_open_cases", "Cases that are open.").set(tx.backlog.open_cases())
-    return generate_latest(registry)
+        depth, name = tx.backlog.depth(queue), queue.table
+        waiting[name], oldest[name], aside[name] = depth.waiting, depth.oldest_seconds, depth.aside
+    return [
+        _gauge("deskwren_queue_depth", "Entries waiting.", "queue", waiting),
+        _gauge("deskwren_queue_oldest_seconds", "The age of the oldest entry waiting.", "queue", oldest),
+        _gauge("deskwren_queue_set_aside", "Entries set aside.", "queue", aside),
+        GaugeMetricFamily("deskwren_open_cases", "Cases that are open.", tx.backlog.open_cases()),
+    ]
 
 
-class _Server(ThreadingTCPServer):
-    # On Windows this would let two workers share the port, not one take it again after a restart.
+def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    gauge = GaugeMetricFamily(name, meaning, labels=[label])
+    for key, value in values.items():
+        gauge.add_metric([key], value)
+    return gauge
+
+
+class _Server(ThreadingWSGIServer):
+    # On Windows this option would let two workers share the port.
     allow_reuse_address = sys.platform != "win32"
-    daemon_threads = True
 
-    def __init__(self, host: str, port: int, pages: _Pages) -> None:
+    def __init__(self, host: str, port: int, app: _HealthApp) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.pages = pages
         super().__init__((host.strip("[]"), port), _Request)
+        self.set_app(app)
 
     def handle_error(self, request: object, client_address: object) -> None:
-        error = sys.exception()
-        if error and not isinstance(error, OSError):
-            _throttled.warning(f"A request to the health port failed: {describe(error)}.")
+        """A client that hangs up or sends nothing is not worth a traceback."""
 
 
-class _Request(BaseHTTPRequestHandler):
-    server: _Server
+class _Request(WSGIRequestHandler):
     timeout = 10
 
-    def do_GET(self) -> None:
-        status, content_type, body = self.server.pages.get(self.path.partition("?")[0].rstrip("/"))
-        self.send_response(status)
-        self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    def do_HEAD(self) -> None:
-        self.do_GET()
-
     def log_message(self, format: str, *args: object) -> None:
-        """A line for every probe would drown the log."""
+        """Probes come every few seconds, so they are not logged."""

@@ -31,7 +31,8 @@ def test_a_working_shop_is_healthy_and_counts_what_it_does(shop, model, port):
     assert found["deskwren_queue_depth outbox"] == found["deskwren_open_cases"] == 0
     assert not any(ana.chat in name or "Zelda" in name for name in found)
     assert port.client.get("/").status_code == 404
-    assert port.client.head("/healthz").status_code == 200
+    assert port.client.head("/healthz").status_code == port.client.head("/metrics/").status_code == 200
+    assert "deskwren_poller 1.0" in port.client.get("/metrics?name[]=deskwren_poller").text
 
     page = (Path(__file__).parents[3] / "docs/operating.md").read_text(encoding="utf-8")
     served = {
@@ -145,6 +146,20 @@ def test_the_gauges_show_what_waits(store, clock, port):
     assert (found["deskwren_queue_depth outbox"], found["deskwren_queue_set_aside outbox"]) == (2, 1)
     assert found["deskwren_queue_oldest_seconds outbox"] >= 3600
     assert found["deskwren_queue_oldest_seconds inbox"] == 0
+
+
+def test_a_bug_in_a_check_is_a_500_and_its_message_is_not_logged(store, port, monkeypatch, caplog, capsys):
+    async def broken(self):
+        raise KeyError("quokka")
+
+    async def serve():
+        with health_port.health_port("127.0.0.1", port.number, Health(store, 30), store):
+            return await asyncio.to_thread(port.client.get, "/healthz")
+
+    monkeypatch.setattr(Health, "check", broken)
+    assert asyncio.run(serve()).status_code == 500
+    assert "health port failed: KeyError" in caplog.text
+    assert "quokka" not in caplog.text + capsys.readouterr().err
 
 
 def test_a_port_in_use_is_one_sentence(telegram, database_url):
