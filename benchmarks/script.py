@@ -1,4 +1,4 @@
-"""How the scripted model answers each kind of call. `docs/benchmarks.md` states its assumptions."""
+"""The scripted model's answers. `docs/developers/benchmarks.md` states their assumptions."""
 
 import re
 from functools import cache

@@ -20,7 +20,7 @@ def pytest_itemcollected(item):
 def pytest_terminal_summary(terminalreporter):
     if not postgres.SERVER:
         terminalreporter.write_line(
-            "Skipped: everything on PostgreSQL. `python3 dev.py test-postgres` runs that (docs/testing.md)."
+            "Skipped: everything on PostgreSQL. `python3 dev.py test-postgres` runs that."
         )
 
 

@@ -1,6 +1,8 @@
 """The manual names everything that a user can set or run, and what it shows is true."""
 
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,11 +17,14 @@ from deskwren.config.settings import Settings, variable
 from tests.harness import deskwren, postgres
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", *MANUAL, *sorted(ROOT.glob("docs/developers/*.md"))]
 VARIABLES = {variable(field) for field in Settings.model_fields}
 
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
+_SESSION = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_TYPED = re.compile(r"^you> (.*\n)", re.MULTILINE)
 
 
 def read(page):
@@ -51,6 +56,11 @@ EXAMPLES = [
     pytest.param(code, output, id=f"{page.name}-{number}")
     for page in PAGES
     for number, (code, output) in enumerate(_EXAMPLE.findall(read(page)), 1)
+]
+SESSIONS = [
+    pytest.param(session, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, session in enumerate(_SESSION.findall(read(page)), 1)
 ]
 
 
@@ -88,7 +98,7 @@ def test_every_telegram_command_has_a_row(name):
 def test_every_library_call_is_described():
     calls = {name for name in vars(Memory) if not name.startswith("_")}
     twins = {f"a{name}" for name in calls}
-    assert calls - twins <= set(re.findall(r"(\w+)\(", prose("docs/library.md")))
+    assert calls - twins <= set(re.findall(r"(\w+)\(", prose("docs/developers/library.md")))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -101,7 +111,7 @@ def test_relative_links_resolve(page):
 
 def test_the_readme_links_every_page():
     linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", read("README.md"))}
-    assert set((ROOT / "docs").glob("*.md")) <= linked
+    assert set(PAGES[1:]) <= linked
 
 
 @pytest.mark.parametrize(("code", "output"), EXAMPLES)
@@ -109,6 +119,26 @@ def test_python_examples_print_what_the_page_shows(code, output):
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert done.stdout == output
+
+
+@pytest.mark.parametrize("session", SESSIONS)
+def test_commands_print_what_the_page_shows(session, tmp_path):
+    """A command that is given a variable shows a bad setting, so it must fail."""
+    shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
+    for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+        command, shown = step.split("\n", 1)
+        assignments, arguments = command.split("deskwren ", 1)
+        variables = dict(word.split("=") for word in assignments.split())
+        typed = "".join(_TYPED.findall(shown))
+        done = deskwren(*shlex.split(arguments), stdin=typed, fails=bool(variables), **variables)
+        literal = re.split(r"\.\.\.\n?", _TYPED.sub("", shown))
+        printed = done.stderr if variables else done.stdout
+        assert re.fullmatch(".*".join(map(re.escape, literal)), printed, re.DOTALL), printed
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_each_page_of_the_manual_leads_with_an_example(page):
+    assert "```" in read(page).split("\n## ")[0]
 
 
 def test_the_demo_answers_as_the_readme_shows():

@@ -7,7 +7,7 @@ from .server import Response
 
 
 class OrdersDouble(Double):
-    """Answers as `docs/orders.md` asks a shop to."""
+    """Answers as `docs/developers/formats.md` asks a shop to."""
 
     def __init__(self):
         super().__init__()

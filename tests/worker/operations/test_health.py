@@ -34,7 +34,7 @@ def test_a_working_shop_is_healthy_and_counts_what_it_does(shop, model, port):
     assert port.client.head("/healthz").status_code == port.client.head("/metrics/").status_code == 200
     assert "deskwren_poller 1.0" in port.client.get("/metrics?name[]=deskwren_poller").text
 
-    page = (Path(__file__).parents[3] / "docs/operating.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/developers/worker.md").read_text(encoding="utf-8")
     served = {
         re.sub(r"_(bucket|count|sum)$", "", name.split()[0]) for name in found if "_created" not in name
     }

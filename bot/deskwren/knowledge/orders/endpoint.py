@@ -1,4 +1,4 @@
-"""Asking the shop's own HTTP endpoint for an order. `docs/orders.md` gives the request and the reply."""
+"""Asks the shop's own HTTP endpoint for an order, as `docs/developers/formats.md` describes."""
 
 import asyncio
 import json
