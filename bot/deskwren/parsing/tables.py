@@ -12,6 +12,7 @@ from typing import TextIO
 
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import one_line, printable
+from deskwren_prompts import DEFAULT_LANGUAGE, LOCALES, locale
 
 MAX_LINE_CHARACTERS = 16_000_000
 _HEAD_CHARACTERS = 256 * 1024
@@ -74,6 +75,15 @@ def _shown(header: str) -> str:
 def header_key(header: str) -> str:
     """What is left of a header without its case, accents, spacing and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header[:200]).casefold()))
+
+
+def usual_headers(table: str) -> dict[str, list[str]]:
+    """Each column of a table in the locales, with its headers in all languages. English comes first."""
+    headers: dict[str, list[str]] = {}
+    for code in sorted(LOCALES, key=lambda code: code != DEFAULT_LANGUAGE):
+        for column, names in locale(code).get(table, {}).items():
+            headers.setdefault(column, []).extend(names)
+    return headers
 
 
 def read_table(stream: TextIO, names: Names, enough: Callable[[Collection[str]], bool]) -> Table:

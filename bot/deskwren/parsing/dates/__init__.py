@@ -25,8 +25,9 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(
     r"(?<!\d)(?P<hour>\d\d?)"
-    r"(?:[:h时時点](?P<minute>\d\d?)分?|(?<= \d\d)\.(?P<dotted>\d\d)$|(?= ?[ap]\.? ?m\b))"
-    r"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d+))?秒?)?"
+    rf"(?:[:h{words.HOUR}](?P<minute>\d\d?)[{words.MINUTE}]?"
+    r"|(?<= \d\d)\.(?P<dotted>\d\d)$|(?= ?[ap]\.? ?m\b))"
+    rf"(?::?(?P<second>\d\d?)(?:[.,](?P<fraction>\d+))?[{words.SECOND}]?)?"
     r"(?: ?(?P<half>[ap])\.? ?m\b\.?)?"
     r"(?: ?(?:utc|gmt)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?"
     rf"| ?(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?"
@@ -96,7 +97,7 @@ class DateReader:
         if month:
             year, day = fields if len(fields[0]) == 4 else reversed(fields)
             return gregorian(year, month, int(day))
-        if len(fields[0]) > 2 or "年" in text:
+        if len(fields[0]) > 2 or any(sign in text for sign in words.YEAR):
             return _in_order(fields, "ymd")
         if self.order:
             return _in_order(fields, self.order)

@@ -1,14 +1,19 @@
-"""The words in a date: months, parts of the day and eras, from the data files beside this one."""
+"""The words in a date: months, parts of the day and eras, from the locales."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any
+
+from deskwren.language.cues import words
+from deskwren_prompts import LOCALES, locale
+
+# The signs that follow a number in Chinese and Japanese, each for use in a character class.
+YEAR, MONTH, DAY, HOUR, MINUTE, SECOND = (
+    "".join(words(f"dates.{unit}")) for unit in ("year", "month", "day", "hour", "minute", "second")
+)
 
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s,،\u3400-\u9fff]+")
-_ERA = re.compile(r"([^\W\d]{1,2}) ?(\d{1,3})(?=[/.\-年])")
+_ERA = re.compile(rf"([^\W\d]{{1,2}}) ?(\d{{1,3}})(?=[/.\-{YEAR}])")
 
 
 def plain(text: str) -> str:
@@ -31,8 +36,8 @@ def first_hour(text: str) -> int | None:
         for start in range(len(found) - length + 1):
             phrase = "".join(found[start : start + length]).lstrip(".")
             for spelling in (phrase, phrase.rstrip(".")):
-                if spelling in _day_parts():
-                    return _day_parts()[spelling]
+                if spelling in _numbered("day_parts"):
+                    return _numbered("day_parts")[spelling]
     return None
 
 
@@ -42,34 +47,26 @@ def are_fillers(text: str) -> bool:
 
 def without_era(text: str) -> str:
     """Plain text, with a Gregorian year in place of an era and its year at the start."""
-    if found := _ERA.match(text):
-        for era, offset in _data("words")["eras"].items():
-            if plain(era) == found[1]:
-                return f"{int(found[2]) + offset}{text[found.end() :]}"
+    if (found := _ERA.match(text)) and (offset := _numbered("eras").get(found[1])):
+        return f"{int(found[2]) + offset}{text[found.end() :]}"
     return text
 
 
 @cache
-def _data(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
+def _numbered(table: str) -> dict[str, int]:
+    """Each plain word of a table whose lists are named by numbers. A word in two lists takes the higher."""
+    lists = sorted(
+        (int(key), names) for code in LOCALES for key, names in locale(code).get(table, {}).items()
+    )
+    return {plain(name).replace(" ", ""): number for number, names in lists for name in names}
 
 
 @cache
 def _months() -> dict[str, int]:
-    return {
-        name[:length]: number
-        for number, names in enumerate(_data("words")["months"], 1)
-        for name in map(plain, names)
-        for length in range(3, len(name) + 1)
-    }
-
-
-@cache
-def _day_parts() -> dict[str, int]:
-    parts = _data("day_parts").items()
-    return {plain(phrase).replace(" ", ""): int(hour) for hour, phrases in parts for phrase in phrases}
+    names = _numbered("months").items()
+    return {name[:length]: number for name, number in names for length in range(3, len(name) + 1)}
 
 
 @cache
 def _fillers() -> frozenset[str]:
-    return frozenset(["", *map(plain, _data("words")["fillers"])])
+    return frozenset(["", *map(plain, words("dates.fillers"))])

@@ -1,11 +1,11 @@
 """Sorting a spooled file's conversations into the chats that they belong to."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from deskwren.language.cues import pattern
 from deskwren.memory.chat_ids import BadChatId, checked_chat
 from deskwren.memory.payment_cards import mask_blindly
 from deskwren.text.sanitize import storable
@@ -17,13 +17,6 @@ from deskwren.transcripts.readers.common.entries import Carried
 from deskwren_storage.records import Message
 from deskwren_storage.timestamps import UNDATED, moment_if_dated
 
-# These name a side and not a person, so two files that use one are not the same customer's.
-_LABEL = re.compile(
-    r"(customer|client|user|human|visitor|guest|buyer|caller|contact|lead|speaker|person|input|inbound"
-    r"|incoming|me|you|question|unknown|deleted account|kunde|cliente|usuario|клиент|客[户戶人]|[顾顧]客"
-    r"|用[户戶]|[买買]家|[访訪]客|我|问|[a-z])( ?\d)?",
-    re.IGNORECASE,
-)
 _LONGEST_NAME = 100
 
 
@@ -90,7 +83,7 @@ def _derived_id(spool: Spool, sides: SpeakerRoles, number: int) -> str:
     customers = sides.customers(number)
     for customer in customers:
         name = customer.id or plain_name(customer.name)
-        if name and not _LABEL.fullmatch(name):
+        if name and not pattern(r"(?:<labels.nameless>|[a-z])(?: ?\d)?").fullmatch(name.lower()):
             return f"{system}:{storable(name)[:_LONGEST_NAME]}"
     digest = hashlib.sha256()
     for line in spool.lines([number]):

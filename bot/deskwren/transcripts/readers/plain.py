@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from deskwren.transcripts.cues import cues
+from deskwren.language.cues import pattern, words
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.chat_logs import (
     CLOCK,
@@ -55,7 +55,7 @@ _LINE = re.compile(
 _CLOCK_ALONE = re.compile(r"\D*\d\d?(?::\d\d[\d:.]*|[.h]\d\d)\D*")
 _SIDE = re.compile(r"[(（\[]([^()]+)[)）\]]$")
 _HEADING = re.compile(
-    r"[\W_]{0,80}(?:conversation|chat|ticket|session|dialog(?:ue)?|对话|会话|工单)(?:\s?id)?[\s#:：]{0,3}"
+    rf"[\W_]{{0,80}}(?:{'|'.join(sorted(words('chat_logs.headings')))})(?:\s?id)?[\s#:：]{{0,3}}"
     r"(?!\d+[-/]\d+[-/]\d)[a-z-]{0,10}\d[\w-]{0,40}[\W_]{0,80}",
     re.IGNORECASE,
 )
@@ -183,8 +183,8 @@ def _looks_like_a_name(line: _Line) -> bool:
     """For a name that stands only once, and so may be the start of a sentence."""
     if line.indented or not line.text or len(_HAN.findall(line.name)) > _LONGEST_HAN_NAME:
         return False
-    words = line.name.split()
-    return len(words) == 1 or (len(words) <= 4 and not words[-1][0].islower())
+    parts = line.name.split()
+    return len(parts) == 1 or (len(parts) <= 4 and not parts[-1][0].islower())
 
 
 def _label(key: str) -> Label:
@@ -193,11 +193,12 @@ def _label(key: str) -> Label:
     if label.left_out and key not in _details():
         return label
     # "客服电话" is the desk's telephone, and "客服说的是这个" a sentence.
-    if key.removeprefix("客服") in _details() or (key.startswith("客服") and len(key) > _LONGEST_HAN_NAME):
+    rest = pattern("^<labels.joined_to_name>").sub("", key)
+    if rest in _details() or (rest != key and len(key) > _LONGEST_HAN_NAME):
         return UNKNOWN
     return label_of(side[1]) if side and label is UNKNOWN and side[1] not in _details() else label
 
 
 @cache
 def _details() -> frozenset[str]:
-    return frozenset(cues("plain", "details"))
+    return frozenset(map(str.casefold, words("chat_logs.details")))

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
+from deskwren.language.cues import pattern, words
 from deskwren.parsing.dates import has_unknown_words
-from deskwren.transcripts.cues import cues
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.chat_logs import (
@@ -53,7 +53,6 @@ _IOS_FILE = re.compile(rf"{_APP_MARK}?<[^<>:：]{{1,30}}[:：]\s?([^<>@/]{{1,255
 _ANDROID_FILE = re.compile(rf"{_APP_MARK}?(.{{1,255}}\.\w{{1,5}}) ?[(（]([^()]{{1,30}})[)）]")
 _NAMED_BY_APP = re.compile(r"[A-Z]{3}-\d{8}-WA\d+")
 _LAST_NOTE = re.compile(rf"({_APP_MARK}?)<((?:[^\W\d_]|[ .'’\-]){{3,60}})>$")
-_TITLE = re.compile(r"WhatsApp[ -]Chat (?:with|mit|-) |Chat de WhatsApp con |Conversa do WhatsApp com ")
 
 
 class _Header(NamedTuple):
@@ -102,7 +101,8 @@ def attachments(source: Source) -> set[str]:
 
 def _title(source: Source) -> str:
     path = PurePath(source.name)
-    return _TITLE.sub("", (path.parent if path.stem == "_chat" else path).stem)
+    name = (path.parent if path.stem == "_chat" else path).stem
+    return re.sub(pattern("<whatsapp.titles> ").pattern, "", name, flags=re.IGNORECASE)
 
 
 def _header_for(source: Source) -> Callable[[str], _Header | None]:
@@ -134,8 +134,8 @@ def _written(header: _Header, more: list[str]) -> tuple[str, str]:
     if not header.speaker:
         return "", "system message"
     first, _, rest = _without_edit_note("\n".join([header.text, *more]).strip()).partition("\n")
-    wording = first.strip(f"{INVISIBLE}?.。 ").casefold()
-    if not rest and wording in cues("whatsapp", "deleted"):
+    wording = first.strip(f"{INVISIBLE}?.。 ").lower()
+    if not rest and wording in words("whatsapp.deleted"):
         return "", "deleted message"
     caption = _caption(first, wording, header.ios)
     if caption is not None:
@@ -144,7 +144,7 @@ def _written(header: _Header, more: list[str]) -> tuple[str, str]:
         return text, "" if text else "media"
     if header.ios and first.startswith(_APP_MARK):
         return "", "system message"
-    if wording in cues("whatsapp", "calls") or wording.startswith(cues("whatsapp", "notices")):
+    if wording in words("whatsapp.calls") or pattern("<whatsapp.notices>").match(wording):
         return "", "system message"
     return f"{first}\n{rest}".strip(), ""
 
@@ -152,15 +152,15 @@ def _written(header: _Header, more: list[str]) -> tuple[str, str]:
 def _without_edit_note(text: str) -> str:
     note = _LAST_NOTE.search(text, max(1, len(text) - 64)) if text.endswith(">") else None
     if note and text[: note.start()].strip(INVISIBLE):
-        marked, wording = note[1], note[2].casefold()
-        if marked or any(cue in wording for cue in cues("whatsapp", "edited")):
+        marked, wording = note[1], note[2].lower()
+        if marked or any(cue in wording for cue in words("whatsapp.edited")):
             return text[: note.start()].removesuffix(" ?").rstrip()
     return text
 
 
 def _caption(line: str, wording: str, ios: bool) -> str | None:
     """What stands beside a placeholder for media, or None if the line has no placeholder."""
-    if wording in cues("whatsapp", "media"):
+    if wording in words("whatsapp.media"):
         return ""
     # One plain word in angle brackets is more likely a person's than the app's.
     if (note := _LAST_NOTE.fullmatch(line)) and (" " in note[2] or not note[2].isascii()):
@@ -168,7 +168,7 @@ def _caption(line: str, wording: str, ios: bool) -> str | None:
     caption, file = _without_file(line)
     if not file:
         caption, marked, last = line.rpartition(_APP_MARK)
-        if not (ios and marked and last.casefold() in cues("whatsapp", "media")):
+        if not (ios and marked and last.lower() in words("whatsapp.media")):
             return None
     # iOS describes a document as "name.pdf • 3 pages".
     return "" if " • " in caption else caption.strip(f"{INVISIBLE}? ")
@@ -179,6 +179,6 @@ def _without_file(line: str) -> tuple[str, str]:
     if line.endswith(">") and (found := _IOS_FILE.search(line, max(0, len(line) - 300))):
         return line[: found.start()], found[1]
     found = _ANDROID_FILE.fullmatch(line) if line.endswith((")", "）")) else None
-    if found and (_NAMED_BY_APP.match(found[1]) or found[2].casefold() in cues("whatsapp", "attached")):
+    if found and (_NAMED_BY_APP.match(found[1]) or found[2].lower() in words("whatsapp.attached")):
         return "", found[1]
     return line, ""

@@ -1,11 +1,11 @@
 """Zendesk: an account's export, and the API's tickets, comments and audits."""
 
-import re
 from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from deskwren.language.cues import pattern
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import header_key
 from deskwren.transcripts.files.source import Source
@@ -25,11 +25,9 @@ _SIGNS = frozenset(
 )
 _PEOPLE = ("requester", "submitter", "assignee")
 _FROM_AUDIT = ("author_id", "created_at", "ticket_id", "via")
-_QUOTED_EMAIL = re.compile(
-    r"^(?:##- .{5,80} -##|-{2,20} ?Original Message ?-{2,20}$"
-    r"|.{0,200}(?:wrote|schrieb.{0,100}|escribió|escreveu|a écrit ?|写道)[:：]"
-    r"\s{1,9}(?P<quote>(?:>.*+\s*+)++))",
-    re.MULTILINE,
+_QUOTED_EMAIL = (
+    r"(?im)^(?:##- .{5,80} -##|-{2,20} ?<quoted_email.original> ?-{2,20}$"
+    r"|.{0,200}<quoted_email.wrote>[:：]\s{1,9}(?P<quote>(?:>.*+\s*+)++))"
 )
 # Another customer on the ticket, in copy: what they write says nothing of the requester.
 _IN_COPY = Label(Role.CUSTOMER, frozenset({Mark.FORWARDED}))
@@ -141,7 +139,7 @@ def _label(event: Node, author: str, known: Label, requester: str) -> Label:
 def _text(comment: Node) -> str:
     text = comment.text("body") or comment.text("plain_body") or html_to_text(comment.text("html_body"))
     text = text.replace("\r\n", "\n")
-    for quoted in _QUOTED_EMAIL.finditer(text):
+    for quoted in pattern(_QUOTED_EMAIL).finditer(text):
         # A quote that the writer answers below is part of their message.
         if not quoted["quote"] or quoted.end() == len(text):
             return text[: quoted.start()].strip() or text

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import TypeVar
 
+from deskwren.language.cues import pattern
 from deskwren.parsing.dates import AmbiguousDate, DateReader, NotADate
-from deskwren.transcripts.cues import cues
+from deskwren.parsing.dates.words import DAY, MONTH, YEAR
 from deskwren.transcripts.errors import MAX_MESSAGE_CHARACTERS, TranscriptError, Unclear
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.entries import DateOrder, ReadOptions
@@ -19,25 +20,27 @@ OPENING_LINES = 8
 """A log's first message stands within so many lines, blank ones aside."""
 
 
-def _any_of(kind: str) -> str:
-    return "|".join(map(re.escape, cues("chat_logs", kind)))
+def _any_of(key: str) -> str:
+    return pattern(f"<chat_logs.{key}>").pattern
 
 
+_OF = rf"(?:{_any_of('around_month')}\s)?"
+_ORDINAL = _any_of("after_day")
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DATE = (
     rf"(?:{_WORD},?\s)?"
-    r"(?:\d{1,4}\u200f?[/.\-年]\s?\d\d?\u200f?[/.\-月]\s?\d{1,4}(?!\d)[.日]?"
-    rf"|\d\d?(?:st|nd|rd|th|\.)?[\s\-](?:de\s)?{_WORD},?[\s\-](?:de\s)?\d{{2,4}}"
-    rf"|{_WORD}\s\d\d?(?:st|nd|rd|th)?,?\s\d{{4}})"
+    rf"(?:\d{{1,4}}\u200f?[/.\-{YEAR}]\s?\d\d?\u200f?[/.\-{MONTH}]\s?\d{{1,4}}(?!\d)[.{DAY}]?"
+    rf"|\d\d?(?:{_ORDINAL}|\.)?[\s\-]{_OF}{_WORD},?[\s\-]{_OF}\d{{2,4}}"
+    rf"|{_WORD}\s\d\d?{_ORDINAL}?,?\s\d{{4}})"
 )
 _DIGITS = r"\d\d?(?:[:.h]|\sh\s)\d\d(?:[:.]\d\d(?:\.\d{1,6})?)?"
 CLOCK = (
-    rf"(?:(?:{_any_of('before_time')})\s?)?{_DIGITS}"
-    rf"(?:[\s_?]?(?:[ap]\.?[\s?]?m\b\.?|(?:{_any_of('after_time')})(?!\w)))?"
+    rf"(?:{_any_of('before_time')}\s?)?{_DIGITS}"
+    rf"(?:[\s_?]?(?:[ap]\.?[\s?]?m\b\.?|{_any_of('after_time')}(?!\w)))?"
     r"(?:Z\b|\s?(?:UTC|GMT)\b(?:[+-]\d\d?(?::?\d\d)?)?|\s?[+-]\d\d:?\d\d)?"
 )
 STAMP = (
-    rf"(?:{_DATE}(?:[,،]?\s{{1,2}}(?:(?:{_any_of('between_date_and_time')})\s)?|T|(?<=日)){CLOCK}"
+    rf"(?:{_DATE}(?:[,،]?\s{{1,2}}(?:{_any_of('between_date_and_time')}\s)?|T|(?<=[{DAY}])){CLOCK}"
     rf"|{CLOCK},?\s{_DATE})"
 )
 """A date with a time, in any region's spelling. To be matched without regard to letter case."""
@@ -46,7 +49,7 @@ _ANY_WORD = r"(?:[^\s\d:：\[\]()\-–/,،|+]|(?<=\w)-(?=[^\W\d])){1,24}+"
 _PHRASE = rf"{_ANY_WORD}(?:[,،]?\s{_ANY_WORD}){{0,4}}"
 _WORDY_CLOCK = rf"(?:{_PHRASE}[,،]?\s?)?{_DIGITS}(?:\s?{_PHRASE})?"
 WORDY_STAMP = (
-    rf"(?:(?:[^\W\d]{{1,2}}\s?)?{_DATE}(?:[,،]?[\s\u200e\u200f]{{1,3}}|(?<=日)){_WORDY_CLOCK}"
+    rf"(?:(?:[^\W\d]{{1,2}}\s?)?{_DATE}(?:[,،]?[\s\u200e\u200f]{{1,3}}|(?<=[{DAY}])){_WORDY_CLOCK}"
     rf"|{_WORDY_CLOCK},?\s{_DATE})"
 )
 """A stamp with an era, or with any words beside its time. Something must mark where it ends."""
