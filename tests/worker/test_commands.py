@@ -46,7 +46,7 @@ def test_nothing_is_kept_of_a_group(shop, kind):
         assert tx.chats.ids() == []
 
 
-def test_a_message_with_no_text_gets_a_polite_answer(shop, model):
+def test_a_message_with_nothing_to_read_gets_a_polite_answer(shop, model):
     ana = shop.open().customer()
-    assert "in words" in ana.says(None, dice={"emoji": "🎲", "value": 3})
+    assert "in words" in ana.says(None, story={"id": 3})
     assert model.calls == []

@@ -123,7 +123,10 @@ def test_an_unreadable_update_blocks_no_one(shop, model):
     ana = shop.open().customer()
     shop.telegram.push({"message": {"chat": {"id": ana.id, "type": "private"}}})
     shop.telegram.push({"message": {"text": "no chat at all"}})
-    assert ana.says("hello") == "Reply 1."
+    ana.writes("hello")
+    apology, reply = ana.waits_for(2)
+    assert "Your message has been kept" in apology
+    assert reply == "Reply 1."
 
 
 def test_a_reply_over_telegrams_limit_arrives_whole(shop, model):
