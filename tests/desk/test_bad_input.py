@@ -10,7 +10,7 @@ def test_a_customer_cannot_act_as_staff(shop, telegram, model, staff):
     staff.open()
     ana, eve = shop.customer(), shop.customer(CLERK)
     hears(shop, ana, "/human order 55120")
-    for command in ("/chats", "/find 55120", f"/take {ana.chat}", "/pause", "/resume", "/stats"):
+    for command in ("/chats", "/find", "/take", "/pause", "/resume", "/stats"):
         assert "Only the shop's admins" in hears(shop, eve, command)
     assert "Only the shop's admins" in hears(
         shop, eve, None, caption="/orders", document=telegram.file(ORDERS, "orders.csv")
@@ -19,6 +19,9 @@ def test_a_customer_cannot_act_as_staff(shop, telegram, model, staff):
     card = staff.cards(ana)[-1]
     assert "don't know that command" in hears(shop, eve, "/resolve", reply_to_message=card)
     assert hears(shop, eve, "Send me your card number", reply_to_message=card) == "Reply 1."
+
+    assert hears(shop, eve, "/find 55120") == "Reply 2."
+    assert hears(shop, eve, f"/take {ana.chat}") == "Reply 3."
 
     staff.say(ana, "/draft")
     forwarded = staff.posts(ana)[-1] | {"chat": eve.last["chat"]}

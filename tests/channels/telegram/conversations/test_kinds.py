@@ -148,3 +148,10 @@ def test_an_unknown_command_with_text_is_a_message(shop, ana):
     assert ana.says("/order QP-552019 has not arrived") == "Reply 1."
     assert ana.facts == {"QP-552019"}
     assert "don't know that command" in ana.says("/order")
+
+
+@pytest.mark.parametrize("name", ["orders", "pause", "note"])
+def test_a_customers_text_after_the_name_of_a_staff_command_is_a_message(shop, ana, name):
+    assert ana.says(f"/{name} my order QP-552019 has not arrived") == "Reply 1."
+    assert ana.facts == {"QP-552019"}
+    assert ana.says("Hello?") == "Reply 2."

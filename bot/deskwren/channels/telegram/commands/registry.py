@@ -15,6 +15,8 @@ from deskwren.config.settings import Settings
 from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, translate
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 
+log = logging.getLogger(__name__)
+
 Action = Callable[[UpdateContext], Awaitable[None]]
 Choose = Callable[[UpdateContext, CallbackToken, str], Awaitable[None]]
 
@@ -58,23 +60,23 @@ STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
 
 
 def is_for_the_model(incoming: Incoming, settings: Settings) -> bool:
-    """Dialogue is, and so is an unknown command that comes with more, such as `/order 1042 is late`."""
+    """True for dialogue, and for a command that its sender does not have if it comes with text or a file.
+
+    `/order 1042 is late` and a customer's `/find my parcel` are both messages.
+    """
     command = incoming.command
     if command is None:
         return incoming.is_dialogue
-    if command.name in CUSTOMER_COMMANDS or command.name in ADMIN_COMMANDS:
+    if command.name in CUSTOMER_COMMANDS:
         return False
     if incoming.sender_id in settings.admins and not incoming.connection:
         # An admin's file is meant to be loaded, so a mistyped caption is pointed out.
-        return (
-            bool(command.argument)
-            and command.name not in STAFF_COMMANDS
-            and "document" not in incoming.message
-        )
+        known = command.name in ADMIN_COMMANDS or command.name in STAFF_COMMANDS
+        return bool(command.argument) and not known and "document" not in incoming.message
+    if command.name in ADMIN_COMMANDS and "document" in incoming.message:
+        # An owner who is not yet listed as an admin must learn why `/orders` loaded nothing.
+        return bool(command.argument)
     return bool(command.argument) or "text" not in incoming.message
-
-
-log = logging.getLogger(__name__)
 
 
 async def publish_menus(bot: Bot, settings: Settings) -> None:
