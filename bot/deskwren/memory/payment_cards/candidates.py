@@ -26,7 +26,8 @@ def passes_luhn(digits: str) -> bool:
     return sum(map(int, digits[::-2] + digits[-2::-2].translate(_DOUBLED))) % 10 == 0
 
 
-_SEPARATOR = r"[\s.,·．，－ー−\u00ad\u200b-\u2015\u2060-]"
+# A bar stands between the cells of a table's row.
+_SEPARATOR = r"[\s|.,·．，－ー−\u00ad\u200b-\u2015\u2060-]"
 _RUN = re.compile(rf"\d(?:{_SEPARATOR}{{0,4}}+\d){{11,}}+")
 _GROUP = re.compile(r"\d+")
 _MOST_DIGITS = 19

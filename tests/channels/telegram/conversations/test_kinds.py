@@ -144,6 +144,19 @@ def test_a_card_in_formatting_never_reaches_the_inbox(shop, store, telegram, mod
     assert form == "runs" or URL in ana.transcript[0][1]
 
 
+@pytest.mark.parametrize("across", [True, False], ids=["row", "column"])
+def test_a_card_split_over_table_cells_never_reaches_the_inbox(shop, store, telegram, model, ana, across):
+    cells = [{"text": text} for text in ("Visa", *CARD.split())]
+    with model.hold() as gate:
+        telegram.say_rich(ana.id, {"type": "table", "cells": [cells] if across else [[one] for one in cells]})
+        gate.wait_arrived()
+        with store.reading() as tx:
+            [entry] = tx.inbox.waiting(ana.chat)
+        assert CARD.split()[1] not in json.dumps(entry.payload["message"]["rich_message"]).replace(MASK, "")
+    shop.settle()
+    assert ana.transcript[0][1] == (f"Visa | {MASK}" if across else f"Visa\n{MASK}")
+
+
 def test_an_unknown_command_with_text_is_a_message(shop, ana):
     assert ana.says("/order QP-552019 has not arrived") == "Reply 1."
     assert ana.facts == {"QP-552019"}
