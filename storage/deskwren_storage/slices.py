@@ -37,8 +37,7 @@ class Slices:
             yield self._within
             return
         self._pause_if_due()
-        if self._stopping.is_set():
-            raise Stopped
+        self.raise_if_stopped()
         with self._within.writing() as tx:
             locked_at = monotonic()
             yield tx
@@ -48,6 +47,11 @@ class Slices:
     def stop(self) -> None:
         """Any thread may call this. The next write then raises `Stopped`."""
         self._stopping.set()
+
+    def raise_if_stopped(self) -> None:
+        """For long stretches of work that write nothing."""
+        if self._stopping.is_set():
+            raise Stopped
 
     def _pause_if_due(self) -> None:
         """Whatever the job has done since its last write counts towards the pause."""

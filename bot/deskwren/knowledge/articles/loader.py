@@ -13,6 +13,7 @@ from deskwren.knowledge.articles.readers.questions import read_questions
 from deskwren.knowledge.articles.records import Article, ArticleError, NoArticle
 from deskwren.knowledge.articles.writer import erase_unused, replace_sources
 from deskwren.parsing.files import at_home, checked_encoding
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 MAX_LOAD_BYTES = 20_000_000
@@ -57,14 +58,17 @@ class ArticlesReport:
             yield f"Read as {encoding}: {', '.join(sources[:_MOST_SOURCES_SHOWN])}{rest}."
 
 
-def add_articles(store: Store, paths: Iterable[Path | str], *, encoding: str | None = None) -> ArticlesReport:
+def add_articles(
+    store: Store, paths: Iterable[Path | str], *, encoding: str | None = None, slices: Slices | None = None
+) -> ArticlesReport:
     """Load files, folders and zips. A source that is there already is replaced."""
     report, encoding = ArticlesReport(), encoding and checked_encoding(encoding)
     found: dict[str, list[Article]] = {}
-    size = 0
+    size, slices = 0, slices or Slices(store)
     for path in (at_home(Path(one)) for one in paths):
         usable = False
         for file in files_at(path):
+            slices.raise_if_stopped()
             try:
                 articles = _read(file, encoding, report)
             except NoArticle as reason:
@@ -81,7 +85,7 @@ def add_articles(store: Store, paths: Iterable[Path | str], *, encoding: str | N
         if not usable:
             cause = report.skipped[-1] if report.skipped else "add Markdown, text, HTML or CSV files to it."
             raise ArticleError(f"{path.name or path} holds no article: {cause}")
-    report.replaced = replace_sources(store, found)
+    report.replaced = replace_sources(slices, found)
     report.files, report.articles = len(found), sum(map(len, found.values()))
     return report
 
@@ -104,7 +108,7 @@ def remove_articles(store: Store, sources: Sequence[str]) -> str:
                     f"No article is from {source}: `deskwren articles list` shows the sources."
                 )
             removed += count
-    erase_unused(store)
+    erase_unused(Slices(store))
     return f"Removed {_counted(removed, 'article')}."
 
 

@@ -9,7 +9,6 @@ from deskwren.knowledge.articles.index import indexed
 from deskwren.knowledge.articles.records import Article
 from deskwren_storage.repositories.knowledge.articles import IndexedArticle
 from deskwren_storage.slices import Slices
-from deskwren_storage.store import Store
 
 T = TypeVar("T")
 _TRANSACTION_SECONDS = 0.03
@@ -23,31 +22,30 @@ class _Part(NamedTuple):
     article: IndexedArticle
 
 
-def replace_sources(store: Store, sources: Mapping[str, Sequence[Article]]) -> int:
+def replace_sources(slices: Slices, sources: Mapping[str, Sequence[Article]]) -> int:
     """Searches see all of the old articles, and then all of the new. Return how many were replaced."""
-    writer, staged = Slices(store), list[int]()
+    staged: list[int] = []
     for parts in _in_batches(_parts(sources)):
         while parts:
-            with writer.writing() as tx:
+            with slices.writing() as tx:
                 for part in _for_one_transaction(parts):
                     if part.first:
                         tx.articles.add_passages(staged[-1], part.first, part.article.passages)
                     else:
                         staged.append(tx.articles.stage(part.source, part.article))
                     parts.popleft()
-    with writer.writing() as tx:
+    with slices.writing() as tx:
         replaced = tx.articles.retire(*sources) if sources else 0
         tx.articles.publish(staged)
-    erase_unused(store)
+    erase_unused(slices)
     return replaced
 
 
-def erase_unused(store: Store) -> None:
-    writer = Slices(store)
-    with store.reading() as tx:
+def erase_unused(slices: Slices) -> None:
+    with slices.reading() as tx:
         unused = deque(tx.articles.unused())
     while unused:
-        with writer.writing() as tx:
+        with slices.writing() as tx:
             for article in _for_one_transaction(unused):
                 if not tx.articles.erase(article, _PASSAGES_PER_STEP):
                     unused.popleft()

@@ -66,14 +66,16 @@ def load_orders(
     *,
     replace: bool = False,
     encoding: str | None = None,
+    slices: Slices | None = None,
 ) -> OrdersReport:
     """Add the file's orders, each in place of one with its number. With `replace`, drop all others."""
+    slices = slices or Slices(store)
     with _explained(path), open_text(_opened(at_home(path)), encoding) as text:
         table = order_table(text, columns or {})
         with scratch_database() as db:
-            spool = OrderSpool(db, table)
+            spool = OrderSpool(db, table, slices.raise_if_stopped)
             without_contact, unfit = _unreachable(spool, settings)
-            _store(store, spool, replace, reports_tracking="tracking" in table.columns)
+            _store(store, slices, spool, replace, reports_tracking="tracking" in table.columns)
     missing = [name for name in ("status", "items", "total", "tracking") if name not in table.columns]
     return OrdersReport(
         *(path.name, spool.count, _count(store), without_contact, spool.skipped_rows, missing, unfit),
@@ -129,8 +131,8 @@ def _unreachable(spool: OrderSpool, settings: Settings) -> tuple[list[str], list
     return without_contact, unfit
 
 
-def _store(store: Store, spool: OrderSpool, replace: bool, reports_tracking: bool) -> None:
-    slices, at = Slices(store), store.clock()
+def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, reports_tracking: bool) -> None:
+    at = store.clock()
     with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
     try:
@@ -139,7 +141,7 @@ def _store(store: Store, spool: OrderSpool, replace: bool, reports_tracking: boo
                 tx.orders.add(load, batch)
     except BaseException:
         with suppress(StorageError):
-            _drop(slices, load)
+            _drop(Slices(store), load)
         raise
     with slices.writing() as tx:
         tx.orders.finish_load(load)

@@ -1,7 +1,7 @@
 """An export's orders in a temporary database, where its rows are grouped without being held in memory."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 
@@ -12,20 +12,25 @@ from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
 
 
+def _reported(rows: Iterable[OrderRow], on_row: Callable[[], None]) -> Iterator[OrderRow]:
+    for row in rows:
+        on_row()
+        yield row
+
+
 class OrderSpool:
     """Reads and checks the whole table when it is made. Contacts are written only as hashes."""
 
-    def __init__(self, db: sqlite3.Connection, table: Table) -> None:
+    def __init__(self, db: sqlite3.Connection, table: Table, on_row: Callable[[], None]) -> None:
         self._db = db
         self.skipped_rows: list[int] = []
         """Those that hold no order, such as a sum at the foot."""
         self.repeated_rows: list[int] = []
         db.execute(f"CREATE TABLE rows ({', '.join(OrderRow._fields)})")
         db.execute(f"CREATE TABLE orders (key, row, pairs, {', '.join(Details._fields)})")
-        db.executemany(
-            f"INSERT INTO rows VALUES ({marks(OrderRow._fields)})", order_rows(table, self.skipped_rows)
-        )
-        rows = map(OrderRow._make, db.execute("SELECT * FROM rows ORDER BY key, row"))
+        rows = _reported(order_rows(table, self.skipped_rows), on_row)
+        db.executemany(f"INSERT INTO rows VALUES ({marks(OrderRow._fields)})", rows)
+        rows = _reported(map(OrderRow._make, db.execute("SELECT * FROM rows ORDER BY key, row")), on_row)
         self.count = db.executemany(
             f"INSERT INTO orders VALUES (?, ?, ?, {marks(Details._fields)})",
             self._orders(rows, has_row_per_item(table)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from deskwren.channels.telegram.commands import customer
@@ -9,7 +10,6 @@ from deskwren.channels.telegram.commands.uploads import (
     caption_options,
     document_of,
     last_value,
-    without_folder,
     work_on,
 )
 from deskwren.channels.telegram.context import UpdateContext, transactional
@@ -21,6 +21,7 @@ from deskwren.knowledge.articles import add_articles
 from deskwren.knowledge.orders import load_orders
 from deskwren.memory.search_chats import find_chats, who_is
 from deskwren.text.sanitize import one_line
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
 _LISTED = 20
@@ -104,33 +105,29 @@ def retry(ctx: UpdateContext, tx: Transaction) -> None:
 
 
 async def orders(ctx: UpdateContext) -> None:
-    def load(path: Path, encoding: str | None) -> list[str]:
-        return load_orders(ctx.services.store, path, ctx.services.settings, encoding=encoding).lines()
+    def load(encoding: str | None, path: Path, slices: Slices) -> list[str]:
+        store, settings = ctx.services.store, ctx.services.settings
+        return load_orders(store, path, settings, encoding=encoding, slices=slices).lines()
 
     await _load(ctx, "orders", "load", load)
 
 
 async def articles(ctx: UpdateContext) -> None:
-    def load(path: Path, encoding: str | None) -> list[str]:
-        return add_articles(ctx.services.store, [path], encoding=encoding).lines()
+    def load(encoding: str | None, path: Path, slices: Slices) -> list[str]:
+        return add_articles(ctx.services.store, [path], encoding=encoding, slices=slices).lines()
 
     await _load(ctx, "articles", "add", load)
 
 
 async def _load(
-    ctx: UpdateContext, name: str, verb: str, load: Callable[[Path, str | None], list[str]]
+    ctx: UpdateContext, name: str, verb: str, load: Callable[[str | None, Path, Slices], list[str]]
 ) -> None:
     _, options = caption_options(ctx, "encoding")
     encoding = last_value(options, "encoding")
     outcome = ctx.translate("load_usage", command=f"/{name}")
     if (document := document_of(ctx)) and encoding != "":
         try:
-            outcome = await work_on(
-                ctx,
-                document,
-                lambda path, _: without_folder("\n".join(load(path, encoding)), path),
-                instead=f"deskwren {name} {verb} FILE",
-            )
+            outcome = await work_on(ctx, document, partial(load, encoding), f"deskwren {name} {verb} FILE")
         except DeskwrenError as error:
             outcome = str(error)
     await ctx.reply(outcome)

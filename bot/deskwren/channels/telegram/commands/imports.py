@@ -3,12 +3,10 @@
 from pathlib import Path
 
 from deskwren.channels.telegram.commands.uploads import (
-    Checkpoint,
     Options,
     caption_options,
     document_of,
     last_value,
-    without_folder,
     work_on,
 )
 from deskwren.channels.telegram.context import UpdateContext
@@ -19,6 +17,7 @@ from deskwren.transcripts.importer import Importer, ImportOptions
 from deskwren.transcripts.options import named_columns, named_date_order
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
 CONFIRM = "import"
@@ -96,12 +95,14 @@ async def _run(ctx: UpdateContext, document: Payload, flags: Options, *, dry_run
         last_value(flags, "encoding"),
     )
 
-    def work(path: Path, checkpoint: Checkpoint) -> str:
+    def work(path: Path, slices: Slices) -> list[str]:
         importer = Importer(ctx.services.store, ctx.services.settings)
-        report = importer.run([path], options, dry_run=dry_run, on_progress=checkpoint)
-        return without_folder("\n".join(report.lines()), path)
+        report = importer.run(
+            [path], options, dry_run=dry_run, on_progress=lambda _: slices.raise_if_stopped()
+        )
+        return report.lines()
 
-    return await work_on(ctx, document, work, instead="deskwren import-transcript FILE")
+    return await work_on(ctx, document, work, "deskwren import-transcript FILE")
 
 
 def _end(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, outcome: str) -> None:

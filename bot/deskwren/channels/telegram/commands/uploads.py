@@ -3,25 +3,17 @@
 import asyncio
 import os
 import re
-import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, downloaded
 from deskwren.errors import DeskwrenError
 from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.slices import Slices
 
-T = TypeVar("T")
-Checkpoint = Callable[..., None]
-"""Long work calls it often. It raises once the worker is shutting down."""
 Options = Sequence[Sequence[str]]
 """Each option's name and value, as on the command line but with `_` for `-`."""
-
-
-class _Interrupted(BaseException):
-    pass
 
 
 def document_of(ctx: UpdateContext) -> Payload | None:
@@ -45,30 +37,29 @@ def last_value(options: Options, name: str) -> str | None:
 
 
 async def work_on(
-    ctx: UpdateContext, document: Payload, work: Callable[[Path, Checkpoint], T], instead: str
-) -> T:
-    """Download the document and work on it in a thread. `instead` does the same on the command line."""
-    stopping = threading.Event()
+    ctx: UpdateContext, document: Payload, work: Callable[[Path, Slices], list[str]], cli_command: str
+) -> str:
+    """Download the document, run `work` on it in a thread, and return its report.
 
-    def checkpoint(*_: object) -> None:
-        if stopping.is_set():
-            raise _Interrupted
-
+    `cli_command` is suggested to the admin if the file is too large to download.
+    """
+    slices = Slices(ctx.services.store)
     try:
         async with downloaded(ctx.services.bot, document) as path:
             try:
-                return await asyncio.to_thread(work, path, checkpoint)
+                return _without_folder("\n".join(await asyncio.to_thread(work, path, slices)), path)
             except DeskwrenError as error:
-                error.args = (without_folder(str(error), path),)
+                error.args = (_without_folder(str(error), path),)
                 raise
     except TooLarge:
-        raise DeskwrenError(ctx.translate("file_too_large", command=instead)) from None
+        raise DeskwrenError(ctx.translate("file_too_large", command=cli_command)) from None
     except DownloadFailed:
         raise DeskwrenError(ctx.translate("download_failed")) from None
     finally:
-        stopping.set()
+        # Shutdown cancels this task, but the thread would go on.
+        slices.stop()
 
 
-def without_folder(text: str, path: Path) -> str:
+def _without_folder(text: str, path: Path) -> str:
     """The temporary folder means nothing to the admin."""
     return text.replace(f"{path.parent}{os.sep}", "")
