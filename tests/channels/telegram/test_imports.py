@@ -133,7 +133,8 @@ def imported(database_url):
 def test_an_admin_links_an_imported_chat_to_a_live_one(shop, admin, imported):
     ana = shop.customer()
     ana.says("I am ana@example.org")
-    assert "admins" in ana.says(f"/link {imported} {ana.id}")
+    assert ana.says(f"/link {imported} {ana.id}") == "Reply 2."
+    assert imported in chats(shop)
     assert "55120" not in ana.facts
     admin.says(f"/link {imported} {ana.id}")
     assert "55120" in ana.facts
