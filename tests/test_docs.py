@@ -1,5 +1,6 @@
 """The manual names everything that a user can set or run, and what it shows is true."""
 
+import pkgutil
 import re
 import shlex
 import shutil
@@ -112,6 +113,18 @@ def test_relative_links_resolve(page):
 def test_the_readme_links_every_page():
     linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", read("README.md"))}
     assert set(PAGES[1:]) <= linked
+
+
+def test_the_architecture_page_names_code_that_exists():
+    page = read("docs/developers/architecture.md")
+    rows = re.findall(r"\| `([\w/]+)\.py` \| (`[^|]*`) \|", page)
+    assert rows
+    for path, names in rows:
+        module = path.removeprefix("storage/") if path.startswith("storage/") else f"deskwren/{path}"
+        for name in re.findall(r"`(.*?)`", names):
+            pkgutil.resolve_name(f"{module.replace('/', '.')}:{name}")
+    for path in re.findall(r"`(\w+/[\w/.]+)`", page):
+        assert (ROOT / path).exists() or (ROOT / "bot/deskwren" / path).exists(), path
 
 
 @pytest.mark.parametrize(("code", "output"), EXAMPLES)
