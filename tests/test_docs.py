@@ -136,16 +136,17 @@ def test_python_examples_print_what_the_page_shows(code, output):
 
 @pytest.mark.parametrize("session", SESSIONS)
 def test_commands_print_what_the_page_shows(session, tmp_path):
-    """A command that is given a variable shows a bad setting, so it must fail."""
+    """Where the page shows a bad setting, the command must fail."""
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
     for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, shown = step.split("\n", 1)
         assignments, arguments = command.split("deskwren ", 1)
         variables = dict(word.split("=") for word in assignments.split())
         typed = "".join(_TYPED.findall(shown))
-        done = deskwren(*shlex.split(arguments), stdin=typed, fails=bool(variables), **variables)
+        fails = "cannot be used" in shown
+        done = deskwren(*shlex.split(arguments), stdin=typed, fails=fails, **variables)
         literal = re.split(r"\.\.\.\n?", _TYPED.sub("", shown))
-        printed = done.stderr if variables else done.stdout
+        printed = done.stderr if fails else done.stdout
         assert re.fullmatch(".*".join(map(re.escape, literal)), printed, re.DOTALL), printed
 
 
