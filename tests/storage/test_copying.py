@@ -31,7 +31,7 @@ def fill_every_table(url):
             # Both engines read this as a number or as text, whichever the column holds.
             sql.insert(table.name, table.columns, [(str(2**40),) * len(table.columns)])
             if table.has_serial_key:
-                database.set_last_id(sql, table.name, 2**40)
+                sql.set_last_id(table.name, 2**40)
 
 
 def contents(url):
@@ -39,7 +39,7 @@ def contents(url):
         return {
             table.name: (
                 sorted((row for batch in table.read(sql) for row in batch), key=repr),
-                table.has_serial_key and database.last_id(sql, table.name),
+                table.has_serial_key and sql.last_id(table.name),
             )
             for table in shop_tables()
         }
@@ -119,7 +119,7 @@ def test_a_copy_that_differs_is_not_kept_and_can_be_made_again(database_url, mon
         with pytest.raises(StorageError, match="messages differs"):
             copy(FILE, database_url)
     with closing(connect(database_url)) as database, database.reading() as sql:
-        assert not database.has_table(sql, "chats")
+        assert not sql.has_table("chats")
     assert copy(FILE, database_url)["messages"] == 4
 
 

@@ -35,6 +35,16 @@ class Sql(ABC):
     def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
         """For more rows than memory holds. Read one statement's to the end before beginning another's."""
 
+    @abstractmethod
+    def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def last_id(self, table: str) -> int:
+        """The highest `SERIAL_KEY` that the table has ever given out."""
+
+    @abstractmethod
+    def set_last_id(self, table: str, last: int) -> None: ...
+
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
         self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
 
@@ -84,13 +94,6 @@ class Database(Protocol):
 
     def prepare(self) -> None:
         """Make the settings that last, before the first write."""
-
-    def has_table(self, sql: Sql, name: str) -> bool: ...
-
-    def last_id(self, sql: Sql, table: str) -> int:
-        """The highest `SERIAL_KEY` that the table has ever given out."""
-
-    def set_last_id(self, sql: Sql, table: str, last: int) -> None: ...
 
     def reading(self) -> AbstractContextManager[Sql]:
         """A consistent view that no writer blocks."""

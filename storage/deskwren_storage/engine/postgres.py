@@ -93,6 +93,16 @@ class _Session(Sql):
             for row in rows:
                 copy.write_row(without_nul(row))
 
+    def has_table(self, name: str) -> bool:
+        found = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
+        return self.row(found, name) is not None
+
+    def last_id(self, table: str) -> int:
+        return self.value("SELECT pg_sequence_last_value(pg_get_serial_sequence(?, 'id'))", table) or 0
+
+    def set_last_id(self, table: str, last: int) -> None:
+        self.run("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last)
+
     def lock(self, name: str) -> bool:
         if not self._shared or name in self._locked:
             return False
@@ -142,16 +152,6 @@ class PostgresDatabase:
 
     def prepare(self) -> None:
         """The server's settings are its owner's."""
-
-    def has_table(self, sql: Sql, name: str) -> bool:
-        found = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
-        return sql.row(found, name) is not None
-
-    def last_id(self, sql: Sql, table: str) -> int:
-        return sql.value("SELECT pg_sequence_last_value(pg_get_serial_sequence(?, 'id'))", table) or 0
-
-    def set_last_id(self, sql: Sql, table: str, last: int) -> None:
-        sql.run("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last)
 
     def reading(self) -> AbstractContextManager[Sql]:
         return self._transaction(_BEGIN_READING)

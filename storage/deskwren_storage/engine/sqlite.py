@@ -59,22 +59,33 @@ class _Connection(Sql):
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
         except sqlite3.Error:
-            connection.close()
+            self.db.close()
             raise
 
     def run(self, statement: str, *values: object) -> int:
-        return self.db.conn.execute(statement, values).rowcount
+        return self.db.execute(statement, values).rowcount
 
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        self.db.conn.executemany(statement, rows)
+        for row in rows:
+            self.db.execute(statement, row)
 
     def rows(self, statement: str, *values: object) -> list[Row]:
-        return self.db.conn.execute(statement, values).fetchall()
+        return self.db.execute(statement, values).fetchall()
 
     def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
-        cursor = self.db.conn.execute(statement)
+        cursor = self.db.execute(statement)
         while batch := cursor.fetchmany(size):
             yield batch
+
+    def has_table(self, name: str) -> bool:
+        return name in self.db.table_names()
+
+    def last_id(self, table: str) -> int:
+        return self.value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0
+
+    def set_last_id(self, table: str, last: int) -> None:
+        self.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
+        self.insert("sqlite_sequence", ("name", "seq"), [(table, last)])
 
 
 class SqliteDatabase:
@@ -108,16 +119,6 @@ class SqliteDatabase:
                         raise
                     time.sleep(0.02)
 
-    def has_table(self, sql: Sql, name: str) -> bool:
-        return sql.row("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name) is not None
-
-    def last_id(self, sql: Sql, table: str) -> int:
-        return sql.value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0
-
-    def set_last_id(self, sql: Sql, table: str, last: int) -> None:
-        sql.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
-        sql.run("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)", table, last)
-
     def reading(self) -> AbstractContextManager[Sql]:
         return self._transaction(self._reader, "BEGIN")
 
@@ -127,6 +128,10 @@ class SqliteDatabase:
     def writing(self) -> AbstractContextManager[Sql]:
         # A deferred transaction that reads first fails at once if another process writes meanwhile.
         return self._transaction(self._writer, "BEGIN IMMEDIATE")
+
+    def tables(self) -> list[sqlite_utils.db.Table]:
+        """For looking at a database that no other thread is using."""
+        return self._reader.db.tables
 
     def writer(self) -> Writer:
         return GroupCommit(self)
@@ -160,7 +165,7 @@ class SqliteDatabase:
         if started < self._next_vacuum and not at_any_size:
             return PurgeResult.NOT_YET
         # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
-        writer.run("VACUUM")
+        writer.db.vacuum()
         # One customer who erases their chat over and over must not stall everyone else's replies.
         if size > _TINY_BYTES:
             self._next_vacuum = started + _VACUUM_REST * (time.monotonic() - started)

@@ -6,7 +6,10 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
+import sqlite_utils
+
 from deskwren_storage.engine.sqlite import BUSY_SECONDS, require_version
+from deskwren_storage.engine.urls import sqlite_file
 from deskwren_storage.errors import StorageError
 
 UNFINISHED = ".partial"
@@ -20,10 +23,9 @@ def database_file(url: str) -> Path:
             "deskwren backs up only SQLite: for PostgreSQL, run "
             'pg_dump --format=custom --file=deskwren.dump "$DATABASE_URL".'
         )
-    path = url.removeprefix("sqlite:///")
-    if path in (url, "", ":memory:"):
+    if (path := sqlite_file(url)) is None:
         raise StorageError("DATABASE_URL names no SQLite file to back up: write it as sqlite:///deskwren.db.")
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    return path
 
 
 def back_up(database: Path, target: Path, *, overwrite: bool = False) -> None:
@@ -74,7 +76,7 @@ def _check_target(database: Path, target: Path, overwrite: bool) -> None:
 
 def _copy(database: Path, draft: Path) -> None:
     with closing(_open(database)) as source:
-        if not source.execute("SELECT 1 FROM sqlite_master WHERE name = 'messages'").fetchone():
+        if "messages" not in source.table_names():
             raise StorageError(f"{database} is not a deskwren database: check DATABASE_URL.")
         # One snapshot, which holds up no writer. Unlike a copy of pages, it has no scraps of erased chats.
         source.execute("VACUUM INTO ?", (str(draft.absolute()),))
@@ -85,8 +87,9 @@ def _copy(database: Path, draft: Path) -> None:
             )
 
 
-def _open(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True, timeout=BUSY_SECONDS)
+def _open(file: Path) -> sqlite_utils.Database:
+    connection = sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True, timeout=BUSY_SECONDS)
+    return sqlite_utils.Database(connection, execute_plugins=False)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -40,25 +40,17 @@ def shop_tables() -> list[CopiedTable]:
     """Whatever the migrations make. Tables that others keep beside ours are not among them."""
     with closing(SqliteDatabase(None)) as blank:
         migrate(blank)
-        with blank.reading() as sql:
-            definitions = sql.rows(
-                "SELECT name, sql FROM sqlite_master"
-                " WHERE type = 'table' AND name NOT IN ('migrations', 'sqlite_sequence') ORDER BY name"
-            )
-            return [
-                CopiedTable(
-                    name,
-                    tuple(column for (column,) in sql.rows("SELECT name FROM pragma_table_info(?)", name)),
-                    "AUTOINCREMENT" in definition,
-                )
-                for name, definition in definitions
-            ]
+        return [
+            CopiedTable(table.name, tuple(table.columns_dict), "AUTOINCREMENT" in table.schema)
+            for table in sorted(blank.tables(), key=lambda table: table.name)
+            if table.name not in ("migrations", "sqlite_sequence")
+        ]
 
 
 def copy_shop(source: Database, target: Database, on_table: Callable[[str], None]) -> dict[str, int]:
     """Copy one snapshot in one transaction, which commits once it is verified. Give each table's rows."""
     with source.reading() as old:
-        if not source.has_table(old, "migrations"):
+        if not old.has_table("migrations"):
             raise StorageError("The database to copy from holds no shop: check FROM, which comes before TO.")
     migrate(source)
     tables, copied = shop_tables(), {}
@@ -74,8 +66,8 @@ def copy_shop(source: Database, target: Database, on_table: Callable[[str], None
             on_table(table.name)
             copied[table.name] = _copy_rows(table, old, new)
             # The highest ids may have been erased, and must still never be given out again.
-            if table.has_serial_key and (last := source.last_id(old, table.name)):
-                target.set_last_id(new, table.name, last)
+            if table.has_serial_key and (last := old.last_id(table.name)):
+                new.set_last_id(table.name, last)
     return copied
 
 

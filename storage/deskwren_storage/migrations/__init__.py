@@ -12,7 +12,7 @@ SCHEMA_VERSION = max(_SCRIPTS)
 
 def migrate(database: Database) -> None:
     with database.reading() as sql:
-        found = _version(database, sql)
+        found = _version(sql)
     # Even a current schema may lack these settings: a restored backup does.
     database.prepare()
     if found == SCHEMA_VERSION:
@@ -24,15 +24,15 @@ def migrate(database: Database) -> None:
 def apply_missing(database: Database, sql: Sql) -> None:
     """The version is read under the write lock, as another process may be starting too."""
     sql.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY, name TEXT NOT NULL)")
-    for version in range(_version(database, sql) + 1, SCHEMA_VERSION + 1):
+    for version in range(_version(sql) + 1, SCHEMA_VERSION + 1):
         script = _SCRIPTS[version]
         for statement in _statements(script.read_text(encoding="utf-8")):
             sql.run(database.in_dialect(statement))
         sql.run("INSERT INTO migrations (version, name) VALUES (?, ?)", version, script.name)
 
 
-def _version(database: Database, sql: Sql) -> int:
-    if not database.has_table(sql, "migrations"):
+def _version(sql: Sql) -> int:
+    if not sql.has_table("migrations"):
         return 0
     found: int = sql.value("SELECT max(version) FROM migrations") or 0
     if found > SCHEMA_VERSION:

@@ -4,9 +4,9 @@ import shutil
 import sqlite3
 
 import pytest
+import sqlite_utils
 
 from deskwren import Memory
-from deskwren_storage.engine import sqlite
 from deskwren_storage.engine.database import PurgeResult
 from tests.privacy.traces import rows
 
@@ -22,23 +22,22 @@ class Disk:
 @pytest.fixture(params=["seen beforehand", sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE])
 def disk(request, monkeypatch):
     """A quota or a full temporary folder shows only when the rewrite fails."""
-    disk, usage, run = Disk(), shutil.disk_usage, sqlite._Connection.run
+    disk, usage, vacuum = Disk(), shutil.disk_usage, sqlite_utils.Database.vacuum
 
     def disk_usage(path):
         return usage(path)._replace(free=50_000) if disk.full else usage(path)
 
-    def run_or_fail(connection, statement, *values):
-        if statement == "VACUUM":
-            disk.rewrites += 1
-            if disk.full:
-                error = sqlite3.OperationalError("database or disk is full")
-                error.sqlite_errorcode = request.param
-                raise error
-        return run(connection, statement, *values)
+    def vacuum_or_fail(db):
+        disk.rewrites += 1
+        if disk.full:
+            error = sqlite3.OperationalError("database or disk is full")
+            error.sqlite_errorcode = request.param
+            raise error
+        vacuum(db)
 
     if request.param == "seen beforehand":
         monkeypatch.setattr(shutil, "disk_usage", disk_usage)
-    monkeypatch.setattr(sqlite._Connection, "run", run_or_fail)
+    monkeypatch.setattr(sqlite_utils.Database, "vacuum", vacuum_or_fail)
     return disk
 
 
