@@ -11,8 +11,8 @@ class ClaimLost(Exception):
 
 
 class ValueRefused(Exception):
-    """The database is well but cannot hold one value, so trying the same again will not help."""
+    """The database works but cannot hold one value, so a retry will not help."""
 
 
 class Contended(Exception):
-    """A write cannot go on beside the others. It is undone, and run again alone."""
+    """A write conflicts with concurrent ones. It is rolled back, and run again alone."""

@@ -43,7 +43,7 @@ class Mark(StrEnum):
 
 
 class Position(NamedTuple):
-    """Where a message stands in its chat. Places compare in the chat's order."""
+    """Where a message stands in its chat. Positions compare in the chat's order."""
 
     at: int
     id: int
@@ -65,7 +65,7 @@ class Message:
     id: int = 0
     """0 until the message is stored."""
     source: str | None = None
-    """Its identity where it came from. A chat stores each source once."""
+    """Its id in the channel or file that it came from. A chat stores each source once."""
     marks: frozenset[Mark] = frozenset()
 
     @property

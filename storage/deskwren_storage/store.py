@@ -35,7 +35,8 @@ from deskwren_storage.timestamps import stamp
 T = TypeVar("T")
 Clock = Callable[[], datetime]
 
-_SCRAPS = "scraps"
+# The value of the PURGE_PENDING marker when only a VACUUM is left to do.
+_VACUUM_ONLY = "scraps"
 
 
 def system_clock() -> datetime:
@@ -97,7 +98,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        """A block cannot be run again, so every other write waits for it. A worker uses `write`."""
+        """An exclusive write: a `with` block cannot be retried after a conflict. A worker uses `write`."""
         with self._database.writing() as sql:
             yield Transaction(sql, self.clock())
 
@@ -111,7 +112,7 @@ class Store:
         return await asyncio.to_thread(run)
 
     async def read_inline(self, work: Callable[[Transaction], T]) -> T:
-        """Like `read`, for a few rows by index. Where nothing can wait, they cost less than a thread."""
+        """Like `read`, for a few rows by index. On SQLite it runs on the loop, which costs less."""
         if (view := self._database.inline_view()) is None:
             return await self.read(work)
         with view as sql:
@@ -127,23 +128,23 @@ class Store:
     def purge_deleted(self, *, at_any_size: bool = False) -> PurgeResult:
         """Clear the files of what has been erased, and say how far that got. A full disk is no error.
 
-        Clearing the last scraps rewrites the database, and no write commits meanwhile. So a large one
+        Clearing the last fragments takes a VACUUM, during which no write commits. So a large database
         keeps them until this is called with `at_any_size`.
         """
         with self.reading() as tx:
             marker = tx.state.get(SHOP, PURGE_PENDING)
-        if marker is None or (marker == _SCRAPS and not at_any_size):
+        if marker is None or (marker == _VACUUM_ONLY and not at_any_size):
             return PurgeResult.VACUUM_PENDING if marker else PurgeResult.DONE
-        scrubbed = self._database.purge_deleted(at_any_size=at_any_size)
-        if not scrubbed:
-            return scrubbed
+        result = self._database.purge_deleted(at_any_size=at_any_size)
+        if not result:
+            return result
         with self.writing() as tx:
             # Another erasure since then has set another marker, which stays.
             if tx.state.get(SHOP, PURGE_PENDING) == marker:
                 tx.state.unset(SHOP, PURGE_PENDING)
-                if scrubbed is PurgeResult.VACUUM_PENDING:
-                    tx.state.set(SHOP, PURGE_PENDING, _SCRAPS)
-        return scrubbed
+                if result is PurgeResult.VACUUM_PENDING:
+                    tx.state.set(SHOP, PURGE_PENDING, _VACUUM_ONLY)
+        return result
 
     async def apurge_deleted(self, *, at_any_size: bool = False) -> PurgeResult:
         return await asyncio.to_thread(self.purge_deleted, at_any_size=at_any_size)

@@ -1,4 +1,4 @@
-"""The seam between the repositories and a database engine."""
+"""The interfaces that each database engine implements for the repositories."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,13 +13,13 @@ Row = tuple[Any, ...]
 class Sql(ABC):
     """Runs statements inside one transaction. Placeholders are `?`.
 
-    The ways of locking do nothing here, which suits an engine that runs one write at a time.
+    The locking methods do nothing by default, which suits an engine that runs one write at a time.
     """
 
     skip_locked = ""
-    """Ends a SELECT that takes its rows for this transaction, passing over those that another has."""
+    """Appended to a SELECT, it locks the rows and skips those that another transaction has locked."""
     row_lock_clause = ""
-    """Ends a SELECT whose row nobody may delete before this transaction ends."""
+    """Appended to a SELECT, it keeps the row from being deleted before this transaction ends."""
 
     @abstractmethod
     def run(self, statement: str, *values: object) -> int:
@@ -33,7 +33,7 @@ class Sql(ABC):
 
     @abstractmethod
     def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
-        """For more rows than memory holds. Read one statement's to the end before beginning another's."""
+        """Stream a large result. Read it to the end before starting another."""
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...
@@ -49,7 +49,7 @@ class Sql(ABC):
         self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
 
     def lock(self, name: str) -> bool:
-        """Wait for other writes with this lock, and keep it to the end. False if there was no need."""
+        """Hold the named lock until the transaction ends. Return whether this call acquired it."""
         return False
 
     def lock_exclusive(self) -> None:
@@ -66,15 +66,15 @@ class Sql(ABC):
 
 class PurgeResult(Enum):
     NOT_YET = auto()
-    """A reader is in the way, or the last rewrite was a moment ago."""
+    """A reader blocks the checkpoint, or the last VACUUM was a moment ago."""
     NO_ROOM = auto()
-    """The disk has no room for the rewrite, or has failed it."""
+    """The disk has no room for a VACUUM, or failed during one."""
     VACUUM_PENDING = auto()
-    """The database is too large to rewrite without being asked to."""
+    """The database is too large to vacuum without being asked to."""
     DONE = auto()
 
     def __bool__(self) -> bool:
-        """False if scrubbing has to be tried again soon."""
+        """False if the purge has to be tried again soon."""
         return self not in (PurgeResult.NOT_YET, PurgeResult.NO_ROOM)
 
 
@@ -93,16 +93,16 @@ class Database(Protocol):
         """A migration's statement as this engine needs it."""
 
     def prepare(self) -> None:
-        """Make the settings that last, before the first write."""
+        """Apply the settings that are stored in the database, before the first write."""
 
     def reading(self) -> AbstractContextManager[Sql]:
         """A consistent view that no writer blocks."""
 
     def inline_view(self) -> AbstractContextManager[Sql] | None:
-        """A view that opens with no waiting at all, if the engine has such a thing."""
+        """A view that never waits, and so may be read on the event loop. None if the engine has none."""
 
     def writing(self) -> AbstractContextManager[Sql]:
-        """The only write under way. It is on disk when the block ends, or leaves no trace if it raises."""
+        """An exclusive write transaction. It commits when the block ends, and rolls back if it raises."""
 
     def writer(self) -> Writer: ...
 

@@ -1,4 +1,4 @@
-"""Letting the writes that arrive together share one commit, and so one wait for the disk."""
+"""Group commit: writes that arrive together share one commit, and so one wait for the disk."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 # A group takes no more writes after this long, so that the loop and the urgent writes get their turn.
 _GROUP_SECONDS = 0.01
-# On a slow disk a busy outbox always has an urgent write waiting, and would keep out turns and new updates.
+# On a slow disk a busy outbox always has an urgent write waiting, and would starve turns and new updates.
 _MOST_OVERTAKES = 4
 
 
@@ -32,10 +32,10 @@ class _Write:
 
 
 class GroupCommit:
-    """Each write is still all or nothing, and its caller hears of it only once it is on disk.
+    """Each write is still all or nothing, and returns only once it is on disk.
 
     All waiting, for the lock and for the disk, happens in a thread. The statements run on the event loop:
-    they only compute, and in a thread each would trade the GIL with the loop, at nearly twice the cost.
+    they only compute, and in a thread they would contend for the GIL, at nearly twice the cost.
     """
 
     def __init__(self, database: Database) -> None:
@@ -116,7 +116,7 @@ class GroupCommit:
 
     def _fail(self, group: list[_Write], error: Exception) -> None:
         if len(group) > 1:
-            # One of them undid them all. That is rare, so each simply runs again by itself.
+            # One write's failure rolled back the group. That is rare, so each runs again by itself.
             self._urgent.extendleft(_Write(write.work, write.done, alone=True) for write in reversed(group))
             return
         if not group:

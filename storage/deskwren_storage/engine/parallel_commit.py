@@ -1,4 +1,4 @@
-"""Running writes side by side, on a database that can."""
+"""Running writes concurrently in threads, as PostgreSQL allows."""
 
 import asyncio
 from collections.abc import Callable
@@ -38,6 +38,6 @@ class ParallelCommit:
     def _commit(self, work: Callable[[Sql], T]) -> T:
         with suppress(Contended), self._alongside() as sql:
             return work(sql)
-        # With no other write under way, nothing can cross this one again.
+        # With no other write under way, this one cannot conflict again.
         with self._alone() as sql:
             return work(sql)

@@ -1,6 +1,6 @@
 """PostgreSQL's failures, each as one sentence.
 
-The driver's own words are not passed on. They quote rows and parts of the address, and a password with a
+The driver's own messages are not passed on. They quote rows and parts of the address, and a password with a
 stray `@` or `/` in it reads as a host, a port or a database.
 """
 
@@ -19,20 +19,20 @@ _BAD_ADDRESS = (
 _UNREACHABLE = (
     "cannot be reached: see that its server is running, and check the host and port in DATABASE_URL"
 )
-_CROWDED = "has no free connection: run fewer workers, raise max_connections or add a pooler"
+_NO_FREE_CONNECTION = "has no free connection: run fewer workers, raise max_connections or add a pooler"
 _BAD_LOGIN = "refused the login: check the user and password in DATABASE_URL"
 _SLOW = "took too long to answer: look for a long transaction or an overloaded server"
 _LOST = "closed the connection: see that its server is running, then try again"
 
-# A failure to connect has no code, only words. The first that match are taken.
+# A failure to connect has no SQLSTATE, only a message. The first phrase found in it decides.
 _BY_WORDS = {
     "password": _BAD_LOGIN,
     'role "': _BAD_LOGIN,
     "does not exist": "does not exist: create it with createdb, or correct its name in DATABASE_URL",
     "pg_hba.conf": "refuses this machine: add ?sslmode=require to DATABASE_URL, or allow it in pg_hba.conf",
     "permission denied for": "does not let this user in: grant it CONNECT, or change DATABASE_URL",
-    "too many": _CROWDED,
-    "connection slots": _CROWDED,
+    "too many": _NO_FREE_CONNECTION,
+    "connection slots": _NO_FREE_CONNECTION,
     "invalid ": _BAD_ADDRESS,
     "ssl": "could not agree on TLS: check sslmode and the certificates in DATABASE_URL",
 }

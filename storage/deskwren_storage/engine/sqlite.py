@@ -1,4 +1,4 @@
-"""The SQLite side of the seam."""
+"""The SQLite engine, on sqlite-utils."""
 
 import shutil
 import sqlite3
@@ -14,16 +14,17 @@ from deskwren_storage.engine.database import PurgeResult, Row, Sql, Writer
 from deskwren_storage.engine.group_commit import GroupCommit
 from deskwren_storage.errors import StorageError
 
-# The first with RETURNING.
+# The first version with RETURNING.
 OLDEST_VERSION = (3, 35)
 BUSY_SECONDS = 10
 QUICK_VACUUM_BYTES = 100 * 2**20
-_TINY_BYTES = 10 * 2**20
-_VACUUM_REST = 20
+_UNTHROTTLED_VACUUM_BYTES = 10 * 2**20
+# After a VACUUM, the next one waits this many times as long as it took.
+_VACUUM_REST_FACTOR = 20
 _FAILED_VACUUM_REST_SECONDS = 30
 # A quota gives an I/O error, and a disk with no free inode cannot open the temporary file.
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-_READER_MILLISECONDS = 500
+_CHECKPOINT_WAIT_MILLISECONDS = 500
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
 _DAMAGED = "is damaged or is not a SQLite file: restore it from a backup, or change DATABASE_URL"
@@ -89,7 +90,7 @@ class _Connection(Sql):
 
 
 class SqliteDatabase:
-    """Writes, reads and glances each have a connection, so that none queues behind another kind."""
+    """Writes, reads and inline reads each have a connection, so that none waits for another kind."""
 
     def __init__(self, path: Path | None) -> None:
         """With no path, the database lives in memory."""
@@ -98,7 +99,7 @@ class SqliteDatabase:
         self._next_vacuum = 0.0
         self._no_room_until = 0.0
         if path:
-            _keep_private(path)
+            _restrict_to_owner(path)
         with self._explained():
             self._writer = _Connection(path or ":memory:")
             self._reader = _Connection(path) if path else self._writer
@@ -140,21 +141,21 @@ class SqliteDatabase:
         with self._writer.in_use, self._explained():
             started = time.monotonic()
             try:
-                return self._scrub(at_any_size=at_any_size)
+                return self._vacuum(at_any_size=at_any_size)
             except sqlite3.Error as error:
                 if _code(error) not in _DISK_FAULTS:
                     raise
             # Give back the room that the attempt took, and leave the disk to other writes for a while.
             with suppress(sqlite3.Error):
-                self._empty_log()
-            rest = max(_FAILED_VACUUM_REST_SECONDS, _VACUUM_REST * (time.monotonic() - started))
+                self._truncate_wal()
+            rest = max(_FAILED_VACUUM_REST_SECONDS, _VACUUM_REST_FACTOR * (time.monotonic() - started))
             self._no_room_until = time.monotonic() + rest
             return PurgeResult.NO_ROOM
 
-    def _scrub(self, *, at_any_size: bool) -> PurgeResult:
+    def _vacuum(self, *, at_any_size: bool) -> PurgeResult:
         writer = self._writer
         # Old pages stay in the log until it is emptied, which a reader prevents.
-        if not self._empty_log():
+        if not self._truncate_wal():
             return PurgeResult.NOT_YET
         size = writer.value("PRAGMA page_count") * writer.value("PRAGMA page_size")
         if size > QUICK_VACUUM_BYTES and not at_any_size:
@@ -167,16 +168,16 @@ class SqliteDatabase:
         # secure_delete zeroes a row, but not the copies left in pages that it was once moved out of.
         writer.db.vacuum()
         # One customer who erases their chat over and over must not stall everyone else's replies.
-        if size > _TINY_BYTES:
-            self._next_vacuum = started + _VACUUM_REST * (time.monotonic() - started)
-        return PurgeResult.DONE if self._empty_log() else PurgeResult.NOT_YET
+        if size > _UNTHROTTLED_VACUUM_BYTES:
+            self._next_vacuum = started + _VACUUM_REST_FACTOR * (time.monotonic() - started)
+        return PurgeResult.DONE if self._truncate_wal() else PurgeResult.NOT_YET
 
     def _has_room(self, size: int) -> bool:
         """VACUUM puts a whole copy in the log. Its second, temporary copy may be on another disk."""
         return self.path is None or shutil.disk_usage(self.path.resolve().parent).free >= size
 
-    def _empty_log(self) -> bool:
-        self._writer.run(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+    def _truncate_wal(self) -> bool:
+        self._writer.run(f"PRAGMA busy_timeout = {_CHECKPOINT_WAIT_MILLISECONDS}")
         try:
             return not self._writer.value("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
@@ -208,8 +209,8 @@ class SqliteDatabase:
             raise StorageError(f"The database {self.path} {cause.format(error=error)}.") from error
 
 
-def _keep_private(path: Path) -> None:
-    """SQLite gives its log files the permissions of the main one. What fails here, opening will explain."""
+def _restrict_to_owner(path: Path) -> None:
+    """SQLite gives its log files the permissions of the main one. Any failure is reported on opening."""
     # Opening a file that this process has open already would drop SQLite's locks on it, hence `exist_ok`.
     with suppress(OSError):
         path.touch(mode=0o600, exist_ok=False)

@@ -68,7 +68,7 @@ def _check_target(database: Path, target: Path, overwrite: bool) -> None:
         raise StorageError(f"{target} is not an ordinary file: give the backup another name.")
     if target.exists() and not overwrite:
         raise StorageError(f"{target} exists: give the backup another name, or add --overwrite.")
-    # SQLite would play such a log into the copy as soon as that was opened.
+    # SQLite would replay such a log into the copy as soon as that was opened.
     for log in (Path(f"{target}-wal"), Path(f"{target}-journal")):
         if log.exists():
             raise StorageError(f"{log} is the log of another database: give the backup another name.")
@@ -78,7 +78,7 @@ def _copy(database: Path, draft: Path) -> None:
     with closing(_open(database)) as source:
         if "messages" not in source.table_names():
             raise StorageError(f"{database} is not a deskwren database: check DATABASE_URL.")
-        # One snapshot, which holds up no writer. Unlike a copy of pages, it has no scraps of erased chats.
+        # One snapshot, which holds up no writer. Unlike a copy of pages, it has no remains of erased chats.
         source.execute("VACUUM INTO ?", (str(draft.absolute()),))
     with closing(_open(draft)) as copy:
         if copy.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:

@@ -24,7 +24,7 @@ class CopiedTable:
 
 
 @dataclass(slots=True)
-class _Tally:
+class _Checksum:
     """A count and a checksum that do not depend on the order of the rows, so neither side has to sort."""
 
     rows: int = 0
@@ -37,7 +37,7 @@ class _Tally:
 
 
 def shop_tables() -> list[CopiedTable]:
-    """Whatever the migrations make. Tables that others keep beside ours are not among them."""
+    """The tables that the migrations make, and so none of another program's in the same database."""
     with closing(SqliteDatabase(None)) as blank:
         migrate(blank)
         return [
@@ -48,7 +48,7 @@ def shop_tables() -> list[CopiedTable]:
 
 
 def copy_shop(source: Database, target: Database, on_table: Callable[[str], None]) -> dict[str, int]:
-    """Copy one snapshot in one transaction, which commits once it is verified. Give each table's rows."""
+    """Copy one snapshot in one transaction, which commits once it is verified. Return the row counts."""
     with source.reading() as old:
         if not old.has_table("migrations"):
             raise StorageError("The database to copy from holds no shop: check FROM, which comes before TO.")
@@ -72,7 +72,7 @@ def copy_shop(source: Database, target: Database, on_table: Callable[[str], None
 
 
 def _copy_rows(table: CopiedTable, old: Sql, new: Sql) -> int:
-    sent, arrived = _Tally(), _Tally()
+    sent, arrived = _Checksum(), _Checksum()
     for batch in table.read(old):
         new.insert(table.name, table.columns, batch)
         sent.add(batch)

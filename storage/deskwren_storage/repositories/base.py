@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from deskwren_storage.engine.database import Sql
 
 STAFF_SIDE = "@staff/"
-"""Before a chat's id, it names the queue of what staff write and are shown about that chat."""
+"""The prefix that turns a chat's id into the key of staff's queue about that chat."""
 CLOCK_SKEW_SECONDS = 3
 """How far ahead of this transaction's time another worker's may be without counting as the future."""
 
@@ -30,8 +30,8 @@ class Repository:
 
     def _lock(self, chat: str | None) -> bool:
         """Return whether the chat may have changed since this transaction last read it."""
-        # Both sides of a chat share one lock, as a write to either usually goes on to the other.
-        # The empty chat is the whole shop's, which every turn reads. `State` guards that in its own way.
+        # A chat and its staff queue share one lock, because most writes touch both.
+        # The empty id names the shop's own state, which is read unlocked. See `State._changed`.
         return bool(chat and self._sql.lock(chat.removeprefix(STAFF_SIDE)))
 
 

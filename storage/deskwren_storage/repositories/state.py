@@ -13,7 +13,7 @@ class State(Repository):
 
     @locks_chat
     def set(self, chat: str, name: str, value: str) -> bool:
-        """Return whether that changed anything, so that what follows from a change happens once."""
+        """Return whether that changed anything, so that a caller can act on a change once."""
         return self._changed(
             chat,
             self._sql.run(

@@ -26,15 +26,15 @@ class OrderCandidate:
     key: str
     number: str
     pairs: Sequence[str]
-    """With each of the chat's contacts, the latest first."""
+    """The hashes of the number with each of the chat's contacts, the latest first."""
     imported: frozenset[str]
-    """The pairs of which an import brought both halves."""
+    """The pairs whose number and contact both came from an import."""
     loaded: OrderRecord | None
     verified: Verification | None
 
 
 class Checks:
-    """One turn's checks, and what they leave to be stored."""
+    """One turn's checks of orders, and the results that must be stored."""
 
     def __init__(self, chat: str, tries: Mapping[str, Try], now: datetime) -> None:
         """`now` is in the shop's time zone."""
@@ -53,6 +53,7 @@ class Checks:
         return bool(self.opened or self.withdrawn or self.unmatched or self.unsure)
 
     def is_free(self, candidate: OrderCandidate, pair: str) -> bool:
+        """Whether checking this pair uses none of the day's tries."""
         tried = self._tries.get(try_hash(self._chat, pair))
         return pair in candidate.imported or bool(tried and tried.certain)
 
@@ -95,7 +96,7 @@ class Checks:
         return pair is not None
 
     def _try_in_outage(self, candidate: OrderCandidate) -> None:
-        """The loaded orders stand in, with their own limit: an outage must not allow endless guesses."""
+        """Check the loaded orders instead, under a separate limit that keeps guesses from being endless."""
         old = [
             pair
             for pair in candidate.pairs

@@ -146,7 +146,7 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     with slices.writing() as tx:
         tx.orders.finish_load(load)
         dead = tx.orders.dead_loads()
-    # The load stands from here on. What it hides is deleted only to free the space.
+    # The load is complete. The rows that it replaces are deleted only to free the space.
     with suppress(StorageError):
         for old in dead:
             _drop(slices, old)
@@ -163,7 +163,7 @@ def _drop(slices: Slices, load: int) -> None:
 
 
 def _count(store: Store) -> int:
-    """In parts, because a worker that loads a file shares its reading connection with the turns."""
+    """Count in short reads, because a worker that loads a file shares the connection with its turns."""
     total = 0
     key: str | None = ""
     while key is not None:

@@ -19,30 +19,28 @@ from deskwren_storage.store import Store, Transaction
 
 MOST_SHOWN = 5
 ORDERS_LOOKED_AT = 100
+_MOST_CHECKED = 10
+_LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
 
 
 def verified_orders(tx: Transaction, chat: str) -> list[Order]:
-    """The one that the customer named last comes first. One that they have taken back is left out."""
+    """The chat's verified orders, the latest named first, without any that the customer took back."""
     verified = tx.order_checks.verified(chat)
     orders: list[Order] = []
     for stated in tx.facts.latest(chat, {Kind.ORDER: ORDERS_LOOKED_AT}) if verified else ():
         if stated.key not in verified or stated.disowned or stated.removed:
             continue
-        if record := newest(verified[stated.key], tx.orders.find(stated.key)):
+        if record := _newest_record(verified[stated.key], tx.orders.find(stated.key)):
             orders.append(Order.of(record))
         if len(orders) == MOST_SHOWN:
             break
     return orders
 
 
-def newest(verification: Verification, loaded: OrderRecord | None) -> OrderRecord | None:
-    """A number that has been loaded again with another contact may be another person's order."""
+def _newest_record(verification: Verification, loaded: OrderRecord | None) -> OrderRecord | None:
+    """Only a record that the verified pair still opens: with another contact it may be someone else's."""
     records = [one for one in (verification.fetched, loaded) if one and verification.pair in one.pairs]
     return max(records, key=lambda record: record.at, default=None)
-
-
-_MOST_CHECKED = 10
-_LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +80,7 @@ class OrderLookup:
         checks, shown = plan.checks, plan.shown
         await self._check(plan.candidates, checks)
         if checks.changed:
-            shown = await self._store.write(lambda tx: _keep(tx, chat, checks, guard))
+            shown = await self._store.write(lambda tx: _store_checks(tx, chat, checks, guard))
         problems = [checks.problems[key] for key in plan.subject if asked and key in checks.problems]
         return LookupResult(tuple(shown), max(problems, key=list(Problem).index, default=None))
 
@@ -152,11 +150,13 @@ def _candidate(
     pairs = {pair_of(number.key, (one.kind, one.key)): one for one in contacts}
     free = frozenset(pair for pair, one in pairs.items() if {number.place.id, one.place.id} <= imported)
     loaded = tx.orders.find(number.key)
-    still_open = verified if verified and newest(verified, loaded) else None
+    still_open = verified if verified and _newest_record(verified, loaded) else None
     return OrderCandidate(number.key, number.value, list(pairs), free, loaded, still_open)
 
 
-def _keep(tx: Transaction, chat: str, checks: Checks, guard: Callable[[Transaction], None]) -> list[Order]:
+def _store_checks(
+    tx: Transaction, chat: str, checks: Checks, guard: Callable[[Transaction], None]
+) -> list[Order]:
     guard(tx)
     for key in checks.withdrawn:
         tx.order_checks.withdraw(chat, key)

@@ -29,7 +29,7 @@ def pair_of(key: str, contact: Contact) -> str:
 
 
 def contacts_in(cell: str) -> set[Contact]:
-    """The emails or phones in a shop's field. Placeholders and masked numbers are none."""
+    """The emails or phones in a shop's field. Placeholders and masked values are skipped."""
     text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL])
     if "@" in text:
         return {(Kind.EMAIL, key_of(Kind.EMAIL, email)) for email in _EMAIL.findall(text) if "*" not in email}

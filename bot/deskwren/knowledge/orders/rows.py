@@ -48,12 +48,12 @@ class OrderRow(NamedTuple):
     total: str
     tracking: str
     emails: str
-    """The hashes of its pairs, separated by spaces. So is `phones`."""
+    """The hashes of its pairs with emails, separated by spaces. `phones` has the same form."""
     phones: str
 
 
 class _LostDigits:
-    """A spreadsheet keeps 15 digits and writes zeros for the rest. A few zeros may be chance."""
+    """Detects numbers cut to a spreadsheet's 15 digits and padded with zeros. A few may be chance."""
 
     def __init__(self, what: str) -> None:
         self._what = what
@@ -170,11 +170,11 @@ _MOST_VALUES = 300
 class MergedOrder:
     key: str
     row: int
-    """Its first."""
+    """The number of its first row."""
     details: Details
     pairs: frozenset[str]
     repeated_rows: Sequence[int]
-    """Those whose item was left out, because they are copies of other rows."""
+    """The rows whose item was left out, because they are copies of other rows."""
 
 
 def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:

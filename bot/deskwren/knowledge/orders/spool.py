@@ -24,7 +24,7 @@ class OrderSpool:
     def __init__(self, db: sqlite3.Connection, table: Table, on_row: Callable[[], None]) -> None:
         self._db = db
         self.skipped_rows: list[int] = []
-        """Those that hold no order, such as a sum at the foot."""
+        """The rows that hold no order, such as a sum at the foot."""
         self.repeated_rows: list[int] = []
         db.execute(f"CREATE TABLE rows ({', '.join(OrderRow._fields)})")
         db.execute(f"CREATE TABLE orders (key, row, pairs, {', '.join(Details._fields)})")

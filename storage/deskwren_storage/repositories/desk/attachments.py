@@ -17,7 +17,7 @@ class Attachments(Repository):
 
     @locks_chat
     def take(self, chat: str, most: int) -> list[Payload]:
-        """The latest few, oldest first. None is given twice."""
+        """Delete the chat's attachments, and return the latest `most`, oldest first."""
         rows = self._sql.rows("DELETE FROM attachments WHERE chat = ? RETURNING message, payload", chat)
         stored = [json.loads(payload) for _, payload in sorted(rows)]
         # Older rows hold one file, and no list.

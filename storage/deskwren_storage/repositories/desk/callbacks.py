@@ -1,4 +1,4 @@
-"""Choices that are open to someone for a while: buttons and deep links."""
+"""Expiring tokens that stand for a button or a deep link."""
 
 import json
 import secrets

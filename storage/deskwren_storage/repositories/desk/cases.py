@@ -79,7 +79,7 @@ class Cases(Repository):
         return self._where("closed_at IS NULL ORDER BY id")
 
     def needing_attention(self, most: int) -> list[Case]:
-        """Open cases that are due to be raised again, or have gone idle."""
+        """Open cases that are due for a reminder to staff, or have gone idle."""
         due = self._where(
             "closed_at IS NULL AND (raise_at <= ? OR idle_at <= ?) LIMIT ?", self._now, self._now, most
         )

@@ -10,11 +10,11 @@ from deskwren_storage.timestamps import moment, stamp
 @dataclass(frozen=True, slots=True)
 class Contact:
     name: str = ""
-    """What their account is called. It is shown to staff, and is no fact."""
+    """Their account's display name. Staff see it, but it is not stored as a fact."""
     language: str | None = None
     """Their app's language tag."""
     route: str | None = None
-    """The channel's word for the way that they wrote, where it has more than one."""
+    """Which of the channel's routes they wrote through, such as a Business connection."""
 
 
 class Contacts(Repository):

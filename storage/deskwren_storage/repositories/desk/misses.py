@@ -14,7 +14,7 @@ class Misses(Repository):
         self._sql.run("INSERT INTO misses (chat, at, question) VALUES (?, ?, ?)", chat, self._now, question)
 
     def commonest(self, since: datetime, most: int) -> list[tuple[str, int]]:
-        """Case and punctuation make no other question. SQLite folds only ASCII, so they are counted here."""
+        """Ignores case and punctuation. The counting is done here because SQLite folds only ASCII."""
         rows = self._sql.rows("SELECT question FROM misses WHERE at >= ? ORDER BY at DESC", stamp(since))
         times: Counter[str] = Counter()
         first_asked: dict[str, str] = {}

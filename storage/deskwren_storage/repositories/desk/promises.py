@@ -38,7 +38,7 @@ class Promises(Repository):
 
     @locks_chat
     def upsert_bot_promise(self, chat: str, text: str, due_at: datetime) -> None:
-        """Record the bot's promise. Said again, it keeps its time, unless that has already come."""
+        """A repeated promise keeps its due time; an overdue one is replaced."""
         same = "chat = ? AND text = ? AND by_staff = 0"
         self._sql.run(f"DELETE FROM promises WHERE {same} AND raised = 1", chat, text)
         if not self._where(same, chat, text):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from deskwren_storage.repositories.base import Repository, locks_chat
 
 # How many messages of other topics can come between the parts of an album or of a split text.
-_REACH = 500
+_MOST_MESSAGES_BETWEEN_PARTS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Topic:
 class Post:
     message_id: int
     digest: str = ""
-    """What else must be known of it, such as a hash that tells whether a card needs editing."""
+    """Extra data about the post, such as a hash that tells whether a card needs editing."""
 
 
 class Topics(Repository):
@@ -70,7 +70,7 @@ class Topics(Repository):
         row = self._sql.row(
             "SELECT message_id, digest FROM staff_posts WHERE destination = ? AND tag = ?"
             " AND message_id < ? AND message_id > ? ORDER BY message_id DESC LIMIT 1",
-            *(destination, tag, message_id, message_id - _REACH),
+            *(destination, tag, message_id, message_id - _MOST_MESSAGES_BETWEEN_PARTS),
         )
         return Post(*row) if row else None
 

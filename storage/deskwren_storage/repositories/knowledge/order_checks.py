@@ -1,4 +1,4 @@
-"""Which orders each chat has opened, and which pairs it has tried in vain."""
+"""Which orders each chat has opened, and which pairs it has tried without a match."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

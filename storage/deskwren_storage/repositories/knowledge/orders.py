@@ -10,10 +10,10 @@ from deskwren_storage.repositories.base import Repository
 from deskwren_storage.timestamps import moment, stamp
 
 _ABANDONED_SECONDS = 24 * 3600
-_FIRST_IN_FORCE = "(SELECT coalesce(max(id), 0) FROM order_loads WHERE finished = 1 AND replaces = 1)"
-_IN_FORCE = (
+_FIRST_CURRENT_LOAD = "(SELECT coalesce(max(id), 0) FROM order_loads WHERE finished = 1 AND replaces = 1)"
+_FROM_CURRENT = (
     "FROM orders AS o JOIN order_loads AS l ON l.id = o.load_id"
-    f" WHERE l.finished = 1 AND o.load_id >= {_FIRST_IN_FORCE}"
+    f" WHERE l.finished = 1 AND o.load_id >= {_FIRST_CURRENT_LOAD}"
 )
 
 
@@ -56,7 +56,7 @@ class Orders(Repository):
     def find(self, key: str) -> OrderRecord | None:
         row = self._sql.row(
             "SELECT o.pairs, l.at, l.reports_tracking, o.number, o.status, o.items, o.total, o.tracking"
-            f" {_IN_FORCE} AND o.key = ? ORDER BY o.load_id DESC LIMIT 1",
+            f" {_FROM_CURRENT} AND o.key = ? ORDER BY o.load_id DESC LIMIT 1",
             key,
         )
         if row is None:
@@ -68,7 +68,7 @@ class Orders(Repository):
         return self._sql.row("SELECT 1 FROM order_loads WHERE finished = 1 LIMIT 1") is not None
 
     def count(self) -> int:
-        return int(self._sql.value(f"SELECT count(DISTINCT o.key) {_IN_FORCE}"))
+        return int(self._sql.value(f"SELECT count(DISTINCT o.key) {_FROM_CURRENT}"))
 
     def count_after(self, key: str, most: int) -> tuple[int, str | None]:
         """Count the orders among the next `most` rows. The key to go on from is None at the end."""
@@ -76,20 +76,20 @@ class Orders(Repository):
             "SELECT max(key) FROM (SELECT key FROM orders WHERE key > ? ORDER BY key LIMIT ?) AS next_rows",
             *(key, most),
         )
-        statement = f"SELECT count(DISTINCT o.key) {_IN_FORCE} AND o.key > ? AND o.key <= ?"
+        statement = f"SELECT count(DISTINCT o.key) {_FROM_CURRENT} AND o.key > ? AND o.key <= ?"
         return int(self._sql.value(statement, key, last or key)), last
 
     def drop_earlier(self, load: int, keys: Sequence[str]) -> None:
-        """Delete the versions of these orders that a finished load has taken the place of."""
+        """Delete the versions of these orders that a finished load has replaced."""
         self._sql.run(
             f"DELETE FROM orders WHERE key IN ({marks(keys)}) AND load_id < ?",
             *(*keys, load),
         )
 
     def dead_loads(self) -> list[int]:
-        """Those that were replaced, or that were cut off long ago."""
+        """The loads that were replaced, or that were interrupted long ago."""
         rows = self._sql.rows(
-            f"SELECT id FROM order_loads WHERE (finished = 1 AND id < {_FIRST_IN_FORCE})"
+            f"SELECT id FROM order_loads WHERE (finished = 1 AND id < {_FIRST_CURRENT_LOAD})"
             " OR (finished = 0 AND at < ?)",
             self._in(-_ABANDONED_SECONDS),
         )

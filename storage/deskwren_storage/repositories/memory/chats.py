@@ -15,7 +15,7 @@ PURGE_PENDING = "unscrubbed"
 """The name of the marker which says that erased text may still lie in the database's files."""
 _EVERY_ENTRY = 2**62
 UNREADABLE = f"{STAFF_SIDE}unreadable"
-"""The inbox's line for updates that could not be read far enough to tell whose they are."""
+"""The key of the inbox's queue for updates that could not be read far enough to tell whose they are."""
 
 _MEMORY = (
     "facts",
@@ -51,11 +51,11 @@ class Chats(Repository):
 
     @locks_chat
     def has_traces(self, chat: str) -> bool:
-        """Whether anything is stored of it, though its first turn may be yet to come."""
+        """Whether anything is stored about the chat, even if it has had no turn yet."""
         return any(
             self._sql.row(f"SELECT 1 FROM {table} WHERE chat = ? LIMIT 1", chat)
             for table in (*_MEMORY, *_DESK, "inbox", "outbox")
-        ) or bool(Inbox(self._sql, self._now).naming(UNREADABLE, chat))
+        ) or bool(Inbox(self._sql, self._now).referring_to(UNREADABLE, chat))
 
     def idle(self, since: datetime, only: str | None = None) -> list[str]:
         """The chats in which nothing has happened since then, and nothing is open or owed."""
@@ -80,10 +80,10 @@ class Chats(Repository):
         now = self._now
         inbox, outbox = Inbox(self._sql, now), Outbox(self._sql, now)
         inbox.erase(chat, keep_after)
-        mentions = QueueReferences(self._sql, now)
-        for entry in inbox.naming(UNREADABLE, chat) + mentions.in_inbox(chat):
+        references = QueueReferences(self._sql, now)
+        for entry in inbox.referring_to(UNREADABLE, chat) + references.in_inbox(chat):
             inbox.settle([entry])
-        for entry in mentions.in_outbox(chat):
+        for entry in references.in_outbox(chat):
             outbox.settle([entry])
         for queue, queue_key in ((inbox, STAFF_SIDE + chat), (outbox, chat), (outbox, STAFF_SIDE + chat)):
             queue.erase(queue_key, _EVERY_ENTRY)

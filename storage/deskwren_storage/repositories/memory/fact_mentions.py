@@ -72,7 +72,7 @@ class FactMentions(Repository):
 
     @locks_chat
     def replace(self, chat: str, old: Iterable[StoredMention], new: Iterable[StoredMention]) -> None:
-        """`old` is all that is stored for some messages. Those whose mentions stay are not written."""
+        """`old` is all that is stored for some messages. Only messages whose mentions differ are written."""
         old, new = list(old), list(new)
         as_found = {one._replace(disowns=None) if one.corrects else one for one in old}
         changed = {one.place for one in as_found.symmetric_difference(new)}
@@ -87,7 +87,7 @@ class FactMentions(Repository):
 
     @locks_chat
     def place_of_nth(self, chat: str, after: Position, number: int) -> Position:
-        """Where the next so many mentions end, or END if there are fewer."""
+        """The position of the mention that follows the next `number`, or END if there is none."""
         row = self._sql.row(
             "SELECT at, message FROM mentions WHERE chat = ? AND (at, message) > (?, ?)"
             " ORDER BY at, message LIMIT 1 OFFSET ?",
@@ -112,7 +112,7 @@ class FactMentions(Repository):
 
     @locks_chat
     def mark_complete(self, chat: str) -> None:
-        """Call once every message has been read. A fact that no message mentions goes."""
+        """Call once every message has been read. It deletes the facts that no message mentions."""
         self._sql.run("UPDATE chats SET mentions_missing = 0 WHERE chat = ? AND mentions_missing = 1", chat)
         self._sql.run(
             "DELETE FROM facts WHERE chat = ? AND NOT EXISTS (SELECT 1 FROM mentions AS m"
@@ -166,7 +166,7 @@ class FactMentions(Repository):
 
 
 def just_before(place: Position) -> Position:
-    """No message stands between this and the place."""
+    """The position that directly precedes this one."""
     return Position(place.at, place.id - 1)
 
 

@@ -49,7 +49,7 @@ _SELECT = (
 )
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
 _BEST_FIRST = "ORDER BY rank DESC, at DESC, message DESC, position DESC"
-_SIDE_BY_SIDE = (Kind.ORDER, Kind.DETAIL)
+_MANY_VALUED = (Kind.ORDER, Kind.DETAIL)
 _AFTER_EVERY_MESSAGE = 2**62
 # Calling an enum costs more than the rest of reading a row.
 _KINDS = {kind.value: kind for kind in Kind}
@@ -64,7 +64,7 @@ class Facts(Repository):
 
     @locks_chat
     def state(self, chat: str, new: Statement) -> None:
-        """The fact is the latest of a value's best-ranked statements, in whatever order they are stored."""
+        """Record a statement. The fact becomes the latest of the value's best-ranked statements."""
         mention = StoredMention(
             new.place, new.position, new.kind, new.key, new.value, new.quote, new.origin, new.rank
         )
@@ -77,7 +77,7 @@ class Facts(Repository):
 
     @locks_chat
     def remarks(self, chat: str) -> list[tuple[Kind, str, str]]:
-        """Each with the kind and key of its fact."""
+        """The kind, key and remark of each fact that has a remark."""
         rows = self._sql.rows("SELECT kind, key, remark FROM facts WHERE chat = ? AND remark <> ''", chat)
         return [(_KINDS[kind], key, remark) for kind, key, remark in rows]
 
@@ -124,7 +124,7 @@ class Facts(Repository):
         parts = " UNION ALL ".join(
             f"SELECT * FROM ({_SELECT} AND kind = ? {order} LIMIT ?) AS of_{kind}"
             for kind in limits
-            for order in [_LATEST_FIRST if kind in _SIDE_BY_SIDE else _BEST_FIRST]
+            for order in [_LATEST_FIRST if kind in _MANY_VALUED else _BEST_FIRST]
         )
         values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
         return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]

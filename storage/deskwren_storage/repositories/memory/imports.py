@@ -101,7 +101,7 @@ class Imports(Repository):
 
     @locks_chat
     def delete_terms(self, import_id: int, chat: str, after: str = "", rows: int = NO_LIMIT) -> str | None:
-        """Delete the import's terms from about so many of a chat's rows. Give the term to go on after."""
+        """Delete the import's terms among about `rows` rows. Return the next `after`, or None if done."""
         last: str | None = self._sql.value(
             "SELECT term FROM terms WHERE chat = ? AND term > ? ORDER BY term LIMIT 1 OFFSET ?",
             chat,

@@ -51,33 +51,34 @@ class Messages(Repository):
     @locks_chat
     def last(self, chat: str, most: int, before: Position = END) -> list[Message]:
         """Oldest first."""
-        return [_message(row) for row in reversed(self._walk(_COLUMNS, chat, before, START, most))]
+        return [_message(row) for row in reversed(self._rows_between(_COLUMNS, chat, before, START, most))]
 
     @locks_chat
     def places_after(self, chat: str, after: Position, most: int, before: Position = END) -> list[Position]:
-        """Where the chat's next messages stand, nearest first."""
-        return [Position(*row) for row in self._walk("at, id", chat, after, max(after, before), most)]
+        """The positions of the chat's next messages, nearest first."""
+        return [Position(*row) for row in self._rows_between("at, id", chat, after, max(after, before), most)]
 
     @locks_chat
     def places_before(self, chat: str, before: Position, most: int) -> list[Position]:
-        return [Position(*row) for row in self._walk("at, id", chat, before, START, most)]
+        return [Position(*row) for row in self._rows_between("at, id", chat, before, START, most)]
 
     @locks_chat
     def with_parts(self, chat: str, after: Position, most: int) -> list[tuple[Message, int | None]]:
         """Oldest first, each with the part of an import that brought it, if one did."""
         return [
-            (_message(row[:-1]), row[-1]) for row in self._walk(f"{_COLUMNS}, part", chat, after, END, most)
+            (_message(row[:-1]), row[-1])
+            for row in self._rows_between(f"{_COLUMNS}, part", chat, after, END, most)
         ]
 
     def _paged(self, chat: str, start: Position, stop: Position, page: int) -> Iterator[Message]:
         while True:
-            rows = self._walk(_COLUMNS, chat, start, stop, page)
+            rows = self._rows_between(_COLUMNS, chat, start, stop, page)
             yield from map(_message, rows)
             if len(rows) < page:
                 return
             start = Position(*rows[-1][:2])
 
-    def _walk(self, columns: str, chat: str, start: Position, stop: Position, most: int) -> list[Row]:
+    def _rows_between(self, columns: str, chat: str, start: Position, stop: Position, most: int) -> list[Row]:
         """The rows strictly between two places, nearest to `start` first. Columns begin with `at, id`."""
         on, short, order = (">", "<", "") if start < stop else ("<", ">", "DESC")
         select = f"SELECT {columns} FROM messages WHERE chat = ?"
@@ -109,7 +110,7 @@ class Messages(Repository):
 
     @locks_chat
     def move(self, message: Message, chat: str) -> None:
-        """It keeps its place, and its source unless that chat has the same one."""
+        """Move it into `chat`. It keeps its position, and its source unless that chat has the same."""
         source = None if message.source and self.with_source(chat, message.source) else message.source
         self._sql.run("UPDATE messages SET chat = ?, source = ? WHERE id = ?", chat, source, message.id)
 

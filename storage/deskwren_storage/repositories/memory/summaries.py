@@ -41,7 +41,7 @@ class Summaries(Repository):
 
     @locks_chat
     def invalidate(self, chat: str, changed: Position) -> None:
-        """Void any fold under way, and drop the summary if it covers the place that changed."""
+        """Make any summary being written fail to save, and drop a stored one that covers the change."""
         self._sql.run("UPDATE chats SET generation = generation + 1 WHERE chat = ?", chat)
         self._sql.run(
             "UPDATE chats SET summary = '', cursor_at = NULL, cursor_id = NULL"
@@ -51,7 +51,7 @@ class Summaries(Repository):
 
     @locks_chat
     def reword(self, chat: str, text: str) -> None:
-        """Change the summary's text and not what it covers. Any fold under way is void."""
+        """Change the summary's text but not its cursor. A summary being written will fail to save."""
         self._sql.run("UPDATE chats SET summary = ?, generation = generation + 1 WHERE chat = ?", text, chat)
 
     @locks_chat

@@ -30,7 +30,7 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Lease:
-    """A claim as it stands between two renewals."""
+    """A claim with its current expiry."""
 
     claim: Claim
     expires_at: int
@@ -73,7 +73,7 @@ class Claims(Repository):
         return self._lease(work, [chat for (chat,) in rows]) if rows else []
 
     def _lease(self, work: Work, chats: Sequence[str]) -> list[Claim]:
-        """A lapsed claim stays if its holder is committing, and so does one that another has just made."""
+        """Claim the chats, except any whose expired holder is committing or that another has just won."""
         self._sql.run(
             "DELETE FROM claims WHERE work = ? AND chat IN (SELECT chat FROM claims"
             f" WHERE work = ? AND expires_at <= ? AND chat IN ({marks(chats)}){self._sql.skip_locked})",
@@ -123,7 +123,7 @@ class Claims(Repository):
         self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", _in_order(claims))
 
     def future_leases(self) -> list[Lease]:
-        """Those that end too late to have been taken or renewed on this clock."""
+        """The leases that expire too far ahead to have been made on this clock, as after it went back."""
         rows = self._sql.rows(
             "SELECT work, chat, token, expires_at FROM claims WHERE expires_at > ?",
             self._in(LEASE_SECONDS + CLOCK_SKEW_SECONDS),

@@ -46,7 +46,7 @@ class Queue(Repository):
     ) -> bool:
         """Return False, and add nothing, if an entry with this source has been here.
 
-        The chat then rests for `quiet_seconds`, or until its first entry has waited `longest_seconds`.
+        The chat becomes due after `quiet_seconds`, or once its first entry has waited `longest_seconds`.
         """
         due_at = self._in(quiet_seconds)
         if quiet_seconds and (first := self.waiting(chat)):
@@ -72,7 +72,7 @@ class Queue(Repository):
         return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'waiting'"))
 
     def settle(self, entries: Sequence[Entry]) -> None:
-        """Keep only what tells a repeat from news."""
+        """Blank the entries, and keep each one's `source` for deduplication."""
         ids = [entry.id for entry in entries]
         self._sql.run(
             f"UPDATE {self.table} SET {_BLANK} WHERE id IN ({marks(ids)})",
@@ -91,7 +91,7 @@ class Queue(Repository):
         return self._sql.row(found, self._in(CLOCK_SKEW_SECONDS)) is not None
 
     def restart_future_waits(self) -> None:
-        """A wait that started in the future, because the clock has gone back, starts now at its length."""
+        """After the clock has gone back, restart from now each wait that seems to start in the future."""
         self._sql.run(
             f"UPDATE {self.table} SET due_at = due_at - wait_started_at + ?, wait_started_at = ?"
             f" WHERE {_FUTURE_WAIT}",
@@ -137,11 +137,13 @@ class Inbox(Queue):
     table = "inbox"
 
     @locks_chat
-    def naming(self, line: str, chat: str) -> list[Entry]:
-        """The unsettled entries of a line that have this chat's id anywhere in them."""
+    def referring_to(self, queue_key: str, chat: str) -> list[Entry]:
+        """The unsettled entries of a queue that have this chat's id anywhere in them."""
         found = []
         for state in ("waiting", "aside"):
-            found += self._sql.rows(f"SELECT {_ENTRY} FROM inbox WHERE chat = ? AND state = '{state}'", line)
+            found += self._sql.rows(
+                f"SELECT {_ENTRY} FROM inbox WHERE chat = ? AND state = '{state}'", queue_key
+            )
         its_id = re.compile(rf'"id":"?{re.escape(chat)}[",}}]')
         return [_entry(row) for row in found if its_id.search(row[1])]
 

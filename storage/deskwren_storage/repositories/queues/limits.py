@@ -38,12 +38,12 @@ class Limits(Repository):
         return self._now // _MINUTE - 59, self._in(CLOCK_SKEW_SECONDS) // _MINUTE
 
     def reserve(self, rate: Rate, patience_seconds: float) -> float:
-        """Seconds until a send fits the rate. Its place is taken only if that is within the patience."""
+        """Seconds until a send fits the rate. The slot is reserved only if within `patience_seconds`."""
         key, step = _hashed(rate.key), round(rate.every_seconds * 1e6)
         self._sql.lock(key)
         used_until = max(self._sql.value("SELECT used_until FROM pace WHERE key = ?", key) or 0, self._now)
         if used_until > self._in(patience_seconds + CLOCK_SKEW_SECONDS) + rate.burst * step:
-            # No place is given so far ahead, so the clock has gone back. Allow one send now, but no burst.
+            # No slot is reserved so far ahead, so the clock has gone back. Allow one send now, but no burst.
             used_until = self._now + (rate.burst - 1) * step
         start = max(used_until - (rate.burst - 1) * step, self._now)
         if start <= self._in(patience_seconds):

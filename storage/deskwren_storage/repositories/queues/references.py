@@ -21,25 +21,25 @@ class QueueReferences(Repository):
         questions = {question.strip() for (question,) in asked}
         ids = "|".join(map(re.escape, [chat, *aliases]))
         named = re.compile(rf"(?<![\w-])(?:{ids})(?![\w-])", re.ASCII)
-        # Entries that were set aside before there was a mark are known by how cards and lists name a chat.
+        # Dead letters stored without ABOUT are recognised by how cards and lists name a chat.
         listed = re.compile(rf"(?:^| · )(?:{ids})(?:: | \(|$)", re.MULTILINE)
 
-        def shows_chat(line: str, state: str, entry: Entry) -> bool:
+        def shows_chat(queue_key: str, state: str, entry: Entry) -> bool:
             text, about = entry.payload.get("text") or "", entry.payload.get(ABOUT)
             if about and not {chat, *aliases}.isdisjoint(about):
                 return True
-            # The figures list each question after how often it was asked.
+            # The statistics list each question after how often it was asked.
             if not questions.isdisjoint(_COUNTED.findall(text)):
                 return True
-            if about is not None or line == STAFF_SIDE:
+            if about is not None or queue_key == STAFF_SIDE:
                 return named.search(text) is not None
             return state == "aside" and listed.search(text) is not None
 
         return [
             entry
             for state in ("waiting", "aside")
-            for line, entry in self._entries("outbox", state)
-            if shows_chat(line, state, entry)
+            for queue_key, entry in self._entries("outbox", state)
+            if shows_chat(queue_key, state, entry)
         ]
 
     @locks_chat
@@ -55,11 +55,11 @@ class QueueReferences(Repository):
                         found.append(entry)
         return found
 
-    def _entries(self, table: str, state: str, *line: str) -> list[tuple[str, Entry]]:
+    def _entries(self, table: str, state: str, *queue_key: str) -> list[tuple[str, Entry]]:
         rows = self._sql.rows(
             f"SELECT chat, id, payload, attempts, created_at FROM {table} WHERE state = '{state}'"
-            + " AND chat = ?" * len(line),
-            *line,
+            + " AND chat = ?" * len(queue_key),
+            *queue_key,
         )
         # A damaged entry must not stop an erasure.
         return [

@@ -146,10 +146,10 @@ def test_a_job_does_not_act_on_a_case_that_staff_are_changing(store, race):
 
 
 def test_a_link_is_used_once(store, race):
-    offer = write(store, lambda tx: tx.callbacks.make("link", "ana", {}, 60))
+    callback = write(store, lambda tx: tx.callbacks.make("link", "ana", {}, 60))
 
     def get(tx):
-        return tx.callbacks.get(offer.token)
+        return tx.callbacks.get(callback.token)
 
     assert race(get, lambda tx, found: tx.callbacks.withdraw(found), get)[1] is None
 
