@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+from deskwren.language.cues import pattern, words
 from deskwren.language.detect import choose_language, written_in
+from deskwren.text.normalize import fold
 from deskwren_prompts import LANGUAGES, locale, placeholders
-from deskwren_prompts.spelling import bare
 
 ENGLISH = locale("en")
 COMMAND = re.compile(r"(?<![a-z])(?:/|--)[a-z][a-z_-]+")
@@ -17,7 +18,7 @@ def test_the_seven_languages_are_there():
 
 
 @every_language
-@pytest.mark.parametrize("table", ["messages", "cues"])
+@pytest.mark.parametrize("table", ["messages", "intents"])
 def test_no_key_is_missing_or_extra(language, table):
     assert locale(language)[table].keys() == ENGLISH[table].keys()
 
@@ -39,12 +40,14 @@ def test_menu_descriptions_fit_telegram_and_a_week_has_seven_days(language):
 
 
 @every_language
-def test_cues_compile_and_are_spelled_as_the_text_that_they_meet(language):
-    for cue, patterns in locale(language)["cues"].items():
-        for pattern in patterns:
-            assert not re.compile(pattern).search(""), cue
-            letters = re.sub(r"\\.", "", pattern)
-            assert bare(letters) == letters, cue
+@pytest.mark.parametrize("table", ["intents", "recall"])
+def test_expressions_compile_and_are_spelled_as_the_folded_text_that_they_meet(language, table):
+    only = frozenset({language})
+    for key in locale(language).get(table, ()):
+        assert not pattern(f"<{table}.{key}>", only, folded=True).search(""), key
+        for entry in words(f"{table}.{key}", only, folded=True):
+            letters = re.sub(r"\\.", "", entry)
+            assert fold(letters) == letters, key
 
 
 WRITTEN = {

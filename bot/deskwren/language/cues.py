@@ -1,16 +1,20 @@
 """The one matcher of cue words. The words are in `deskwren_prompts/locales/<code>/*.toml`.
 
 A list is named `table.key`, and holds the entries of all languages, because customers mix them within a
-message. An entry is a phrase that matches whole words. One that ends in `*` takes any ending, and one
-between slashes is a regular expression.
+message. An entry is a phrase that matches whole words, in which `*` stands for any ending. One between
+slashes is a regular expression, in which `<table.key>` stands for another list. Where entries have
+meanings, as the names of months do, the list is a table with an array for each meaning.
+
+Cues meet text in lower case. With `folded`, they meet text that has been through `normalize.fold`.
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 
+from deskwren.text.normalize import fold
 from deskwren_prompts import LOCALES, locale
 
 HAN = r"\u3400-\u9fff\U00020000-\U0003134f"
@@ -26,42 +30,63 @@ ENGLISH: Languages = frozenset({"en"})
 
 # Lower-case Latin, Greek and Cyrillic. It stands at the edge of every cue, where LETTER is slow to compile.
 _CUE_LETTER = r"[a-zß-öø-ɏά-ώа-џ]"
-_EDGE = f"(?!(?<={_CUE_LETTER}){_CUE_LETTER})"
+# Anywhere but inside a word of those scripts.
+EDGE = f"(?!(?<={_CUE_LETTER}){_CUE_LETTER})"
 _SPECIAL = {" ": " {1,3}", "*": f"{_CUE_LETTER}{{0,12}}+"}
+_REFERENCE = re.compile(r"<(\w+\.[\w.|]+)>")
 
 
 @cache
-def words(names: str, languages: Languages | None = None) -> frozenset[str]:
+def pattern(template: str, languages: Languages | None = None, *, folded: bool = False) -> re.Pattern[str]:
+    """Compile a regular expression in which `<a.b|c.d>` stands for any entry of those lists."""
+    return re.compile(_expanded(template, languages, folded))
+
+
+@cache
+def words(names: str, languages: Languages | None = None, *, folded: bool = False) -> frozenset[str]:
     """The entries of the lists `a.b|c.d`, in the given languages or in all."""
     return frozenset(
-        entry
-        for name in names.split("|")
-        for language, entries in _list(name).items()
-        if languages is None or language in languages
-        for entry in entries
+        spelling
+        for listed in _lists(names, languages)
+        for entry in (chain(*listed.values()) if isinstance(listed, dict) else listed)
+        for spelling in _spellings(entry, folded)
     )
+
+
+@cache
+def meanings(name: str, languages: Languages | None = None) -> dict[str, str]:
+    """For a list that is a table, the key that each folded entry stands under."""
+    tables = (listed for listed in _lists(name, languages) if isinstance(listed, dict))
+    return {fold(entry): fold(key) for table in tables for key, entries in table.items() for entry in entries}
 
 
 def languages_of(names: str, phrase: str) -> Languages:
     """The languages that have `phrase` in one of these lists."""
     phrase = " ".join(phrase.split())
-    lists = (item for name in names.split("|") for item in _list(name).items())
-    return frozenset(language for language, entries in lists if phrase in entries)
+    return frozenset(code for code in LOCALES if phrase in words(names, frozenset({code})))
 
 
-@cache
-def _any_of(names: str, languages: Languages | None) -> str:
-    """A regular expression for any entry of the lists `a.b|c.d`, longest phrase first.
+def any_of(entries: Iterable[str]) -> str:
+    """A regular expression for any of the entries: the longest phrase, or else an expression.
 
     A phrase matches whole words only, at each end where its script has word boundaries.
     """
-    entries = words(names, languages)
-    phrases = {entry for entry in entries if not _is_expression(entry)}
-    choices = [entry[1:-1] for entry in sorted(entries - phrases)]
+    unique = set(entries)
+    phrases = {entry for entry in unique if not _is_expression(entry)}
+    choices = [entry[1:-1] for entry in sorted(unique - phrases)]
     if phrases:
         firsts = re.escape("".join(sorted({phrase[0] for phrase in phrases})))
-        choices.insert(0, f"(?=[{firsts}]){_EDGE}{_tree(phrases)}{_EDGE}")
+        choices.insert(0, f"(?=[{firsts}]){EDGE}{_tree(phrases)}{EDGE}")
     return f"(?:{'|'.join(choices) or '(?!)'})"
+
+
+def _expanded(template: str, languages: Languages | None, folded: bool) -> str:
+    return _REFERENCE.sub(lambda reference: _expression(reference[1], languages, folded), template)
+
+
+@cache
+def _expression(names: str, languages: Languages | None, folded: bool) -> str:
+    return _expanded(any_of(words(names, languages, folded=folded)), languages, folded)
 
 
 def _is_expression(entry: str) -> bool:
@@ -80,30 +105,19 @@ def _tree(entries: Iterable[str]) -> str:
     return "".join(branches)
 
 
-@cache
-def pattern(template: str, languages: Languages | None = None) -> re.Pattern[str]:
-    """Compile `template` for lower-case text. `<table.key>` stands for any entry of that list."""
-    return re.compile(re.sub(r"<(\w+\.[\w.|]+)>", lambda match: _any_of(match[1], languages), template))
+def _lists(names: str, languages: Languages | None) -> Iterable[list[str] | dict[str, list[str]]]:
+    for name in names.split("|"):
+        table, key = name.split(".")
+        having = [code for code in LOCALES if key in locale(code).get(table, ())]
+        if not having:
+            raise KeyError(f"No language has the list {name}.")
+        yield from (locale(code)[table][key] for code in having if languages is None or code in languages)
 
 
-@cache
-def _list(name: str) -> dict[str, frozenset[str]]:
-    """One list's entries by language."""
-    table, key = name.split(".")
-    found = {
-        code: _entries(locale(code)[table][key]) for code in LOCALES if key in locale(code).get(table, ())
-    }
-    if not found:
-        raise KeyError(f"No language has the list {name}.")
-    return found
-
-
-def _entries(phrases: list[str]) -> frozenset[str]:
+def _spellings(entry: str, folded: bool) -> set[str]:
+    if _is_expression(entry):
+        return {entry}
+    if folded:
+        return {fold(entry)}
     # People leave out accents and apostrophes. A short word keeps them: "é" is not "e", nor "i'd" "id".
-    plain = {_plain(phrase) for phrase in phrases if len(phrase) > 3 and not _is_expression(phrase)}
-    return frozenset(phrases) | plain
-
-
-def _plain(phrase: str) -> str:
-    marked = unicodedata.normalize("NFD", phrase.replace("ё", "е"))
-    return unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+|'", "", marked))
+    return {entry, fold(entry).replace("'", "")} if len(entry) > 3 else {entry}

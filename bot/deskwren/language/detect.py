@@ -1,19 +1,19 @@
-"""Telling which of our languages a customer writes in, by the `[writing]` table of each catalogue."""
+"""Telling which of our languages a customer writes in, by the `[writing]` table of each locale."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
-from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, locale
-from deskwren_prompts.spelling import bare
+from deskwren.language.cues import any_of
+from deskwren.text.normalize import fold
+from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, LOCALES, locale
 
 # Placeholders such as [photo], then emails, links, commands and codes.
 _NOT_PROSE = re.compile(r"\[[^\[\]]*+\]|(?<![!-~])(?=[!-~]*?(?:[@/_0-9]|\.[a-z]{2,3}\b))[!-~]++")
 _WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\d_\u4e00-\u9fff]++(?:'[a-z]++)?")
 _LONGEST_READ = 600
-# A stray marker in a long text is more likely a word of some language that we know nothing of.
+# One known word in a long text is more likely a word of some language that has no locale.
 _MOST_WORDS_PER_VOTE = 7
 _MOST_WORDS_IF_SHORT = 5
 
@@ -31,13 +31,13 @@ class _Writing:
 
 @cache
 def _writings() -> dict[str, _Writing]:
-    ours: dict[str, Any] = {language: locale(language).get("writing", {}) for language in LANGUAGES}
+    ours = {code: locale(code).get("writing", {}) for code in LOCALES}
     others = {code: other for table in ours.values() for code, other in table.get("others", {}).items()}
     return {
         code: _Writing(
-            frozenset(bare(table.get("words", "")).split()),
-            re.compile(table["signs"]) if "signs" in table else None,
-            re.compile(table["sure"]) if "sure" in table else None,
+            frozenset(map(fold, table.get("words", ()))),
+            re.compile(any_of(table["signs"])) if "signs" in table else None,
+            re.compile(any_of(table["sure"])) if "sure" in table else None,
         )
         for code, table in (others | ours).items()
     }
@@ -49,7 +49,7 @@ def likeliest(text: str) -> set[str]:
     writings = _writings()
     if sure := {code for code, writing in writings.items() if writing.sure and writing.sure.search(prose)}:
         return sure
-    words = _WORD.findall(bare(prose))
+    words = _WORD.findall(fold(prose))
     votes = {code: writing.votes(prose, words) for code, writing in writings.items()}
     most = max(votes.values())
     if not most or most * _MOST_WORDS_PER_VOTE < len(words):

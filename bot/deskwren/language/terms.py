@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from deskwren.language.cues import any_of
 from deskwren.language.stemming import likeliest, stem, written_with
 from deskwren.text.normalize import fold
 
@@ -65,16 +66,16 @@ def query_words(text: str, characters: bool = False) -> list[Word]:
 def _spaced(folded: str) -> Iterator[tuple[str, str, str]]:
     """Each word that is no stop word, with its term and its script, if that is one with stemmers."""
     words = (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
-    spoken = {}
+    by_script = {}
     for word in words:
         script = "latin" if word.isascii() else "cyrillic" if "а" <= word[0] <= "я" else ""
         if not script or not word.isalpha() or len(word) > _LONGEST_WORD:
             yield word, word[:_LONGEST_WORD], ""
             continue
-        if script not in spoken:
-            spoken[script] = likeliest(words, script)
-        if word not in spoken[script].stop:
-            yield word, stem(word, spoken[script]), script
+        if script not in by_script:
+            by_script[script] = likeliest(words, script)
+        if word not in by_script[script].stop:
+            yield word, stem(word, by_script[script]), script
 
 
 def _runs(folded: str) -> list[str]:
@@ -89,5 +90,4 @@ def _pairs(run: str) -> list[str]:
 
 @cache
 def _unspaced_stop() -> re.Pattern[str]:
-    stop = (word for language in written_with("han") for word in language.stop)
-    return re.compile("|".join(sorted(stop, key=len, reverse=True)))
+    return re.compile(any_of(word for language in written_with("han") for word in language.stop))

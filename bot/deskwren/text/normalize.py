@@ -1,4 +1,4 @@
-"""One spelling for text that people type in many ways."""
+"""The spellings in which text that people type in many ways is compared."""
 
 import re
 import unicodedata
@@ -8,8 +8,13 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]+")
 _PIECE = re.compile(r".{1,256}", re.DOTALL)
 
 
+def lower_case(text: str) -> str:
+    """Lower case, ordinary widths and a plain apostrophe. Callers bound the text's length."""
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+
+
 def fold(text: str) -> str:
-    """Lower case, ordinary widths, a plain apostrophe, and no accents or invisible characters."""
+    """Like `lower_case`, and with no accents or invisible characters. Stored search terms depend on it."""
     if text.isascii():
         return text.lower()
     return "".join(map(_fold_piece, _PIECE.findall(text)))

@@ -11,9 +11,9 @@ from functools import cache
 from importlib.resources import files
 
 from deskwren.knowledge.articles.index import heading_term, word_pairs
-from deskwren.language.stemming import languages, stem
+from deskwren.language.cues import any_of
+from deskwren.language.stemming import languages, stem, stems
 from deskwren.language.terms import Word, fold, query_words
-from deskwren.memory.recall.cues import any_of, stems, whole
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
 
 _CLAUSE = re.compile(r"(?<=[.!?,;])\s+|[。\n]|(?<=[!?,;])(?=[^\x00-\u2fff])")
@@ -92,7 +92,10 @@ def _amount(words: Iterable[Word]) -> float:
             characters |= set(word.text)
         else:
             spaced += 1
-    return spaced + len(characters if len(characters) <= 2 else characters - stems("vague") or characters) / 2
+    return (
+        spaced
+        + len(characters if len(characters) <= 2 else characters - stems("recall.vague") or characters) / 2
+    )
 
 
 def _is_one_of(name: str, word: Word) -> bool:
@@ -120,7 +123,7 @@ def _stems(name: str) -> frozenset[str]:
 
 @cache
 def _phrases(name: str) -> re.Pattern[str]:
-    return re.compile(whole(any_of([entry for entries in _cues(name).values() for entry in entries])))
+    return re.compile(any_of(entry for entries in _cues(name).values() for entry in entries))
 
 
 @cache

@@ -1,38 +1,36 @@
 """What the words around a number, and the messages before it, say that it is."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 from itertools import groupby
 
+from deskwren.language.cues import pattern
 from deskwren.memory.facts.rules.grammar import LINKS, REACH_CHARS
 from deskwren.memory.payment_cards.candidates import CardCandidate, find_candidates
-from deskwren.memory.payment_cards.words import cue
+from deskwren.text.normalize import lower_case
 from deskwren_storage.records import Message, Role
 
 _WINDOW_CHARS = 240
 _MESSAGES_READ = 6
 _LONGEST_READ = 2000
 
-_CUES = "(?P<card><card>)|(?P<order><order.cues|order.plurals>)|<phone.cues>|<other>"
-_CARD_AFTER = (
-    r"[\W_]{0,4}(?:[\d/ .,-]{4,12})?<security>| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<card>"
-)
+_CUES = "(?P<card><cards.card>)|(?P<order><order.cues|order.plurals>)|<phone.cues>|<cards.other>"
+_CARD_AFTER = r"[\W_]{0,4}(?:[\d/ .,-]{4,12})?<cards.security>"
+    r"| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<cards.card>"
 _OTHER_AFTER = (
-    r" {0,3}<order.cues_after|phone.cues_after>| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<other>"
+    r" {0,3}<order.cues_after|phone.cues_after>| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<cards.other>"
 )
 _OF = r" ?(?:<talk.number_words> )?<talk.of|talk.for> (?:\w+ ){0,2}"
 _LIST = r"(?<!\d)(?:\d{12,}+[\s,;、/&#*•-]*+(?:<talk.joins>[ #]*+)?)++\Z"
-_ASKS_OTHER = "<order.asked_as|phone.asked_as>|<other>"
+_ASKS_OTHER = "<order.asked_as|phone.asked_as>|<cards.other>"
 
 _EXPIRY = re.compile(r"[\s,;|]{1,3}(?:0?[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d(?![\d/])")
 _PLUS = re.compile(r"(?:\+|(?<![^\W\d] )\+ )(?:\(?\d[ ().-]{0,2}){0,6}\Z")
 _IBAN = re.compile(r"\b[a-z]{2}\d\d(?: [a-z]{4})?(?: \d{4}){0,4} \Z")
 _IN_CODE = re.compile(r"(?:[a-z][_-]?|#|\b0[.,]|(?:://|www\.)\S*)\Z")
 _CODE_GOES_ON = re.compile(r"[a-z]|@\w")
-_REFUND_TO = re.compile(r"\b(?:refund|money)\b.{0,40} (?:to|onto):? \Z")
 _LAST_MASK = re.compile(r".*\[card ending \d{4}\]", re.DOTALL)
 _NUMBER = re.compile(r"\d{3}")
 _CLAUSE_END = re.compile(r"[,;.!?。\n]")
@@ -43,10 +41,6 @@ class Sign(Enum):
     CARD = auto()
     OTHER = auto()
     NONE = auto()
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
 
 
 class RecentDialogue:
@@ -64,20 +58,20 @@ class RecentDialogue:
         """What the agent last said, in one message or in several."""
         turns = groupby(reversed(self._earlier), lambda message: message.role)
         last_turn = next((turn for role, turn in turns if role is Role.AGENT), ())
-        sentences = _SENTENCE.findall(_plain("\n".join(one.text[-_LONGEST_READ:] for one in last_turn)))
+        sentences = _SENTENCE.findall(lower_case("\n".join(one.text[-_LONGEST_READ:] for one in last_turn)))
         # A sentence that holds a number gives it, and does not ask for one.
         return "\n".join(one for one in sentences if one.endswith("?") or not _NUMBER.search(one))
 
     @cached_property
     def asks_card(self) -> bool:
-        return cue("<card>").search(self._question) is not None
+        return pattern("<cards.card>").search(self._question) is not None
 
     @cached_property
     def asks_other(self) -> bool:
         return any(
-            cue(_ASKS_OTHER).search(sentence)
+            pattern(_ASKS_OTHER).search(sentence)
             for sentence in _SENTENCE.findall(self._question)
-            if cue(r"\?|<talk.requests|talk.number_words|order.asked_as>").search(sentence)
+            if pattern(r"\?|<talk.requests|talk.number_words|order.asked_as>").search(sentence)
         )
 
     @cached_property
@@ -97,26 +91,26 @@ class RecentDialogue:
 
 def sign_around(text: str, number: CardCandidate, conversation: RecentDialogue) -> Sign:
     lead = conversation.lead if number.start < _WINDOW_CHARS else ""
-    before = _plain((lead + text[max(0, number.start - _WINDOW_CHARS) : number.start])[-_WINDOW_CHARS:])
+    before = lower_case((lead + text[max(0, number.start - _WINDOW_CHARS) : number.start])[-_WINDOW_CHARS:])
     # A mask's own word "card" says nothing of the next number.
     if masked := _LAST_MASK.match(before):
         before = before[masked.end() :]
-    after = _plain(text[number.end : number.end + _WINDOW_CHARS])
+    after = lower_case(text[number.end : number.end + _WINDOW_CHARS])
     if _PLUS.search(before) or _IBAN.search(before):
         return Sign.OTHER
-    if cue(_CARD_AFTER).match(after):
+    if pattern(_CARD_AFTER).match(after):
         return Sign.CARD
     spaced = number.end - number.start > len(number.digits)
     if not spaced and not _EXPIRY.match(after):
         before = _without_list(before)
     label = _label(before)
     between = before[label.end() :] if label else ""
-    if label and cue(LINKS).fullmatch(between):
+    if label and pattern(LINKS).fullmatch(between):
         return Sign.CARD if _names_card(label, before) else Sign.OTHER
-    named_after = cue(_OTHER_AFTER).match(after) and not cue(" <talk.for>").match(after)
+    named_after = pattern(_OTHER_AFTER).match(after) and not pattern(" <talk.for>").match(after)
     if named_after or _IN_CODE.search(before) or _CODE_GOES_ON.match(after):
         return Sign.OTHER
-    if _EXPIRY.match(after) or _REFUND_TO.search(before):
+    if _EXPIRY.match(after) or pattern(r"<cards.refund_to>:? \Z").search(before):
         return Sign.CARD
     if label is None:
         return Sign.CARD if conversation.asks_card and not conversation.asks_other else Sign.NONE
@@ -124,15 +118,15 @@ def sign_around(text: str, number: CardCandidate, conversation: RecentDialogue) 
 
 
 def _label(before: str) -> re.Match[str] | None:
-    *_, last = None, *cue(_CUES).finditer(before)
+    *_, last = None, *pattern(_CUES).finditer(before)
     return last
 
 
 def _names_card(label: re.Match[str], before: str) -> bool:
     """The nearest cue decides, but in "the card number for my order is", where the first one does."""
     first = _label(before[: label.start()])
-    if first and cue(_OF).fullmatch(before, first.end(), label.start()):
-        numbered = cue("<talk.number_words>").search
+    if first and pattern(_OF).fullmatch(before, first.end(), label.start()):
+        numbered = pattern("<talk.number_words>").search
         if numbered(before[: label.start()]) and not numbered(before, label.end()):
             return first["card"] is not None
     return label["card"] is not None
@@ -140,21 +134,20 @@ def _names_card(label: re.Match[str], before: str) -> bool:
 
 def _without_list(before: str) -> str:
     """Drop the long numbers that this one follows in a list, so that their cue is its own."""
-    return cue(_LIST).sub("", before)
+    return pattern(_LIST).sub("", before)
 
 
 def _sign_from_afar(label: re.Match[str], between: str, *, spaced: bool) -> Sign:
     """What a cue says when other words or numbers stand between it and the number."""
     if _NUMBER.search(between):
         # The cue has had its number, unless this is the middle of a long tracking number.
-        goes_on = (
-            not label["card"] and not label["order"] and cue(rf"{LINKS}(?:\d{{4}}[ -])+").fullmatch(between)
-        )
+        is_tracking = not label["card"] and not label["order"]
+        goes_on = is_tracking and pattern(rf"{LINKS}(?:\d{{4}}[ -])+").fullmatch(between)
         return Sign.OTHER if goes_on and spaced else Sign.NONE
     same_clause = not _CLAUSE_END.search(between)
     if label["card"]:
         return Sign.CARD if same_clause else Sign.NONE
-    if cue("<paying>(?!.*<talk.for|talk.number_words>)").search(between):
+    if pattern("<cards.paying>(?!.*<talk.for|talk.number_words>)").search(between):
         return Sign.NONE
     # People copy order numbers unbroken, and type cards in groups.
     return Sign.OTHER if len(between) <= REACH_CHARS and (same_clause or not spaced) else Sign.NONE

@@ -3,19 +3,23 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
-from deskwren.memory.recall.cues import all_cues, any_of, whole
+from deskwren.language.cues import meanings, pattern
 from deskwren_storage.records import END, START, Position
 from deskwren_storage.store import Transaction
 from deskwren_storage.timestamps import moment, stamp
 
 _YEARS_BACK = 5
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
-_NUMERIC = re.compile(
-    rf"(?:{_YEAR} ?[-/年] ?|(?<!\d)(?=\d\d? ?月))(?P<month>\d\d?)(?!\d)(?: ?[-/月] ?(?P<day>\d\d?)(?!\d))?"
+_DAY = r"(?<!\d)(?P<{}>\d\d?)(?:<recall.day_endings>|\.)?(?!\d)"
+_IN_WORDS = (
+    rf"(?:{_DAY.format('day_first')} ?)?(?P<lead><recall.before_month>[ -])?(?P<month><recall.months>)"
+    rf"(?: ?{_DAY.format('day_last')})?(?:,? ?(?:<recall.before_month> )?{_YEAR})?"
 )
-_DAY = r"(?<!\d)(?P<{}>\d\d?)(?:st|nd|rd|th|er|\.)?(?!\d)"
+_NUMERIC = (
+    rf"(?:{_YEAR} ?(?:[-/]|<recall.year_marks>) ?|(?<!\d)(?=\d\d? ?<recall.month_marks>))"
+    r"(?P<month>\d\d?)(?!\d)(?: ?(?:[-/]|<recall.month_marks>) ?(?P<day>\d\d?)(?!\d))?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,36 +47,19 @@ class Period:
 
 def period_in(folded: str) -> tuple[Period | None, str]:
     """The first date in the text, and the text without it."""
-    for match in _in_words().finditer(folded):
+    for match in pattern(_IN_WORDS, folded=True).finditer(folded):
         day = match["day_first"] or match["day_last"]
+        is_marked = pattern("<recall.month_marks>", folded=True).search(match["month"])
         # "May" alone is more often a verb, and "April" a name.
-        if day or match["year"] or match["lead"] or match["month"].endswith("月"):
-            return _found(match, _months()[match["month"]], day)
-    if numeric := _NUMERIC.search(folded):
+        if day or match["year"] or match["lead"] or is_marked:
+            return _found(match, int(meanings("recall.months")[" ".join(match["month"].split())]), day)
+    if numeric := pattern(_NUMERIC, folded=True).search(folded):
         return _found(numeric, int(numeric["month"]), numeric["day"])
     return None, folded
 
 
 def _found(match: re.Match[str], month: int, day: str | None) -> tuple[Period, str]:
     period = Period(int(match["year"]) if match["year"] else None, month, int(day) if day else None)
-    return period, f"{match.string[: match.start()]} {match.string[match.end() :].lstrip('月日号')}"
-
-
-@cache
-def _months() -> dict[str, int]:
-    return {
-        name: number
-        for cues in all_cues()
-        for number, names in enumerate(cues.words("months"), 1)
-        for name in names.split()
-    }
-
-
-@cache
-def _in_words() -> re.Pattern[str]:
-    lead = whole(any_of([word for cues in all_cues() for word in cues.words("before_month")]))
-    month = whole(any_of(list(_months())))
-    return re.compile(
-        rf"(?:{_DAY.format('day_first')} ?)?(?P<lead>{lead}[ -])?(?P<month>{month})"
-        rf"(?: ?{_DAY.format('day_last')})?(?:,? ?(?:{lead} )?{_YEAR})?"
-    )
+    marks = pattern(r"\A<recall.month_marks|recall.day_marks>+", folded=True)
+    rest = marks.sub("", match.string[match.end() :])
+    return period, f"{match.string[: match.start()]} {rest}"

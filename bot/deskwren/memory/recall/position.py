@@ -3,37 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
-from deskwren.language.stemming import languages
-from deskwren.language.terms import fold
-from deskwren.memory.recall.cues import all_cues, any_of, phrases, whole
+from deskwren.language.cues import EDGE, meanings, pattern
+from deskwren.language.stemming import Language, languages
 from deskwren.memory.recall.subjects import is_question, readable, subject_words, words_outside
+from deskwren.text.normalize import fold
 from deskwren_storage.records import END, Message, Role
 from deskwren_storage.store import Transaction
 
 _CLAUSE = re.compile(r"[^.,;:!?。、\n]+[.,;:!?。、]?")
 _LONGEST_CLAUSE = 160
 _MESSAGES_READ = 200
+_LONGEST_COURTESY = 6
+"""In characters: a word such as "please" may stand beside a question that has no other sign of being one."""
+# A cue and the name after it: up to two words, or three Chinese characters.
+_INTRODUCTION = r"<recall.introductions>(?:(?: [^\W\d]+){1,2}|[^\W\d]{1,3})?"
 
 
 @dataclass(frozen=True, slots=True)
 class PositionQuestion:
     what: str
-    """`question`, or any message of the `customer` or the `agent`."""
+    """`question`, `customer_message` or `agent_message`."""
     nth: int
     """1 is the first, and -1 the latest."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Form:
-    """One way to ask, with the ordinals and stop words of its language."""
-
-    pattern: re.Pattern[str]
-    what: str
-    numbers: dict[str, int]
-    stop: frozenset[str]
 
 
 def asks_position(text: str) -> bool:
@@ -53,7 +46,7 @@ def by_position(
         latest = next(tx.messages.newest_first(chat, page=1), None)
         before = latest.place if latest and latest.text == question else END
     walk = tx.messages.oldest_first if position.nth > 0 else tx.messages.newest_first
-    role = Role.AGENT if position.what == "agent" else Role.CUSTOMER
+    role = Role.AGENT if position.what == "agent_message" else Role.CUSTOMER
 
     def said() -> Iterator[Message]:
         return (one for one in islice(walk(chat, before=before), _MESSAGES_READ) if one.role is role)
@@ -71,18 +64,12 @@ def _asks_something(text: str) -> bool:
     folded = readable(text)
     if is_question(folded):
         return True
-    rest, introduces = _introduction().subn(" ", " ".join(one for one in folded.split() if "@" not in one))
+    without_emails = " ".join(one for one in folded.split() if "@" not in one)
+    rest, introduces = pattern(_INTRODUCTION, folded=True).subn(" ", without_emails)
     # A long name goes on past the two words that were cut.
     names = {fold(one) for one in re.findall(r"\w+", text[:_LONGEST_CLAUSE]) if introduces and one.istitle()}
     has_subject = any(word.text.isalpha() and word.text not in names for word in subject_words(rest))
-    return has_subject or len(words_outside("padding", rest)) > 2
-
-
-@cache
-def _introduction() -> re.Pattern[str]:
-    """A cue and the name after it: up to two words, or three Chinese characters."""
-    name = r"(?: is)?(?:(?: [^\W\d]+){1,2}|[^\W\d]{1,3})?"
-    return re.compile(phrases("introductions").pattern + name)
+    return has_subject or len(words_outside("recall.padding", rest)) > 2
 
 
 def _position(text: str) -> PositionQuestion | None:
@@ -90,41 +77,31 @@ def _position(text: str) -> PositionQuestion | None:
     for clause in clauses:
         if len(clause) > _LONGEST_CLAUSE:
             continue
-        for form in _forms_for(clause):
-            if (match := form.pattern.search(clause)) and _is_request(match, form, alone=len(clauses) == 1):
-                nth = next((cue for cue in match.groupdict().values() if cue), None)
-                return PositionQuestion(form.what, form.numbers[nth] if nth else -1)
+        for language in languages().values():
+            for question, match in _questions(clause, language):
+                if _is_request(match, language, alone=len(clauses) == 1):
+                    return question
     return None
 
 
-def _is_request(match: re.Match[str], form: _Form, alone: bool) -> bool:
+def _questions(clause: str, language: Language) -> Iterator[tuple[PositionQuestion, re.Match[str]]]:
+    only = frozenset({language.code})
+    nth = pattern("<recall.nth>", only, folded=True)
+    # Every message is read, so the longer patterns are tried only if it has a "first" or a "last".
+    if not nth.search(clause):
+        return
+    for what in ("question", "customer_message", "agent_message"):
+        for match in pattern(f"{EDGE}<recall.nth_{what}>{EDGE}", only, folded=True).finditer(clause):
+            # The last ordinal decides, as in "what I just asked first".
+            for ordinal in nth.findall(match[0])[-1:]:
+                yield PositionQuestion(what, int(meanings("recall.nth", only)[ordinal])), match
+
+
+def _is_request(match: re.Match[str], language: Language, alone: bool) -> bool:
     """Tell a request from "that was my last question" and "my second question: ..."."""
     clause = match.string
     rest = f"{clause[: match.start()]} {clause[match.end() :]}"
-    if any(word.text not in form.stop for word in words_outside("padding", rest)):
+    if any(word.text not in language.stop for word in words_outside("recall.padding", rest)):
         return False
-    is_bare = alone and len(rest.strip()) <= len("please")
-    return is_bare or is_question(clause) or phrases("asking").search(clause) is not None
-
-
-def _forms_for(clause: str) -> Iterator[_Form]:
-    """Every message is read, so forms that need a "first" or a "last" are tried only if it has one."""
-    for nth, forms in _forms():
-        has_nth = nth.search(clause) is not None
-        yield from (form for form in forms if has_nth or not form.pattern.groupindex)
-
-
-@cache
-def _forms() -> list[tuple[re.Pattern[str], list[_Form]]]:
-    by_language = []
-    for cues in all_cues():
-        numbers, forms = cues.numbered("nth"), []
-        nth = any_of(list(numbers))
-        for what, templates in cues.data["position"].items():
-            for template in templates:
-                first, *rest = template.split("<nth>")
-                slots = (f"(?P<n{n}>{nth}){part}" for n, part in enumerate(rest))
-                pattern = re.compile(whole(first + "".join(slots)))
-                forms.append(_Form(pattern, what, numbers, languages()[cues.code].stop))
-        by_language.append((re.compile(nth), forms))
-    return by_language
+    is_bare = alone and len(rest.strip()) <= _LONGEST_COURTESY
+    return is_bare or is_question(clause) or bool(pattern("<recall.asking>", folded=True).search(clause))

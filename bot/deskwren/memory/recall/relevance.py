@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
+from deskwren.language.cues import pattern
+from deskwren.language.stemming import stems
 from deskwren.language.terms import Word, terms
-from deskwren.memory.recall.cues import phrases, stems
 from deskwren.memory.recall.dates import Period, period_in
 from deskwren.memory.recall.ranking import rarity
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
@@ -39,7 +40,7 @@ def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Position
     text = readable("\n".join(message.text for message in burst))
     stored = [message for message in burst if message.id]
     before = min([before, *(message.place for message in stored)])
-    points_back = phrases("back").search(text) is not None
+    points_back = pattern("<recall.back>", folded=True).search(text) is not None
     if points_back:
         period, rest = period_in(text)
         if period and not subject_words(rest):
@@ -114,7 +115,7 @@ def _covers(shared: set[Word], sentence: list[Word]) -> bool:
 
 def _is_weak(word: Word) -> bool:
     """A colour fits any product, and a lone Chinese character is part of many words."""
-    return len(word.text) == 1 or not stems("qualities").isdisjoint(word.forms)
+    return len(word.text) == 1 or not stems("recall.qualities").isdisjoint(word.forms)
 
 
 def _best(matches: list[_Match]) -> list[Message]:

@@ -3,11 +3,12 @@
 import re
 from functools import cache
 
-from deskwren.language.terms import Word, fold, query_words
-from deskwren.memory.recall.cues import all_cues, any_of, stems
+from deskwren.language.cues import any_of, pattern, words
+from deskwren.language.stemming import stems
+from deskwren.language.terms import Word, query_words
+from deskwren.text.normalize import fold
 
 _READ_CHARACTERS = 2000
-_QUESTION_MARK = re.compile("[?？¿]|[吗嗎呢]\\W{0,3}$")
 
 
 def readable(text: str) -> str:
@@ -17,19 +18,20 @@ def readable(text: str) -> str:
 
 
 def is_question(text: str) -> bool:
-    return _QUESTION_MARK.search(text) is not None
+    return pattern(r"[?？¿]|<recall.question_endings>\W{0,3}$").search(text) is not None
 
 
 def subject_words(text: str) -> list[Word]:
     """The words that could name a subject."""
-    return [word for word in words_outside("vague", text) if not _is_slight(word)]
+    return [word for word in words_outside("recall.vague", text) if not _is_slight(word)]
 
 
 def words_outside(name: str, text: str) -> list[Word]:
-    """The text's words, but for those of a list of cues."""
-    words = query_words(_unspaced(name).sub(" ", text))
+    """The text's words, except those in the list `name`."""
+    found = query_words(_unspaced(name).sub(" ", text))
     # A word is also compared as written, as its text may have been too short to show its language.
-    return [word for word in words if word.forms[0] not in stems(name) and word.text not in _written(name)]
+    stemmed, written = stems(name), words(name, folded=True)
+    return [word for word in found if word.forms[0] not in stemmed and word.text not in written]
 
 
 def _is_slight(word: Word) -> bool:
@@ -38,11 +40,8 @@ def _is_slight(word: Word) -> bool:
 
 
 @cache
-def _written(name: str) -> frozenset[str]:
-    return frozenset(word for cues in all_cues() for word in cues.words(name))
-
-
-@cache
 def _unspaced(name: str) -> re.Pattern[str]:
     """Chinese entries are cut out before pairing, or half of one would pair with its neighbour."""
-    return re.compile(any_of([word for word in _written(name) if len(word) > 1 and Word(word, ()).unspaced]))
+    return re.compile(
+        any_of(word for word in words(name, folded=True) if len(word) > 1 and Word(word, ()).unspaced)
+    )

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from deskwren.turn.grounding.normalized_text import NormalizedText, Span
-from deskwren.turn.grounding.words import LETTER
+from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
-_ALNUM = f"{LETTER}0-9"
+_ALNUM = f"{LETTERS}0-9"
 _LABELS = rf"(?:[{_ALNUM}][{_ALNUM}-]{{0,62}}+\.){{1,6}}"
 _REST = r"""[^\s<>"\[\]|«»“”—…\u2600-\u27bf\u3000-\u9fff\uff00-\uffff\U0001f000-\U0001ffff]"""
 _ADDRESS = re.compile(
     rf"(?<![a-z])(?:(?:https?|ftp|tg)://|www\.(?=[{_ALNUM}])){_REST}++"
-    rf"|(?<![{_ALNUM}])(?P<email>[{_ALNUM}][{_ALNUM}._%+'-]{{0,63}}+@{_LABELS}[{LETTER}]{{2,24}}+)"
-    rf"|(?<![{_ALNUM}@-]){_LABELS}(?P<ending>[{LETTER}]{{2,24}}+)(?![0-9@])"
+    rf"|(?<![{_ALNUM}])(?P<email>[{_ALNUM}][{_ALNUM}._%+'-]{{0,63}}+@{_LABELS}[{LETTERS}]{{2,24}}+)"
+    rf"|(?<![{_ALNUM}@-]){_LABELS}(?P<ending>[{LETTERS}]{{2,24}}+)(?![0-9@])"
     rf"(?P<path>(?::[0-9]{{2,5}})?(?:/|\?(?=\w{{1,30}}=)){_REST}*+)?"
 )
 # Endings that are also words ("it", "in", "es") make a link only with a path: a space may have been lost.
@@ -30,7 +29,7 @@ def take_addresses(page: NormalizedText) -> list[tuple[Span, str]]:
     """Each email and link, with the key that all its spellings share."""
     found = [(span, _key(page.lower[slice(*span)])) for span in _spans(page)]
     if found:
-        page.take(span for span, _ in found)
+        page.blank(span for span, _ in found)
     return found
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from deskwren.turn.grounding import words
-from deskwren.turn.grounding.normalized_text import NormalizedText, Span
+from deskwren.language.cues import pattern
+from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
 _FIGURE = (
     r"(?:[1-9][0-9]{0,2}(?P<mark>[,.' ])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3}(?![0-9])|[0-9]{1,12}+)"
@@ -13,30 +13,32 @@ _FIGURE = (
 )
 _NUMBER = re.compile(rf"(?<![0-9])(?<![0-9][.,:/])(?:{_FIGURE}|(?<=[$€£])\.[0-9]{{2}})(?![0-9])")
 _SIGN = "[$€£¥₽₹₴]"
-_BEFORE = re.compile(rf"(?:(?:(?<![a-z])(?:us|r|ca?|au?|hk|mx))?{_SIGN}|{words.CURRENCY_CODE}) ?\Z")
-_SCALE = rf"(?: ?(?:(?P<thousand>{words.THOUSAND})|(?P<myriad>万)|(?P<million>{words.MILLION})))?"
-_AFTER = re.compile(
-    rf"{_SCALE}(?P<currency>(?:,-)?[ -]?(?:{_SIGN}(?![0-9])|(?P<cents>¢|{words.CENTS})"
-    rf"|(?:{words.CURRENCY_CODE}|{words.CURRENCY_WORD})))?"
+_BEFORE = rf"(?:(?:(?<![a-z])(?:us|r|ca?|au?|hk|mx))?{_SIGN}|<details.currency_codes>) ?\Z"
+_AFTER = (
+    r"(?: ?(?:(?P<thousand><details.thousand>)|(?P<ten_thousand><details.ten_thousand>)"
+    r"|(?P<million><details.million>)))?"
+    rf"(?P<currency>(?:,-)?[ -]?(?:{_SIGN}(?![0-9])|(?P<cents>¢|<details.cents>)"
+    r"|<details.currency_codes|details.currencies>))?"
 )
-_RANGE = re.compile("-| - |~| to | a | à | bis | до |到|至")
-_MEASURE = re.compile(rf" ?%|[ -]?{words.UNIT}(?!:)|[.:/-][0-9]|[a-z]")
-_PRICED = re.compile(rf"{words.PRICE}(?:[ :=\"]|{words.JOINING}|of|de|von|comes to|beträgt){{0,8}}\Z")
-_NEAR_MONEY = re.compile(rf"(?:{words.PRICE}|{words.PAYING})[^0-9.!?;,，。\n\0]{{0,25}}\Z")
-_IDENTIFIED = re.compile(
-    rf"(?:[#№]|(?:{words.ORDER}|{words.PHONE}|{words.NUMBER}|{words.OTHER_LABEL}|{words.ENDING})"
-    rf"(?:[ :.]|{words.JOINING}){{0,6}}|[a-z]-?|[0-9]-|[(+]|(?<![a-z])(?:in|since|on|from) )\Z"
+_SCALES = {"thousand": 10**3, "ten_thousand": 10**4, "million": 10**6}
+_RANGE = "-| - |~| ?<details.range_to> ?"
+_MEASURE = r" ?%|[ -]?<details.units>(?!:)|[.:/-][0-9]|[a-z]"
+_PRICED = r"<details.price>(?:[ :=\"]|<details.links|details.price_links>){0,8}\Z"
+_NEAR_MONEY = r"<details.price|details.paying>[^0-9.!?;,，。\n\0]{0,25}\Z"
+_IDENTIFIED = (
+    r"(?:[#№]|<details.order|details.phone|details.number|details.other_labels|details.ending>"
+    r"(?:[ :.]|<details.links>){0,6}|[a-z]-?|[0-9]-|[(+]|<details.before_date> )\Z"
 )
 _DECIMALS = re.compile(r"[.,][0-9]{2}\Z")
 _DAY_AND_MONTH = re.compile(r"(?:[0-2]?[0-9]|3[01])\.(?:0[1-9]|1[0-2])")
-_COUNTED = re.compile(rf" (?!{words.AND}|for|but|on|to|in|from|instead|por|pour|für|за)[{words.LETTER}]")
+_COUNTED = f" (?!<details.joins|details.after_amount>)[{LETTERS}]"
 
 
 def take_amounts(page: NormalizedText, *, in_source: bool = False) -> list[tuple[Span, int]]:
     """A source is read more freely than a reply: customers and order files leave the currency out."""
     found = list(_amounts(page, in_source))
     if found:
-        page.take(span for span, _ in found)
+        page.blank(span for span, _ in found)
     return found
 
 
@@ -47,11 +49,11 @@ def _amounts(page: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]
     opens_range = False
     for number in _NUMBER.finditer(lower):
         start, end = number.span()
-        sign = _BEFORE.search(lower, max(taken, start - 5), start)
-        after = _AFTER.match(lower, end)
+        sign = pattern(_BEFORE).search(lower, max(taken, start - 5), start)
+        after = pattern(_AFTER).match(lower, end)
         assert after is not None
         if sign or after["currency"]:
-            if bare and not sign and _RANGE.fullmatch(lower, bare.end(), start) and _is_lower(bare, number):
+            if bare and not sign and _is_range(bare, number):
                 yield bare.span(), _hundredths(bare[0], after)
             # In "$5 $6" the second sign is the next amount's.
             own = not (sign and after["currency"] and re.search(_SIGN, after["currency"]))
@@ -60,7 +62,7 @@ def _amounts(page: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]
             bare, opens_range = None, not after["currency"]
             continue
         closes_range = opens_range and start == taken + 1 and lower[taken] in "-~"
-        if not _MEASURE.match(lower, end) and (closes_range or _is_money(page, number, in_source)):
+        if not pattern(_MEASURE).match(lower, end) and (closes_range or _is_money(page, number, in_source)):
             taken = end
             yield (start, end), _hundredths(number[0], after)
         else:
@@ -68,12 +70,13 @@ def _amounts(page: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]
         opens_range = False
 
 
-def _is_lower(first: re.Match[str], second: re.Match[str]) -> bool:
+def _is_range(first: re.Match[str], second: re.Match[str]) -> bool:
     """Tells "10-20 €" from "order 1042 - 20 €"."""
+    if not pattern(_RANGE).fullmatch(first.string, first.end(), second.start()):
+        return False
     start = first.start()
-    return _value(first[0]) < _value(second[0]) and not _IDENTIFIED.search(
-        first.string[max(0, start - 20) : start].replace("from ", "")
-    )
+    before = pattern("<details.range_from> ").sub("", first.string[max(0, start - 20) : start])
+    return _value(first[0]) < _value(second[0]) and not pattern(_IDENTIFIED).search(before)
 
 
 def _is_money(page: NormalizedText, number: re.Match[str], in_source: bool) -> bool:
@@ -83,13 +86,13 @@ def _is_money(page: NormalizedText, number: re.Match[str], in_source: bool) -> b
     if not has_cents and (figure[0] == "0" or (figure.isdigit() and len(figure) > 6)):
         return False
     if page.before(_PRICED, start):
-        return in_source or has_cents or not _COUNTED.match(page.lower, end)
+        return in_source or has_cents or not pattern(_COUNTED).match(page.lower, end)
     if not (in_source or has_cents) or (not has_cents and page.before(_IDENTIFIED, start)):
         return False
     if not in_source and _DAY_AND_MONTH.fullmatch(figure):
         return False
     if page.before(_NEAR_MONEY, start):
-        return has_cents or (len(figure) <= 4 and not _COUNTED.match(page.lower, end))
+        return has_cents or (len(figure) <= 4 and not pattern(_COUNTED).match(page.lower, end))
     # A short number that is a whole message answers "how much?" more often than "which order?".
     alone = len(figure) <= 3 and len(page.lower) <= len(figure) + 1
     return in_source and (has_cents or alone)
@@ -105,5 +108,5 @@ def _value(figure: str) -> Decimal:
 
 
 def _hundredths(figure: str, after: re.Match[str]) -> int:
-    scale = 1000 if after["thousand"] else 10_000 if after["myriad"] else 10**6 if after["million"] else 1
+    scale = next((scale for name, scale in _SCALES.items() if after[name]), 1)
     return round(_value(figure) * scale * (1 if after["cents"] else 100))

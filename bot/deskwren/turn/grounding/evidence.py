@@ -1,14 +1,14 @@
-"""Ticks off a reply's details against one source after another."""
+"""Looking for a reply's details in one source after another."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from deskwren.turn.grounding import words
+from deskwren.language.cues import pattern
 from deskwren.turn.grounding.addresses import take_addresses
 from deskwren.turn.grounding.amounts import take_amounts
 from deskwren.turn.grounding.details import Detail, Key, may_hold_detail
-from deskwren.turn.grounding.normalized_text import NormalizedText
+from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText
 from deskwren.turn.grounding.numbers import offered_numbers
 
 # Past this many terms nearly every amount is some sum, and the work grows with their square.
@@ -39,8 +39,11 @@ class Sums:
         return reached
 
 
-_SEVERAL = re.compile(words.SEVERAL)
-# A tracking link sources the number in it, and a wa.me link its phone.
+_SEVERAL = (
+    rf"<details.several>|(?<![{LETTERS}])"
+    rf"(?:[23] ?[x×]|[x×] ?[23]|(?<![0-9.,$€£¥])[23](?= [{LETTERS}]))(?![{LETTERS}])"
+)
+# A tracking link is a source for the number in it, and a wa.me link for its phone.
 _IN_LINK = re.compile(r"(?<=[/=])\+?([a-z0-9-]{4,40}+)(?![^/&?#])")
 
 
@@ -69,7 +72,7 @@ class Evidence:
             for key in (*detail.keys, *detail.parts)
         }
         self._amount_starts = {_digits(amount).rstrip("0")[:3] for amount in self._quoted}
-        self._counts_items = _SEVERAL.search(reply.lower()) is not None
+        self._counts_items = pattern(_SEVERAL).search(reply.lower()) is not None
 
     @property
     def is_complete(self) -> bool:
@@ -83,7 +86,7 @@ class Evidence:
             return
         page = NormalizedText(source)
         addresses = [address for _, address in take_addresses(page)]
-        self._tick(addresses)
+        self._mark_found(addresses)
         digits = _digits(page.text + "".join(addresses))
         if self._kinds["amount"] and (
             not self._sums.is_full or any(start in digits for start in self._amount_starts)
@@ -92,21 +95,21 @@ class Evidence:
                 Counter(amount for _, amount in take_amounts(NormalizedText(page.text), in_source=True))
             )
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
-            self._tick(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
+            self._mark_found(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
             take_amounts(page)
-            self._tick(offered_numbers(page, self._order_pattern))
+            self._mark_found(offered_numbers(page, self._order_pattern))
 
     def _add_up(self, amounts: Counter[int]) -> None:
-        self._tick(amounts)
+        self._mark_found(amounts)
         self._amounts -= amounts.keys()
         for amount, times in amounts.items():
             # Without a word such as "two" or "each", double a price is more likely made up than worked out.
             uses = 3 if self._counts_items else times
             reached = self._sums.add(amount, uses, self._amounts, quoted=amount in self._quoted)
-            self._tick(reached)
+            self._mark_found(reached)
             self._amounts -= reached
 
-    def _tick(self, keys: Iterable[Key]) -> None:
+    def _mark_found(self, keys: Iterable[Key]) -> None:
         for key in keys:
             for detail in self._waiting.pop(key, ()):
                 self._seen.add(key)

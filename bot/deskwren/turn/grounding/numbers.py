@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deskwren.language.cues import pattern
 from deskwren.memory.facts.rules.codes import by_shop_pattern
 from deskwren.text import phones
-from deskwren.turn.grounding import words
 from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 
 _MAX_CHARS = 40
 _YEAR = "(?:19|20)[0-9]{2}"
 _DAY = "(?:[0-2]?[0-9]|3[01])"
 _TIME = "[0-2]?[0-9][:h][0-5][0-9](?::[0-5][0-9])?"
-_NO_IDENTIFIER = re.compile(
+_NO_IDENTIFIER = (
     r"(?<![0-9a-z#+])(?<![0-9a-z][.-])(?=[0-9])(?:"
     rf"(?:{_YEAR}([./-]){_DAY}\1{_DAY}(?:t{_TIME}z?)?|{_DAY}([./-]){_DAY}\2(?:{_YEAR}|[0-9]{{2}})"
     rf"|{_DAY}\.{_DAY}\.?-{_DAY}\.{_DAY}(?:\.{_YEAR})?|{_YEAR}[/-]{_YEAR}|{_TIME}(?:-{_TIME})?"
@@ -21,7 +21,7 @@ _NO_IDENTIFIER = re.compile(
     # The last group of a phone is no quantity, whatever word follows it.
     r"|(?:(?<![0-9)] )|(?<=[0-9]{4} )(?![0-9]{3}))(?:[0-9]{1,5}[-/])?"
     r"(?:[0-9]{1,3}(?:[ ,.][0-9]{3}){1,2}|[0-9]{1,6})(?:[.,][0-9]{1,2})?"
-    rf"(?: ?%|[ -]?{words.UNIT}(?:(?<![a-z])|(?![0-9]|-[0-9]| [0-9]{{3}})))"
+    r"(?: ?%|[ -]?<details.units>(?:(?<![a-z])|(?![0-9]|-[0-9]| [0-9]{3})))"
     r"|[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9]))"
 )
 # One unbroken piece of a number. A dot or a slash joins only digits that are grouped as a phone's are.
@@ -31,22 +31,20 @@ _PIECE = (
     r"|[a-z0-9]++)(?:[_-][a-z0-9]++|\([0-9]{1,5}\)[ -]?[0-9]++)*+"
 )
 _PIECES = re.compile(rf"(?<![a-z0-9]){_PIECE}")
-_GLUED_LABEL = re.compile(r"(?:order|pedido|tracking|phone|tel|no|nr|id)-?(?=[0-9]{3})")
-_FILLER = rf"(?:[ :.#№=\"'«“—(_\n-]|{words.JOINING}|{words.NUMBER})"
-_ORDER = re.compile(rf"(?:{words.ORDER}(?P<filler>{_FILLER}{{0,12}})|[#№] ?)\Z")
-_NAMED = re.compile(rf"[#№]|{words.NUMBER}")
-_NEW_SENTENCE = re.compile(r"(?<!no)(?<!nr)\.[ \n]|\n\n")
-_ORDERING = re.compile(rf"{words.ORDERING} \Z")
-_ORDER_NEARBY = re.compile(rf"{words.ORDER}[^.!?。\n]*\Z")
-_NAMED_EARLIER = re.compile(rf"{words.ORDER} ?{words.NUMBER}[^.!?。\n]*(?:{words.JOINING}|:) ?\Z")
+_GLUED_LABEL = r"<details.glued_labels>-?(?=[0-9]{3})"
+_FILLER = r"(?:[ :.#№=\"'«“—(_\n-]|<details.links|details.number>)"
+_ORDER = rf"(?:<details.order>(?P<filler>{_FILLER}{{0,12}})|[#№] ?)\Z"
+_NAMED = r"[#№]|<details.number>"
+_NEW_SENTENCE = re.compile(r"\.[ \n]|\n\n")
+_ORDER_NEARBY = r"<details.order>[^.!?。\n]*\Z"
+_NAMED_EARLIER = r"<details.order> ?<details.number>[^.!?。\n]*(?:<details.links>|:) ?\Z"
 # Shapes that makers do not give their models.
 _ORDER_SHAPE = re.compile("(?:ORD|TRK|INV|REF)-?[0-9]{3,}[A-Z0-9-]*|[0-9]{4,}[A-Z]{4,}")
-_ORDER_AFTER = re.compile("号?的?订单")
-_PHONE = re.compile(rf"{words.PHONE}{_FILLER}{{0,12}}\Z")
-_OTHER = re.compile(rf"{words.OTHER_LABEL}{_FILLER}{{0,8}}\Z")
-_ENDING = re.compile(rf"(?:{words.ENDING}{_FILLER}{{0,6}}|[*•]{{3}}[ -]?|(?:#|[^0-9])(?:••|xxx[ -]))\Z")
+_PHONE = rf"<details.phone>{_FILLER}{{0,12}}\Z"
+_OTHER = rf"<details.other_labels>{_FILLER}{{0,8}}\Z"
+_ENDING = rf"(?:<details.ending>{_FILLER}{{0,6}}|[*•]{{3}}[ -]?|(?:#|[^0-9])(?:••|xxx[ -]))\Z"
 _MASKED = re.compile(r"(?:x{3,}+[-]?)++([0-9]{3,6})")
-_LISTED = re.compile(rf"(?:[ ,、/&#]|{words.AND}){{1,6}}")
+_LISTED = r"(?:[ ,、/&#]|<details.joins>){1,6}"
 _ROUND = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){1,3}|[0-9]{1,3}(?:[ .][0-9]{3})?[ .]000")
 
 
@@ -62,7 +60,7 @@ def stated_numbers(page: NormalizedText, order_pattern: re.Pattern[str] | None) 
     if order_pattern:
         spans = list(_by_pattern(page, order_pattern))
         yield from (Stated(span, {_key(page.lower[slice(*span)])}) for span in spans)
-        page.take(spans)
+        page.blank(spans)
     last_order: Span | None = None
     for pieces in _runs(page):
         span = start, end = pieces[0][0], pieces[-1][1]
@@ -91,7 +89,7 @@ def offered_numbers(page: NormalizedText, order_pattern: re.Pattern[str] | None)
             yield from _with_letters(page, span)
             yield from phones.offered_as(number)
             yield from (f"ending {key[-size:]}" for size in range(3, 7))
-            if label := _GLUED_LABEL.match(number):
+            if label := pattern(_GLUED_LABEL).match(number):
                 yield _key(number[label.end() :])
 
 
@@ -104,14 +102,15 @@ def _digit_count(text: str) -> int:
 
 
 def _take_dates_and_measures(page: NormalizedText) -> None:
-    spans = [match.span() for match in _NO_IDENTIFIER.finditer(page.lower)]
-    page.take(span for span in spans if not _is_named(page, span[0]))
+    spans = [match.span() for match in pattern(_NO_IDENTIFIER).finditer(page.lower)]
+    page.blank(span for span in spans if not _is_named(page, span[0]))
 
 
 def _is_named(page: NormalizedText, start: int) -> bool:
     """In "order number 1042 items" and "order 123456 items", the number is no quantity."""
     label = page.before(_ORDER, start)
-    return bool(label and (_NAMED.search(label[0], 1) or re.match("[0-9]{6}", page.lower[start : start + 6])))
+    is_long = re.match("[0-9]{6}", page.lower[start : start + 6])
+    return bool(label and (is_long or pattern(_NAMED).search(label[0], 1)))
 
 
 def _by_pattern(page: NormalizedText, order_pattern: re.Pattern[str]) -> Iterator[Span]:
@@ -196,9 +195,10 @@ def _is_order(page: NormalizedText, span: Span, last_order: Span | None) -> bool
     shaped = digits >= 3 or (len(number) >= 6 and number.isupper())
     if number[0] in "+(" or re.match("[.,][0-9]{1,2}(?![0-9])", page.lower[end : end + 4]):
         return False
-    if last_order and _LISTED.fullmatch(page.lower, last_order[1], start):
+    if last_order and pattern(_LISTED).fullmatch(page.lower, last_order[1], start):
         return shaped and abs(len(number) - (last_order[1] - last_order[0])) <= 1
-    if _ORDER_AFTER.match(page.lower, end) or _GLUED_LABEL.match(page.lower, start):
+    is_named_after = pattern("<details.order_after>").match(page.lower, end)
+    if is_named_after or pattern(_GLUED_LABEL).match(page.lower, start):
         return shaped
     if capitals := re.search(r"(?<![A-Za-z])[A-Z]{1,4} \Z", page.text[max(0, start - 6) : start]):
         start -= len(capitals[0]) if not page.before(_ORDER, start) else 0
@@ -208,11 +208,11 @@ def _is_order(page: NormalizedText, span: Span, last_order: Span | None) -> bool
         return bool(is_code or _ORDER_SHAPE.fullmatch(number))
     if label["filler"] is None:
         return digits >= 3 and not page.before(_OTHER, start)
-    if _NEW_SENTENCE.search(label["filler"]):
+    if _NEW_SENTENCE.search(pattern(r"<details.abbreviations>\.").sub("_", label["filler"])):
         return False
-    if _NAMED.search(label["filler"]):
+    if pattern(_NAMED).search(label["filler"]):
         return shaped or digits >= 2
-    return shaped and not (label[0] == "order " and page.before(_ORDERING, label.start()))
+    return shaped and not page.before(r"<details.order_as_verb> \Z", start)
 
 
 def _is_identifier(page: NormalizedText, span: Span) -> bool:
