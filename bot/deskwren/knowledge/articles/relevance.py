@@ -92,10 +92,8 @@ def _amount(words: Iterable[Word]) -> float:
             characters |= set(word.text)
         else:
             spaced += 1
-    return (
-        spaced
-        + len(characters if len(characters) <= 2 else characters - stems("recall.vague") or characters) / 2
-    )
+    telling = characters if len(characters) <= 2 else characters - stems("recall.vague") or characters
+    return spaced + len(telling) / 2
 
 
 def _is_one_of(name: str, word: Word) -> bool:

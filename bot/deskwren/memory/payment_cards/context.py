@@ -17,8 +17,10 @@ _MESSAGES_READ = 6
 _LONGEST_READ = 2000
 
 _CUES = "(?P<card><cards.card>)|(?P<order><order.cues|order.plurals>)|<phone.cues>|<cards.other>"
-_CARD_AFTER = r"[\W_]{0,4}(?:[\d/ .,-]{4,12})?<cards.security>"
+_CARD_AFTER = (
+    r"[\W_]{0,4}(?:[\d/ .,-]{4,12})?<cards.security>"
     r"| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<cards.card>"
+)
 _OTHER_AFTER = (
     r" {0,3}<order.cues_after|phone.cues_after>| ?(?:\(|<talk.is> ?<talk.mine|talk.articles>? ?)<cards.other>"
 )
