@@ -196,3 +196,17 @@ def test_an_order_is_not_cancelled_by_a_spreadsheets_word_for_false(load, store,
 def test_a_phone_opens_its_order_without_its_extension(load, store, extension):
     load(f"order,phone,status\n1,+1 415 555 0134{extension},sent\n")
     assert opens(store, "+1 415 555 0134")
+
+
+@pytest.mark.parametrize(
+    ("first", "again"), [("44.00", "44"), ("1,380.50", "1 380,5"), ("€ 9,50", "9.5 EUR")]
+)
+def test_an_order_may_repeat_its_total_in_another_spelling(load, store, first, again):
+    load(f"order;email;total\n1;ana@example.org;{first}\n1;ana@example.org;{again}\n")
+    assert order(store).details.total == first
+
+
+@pytest.mark.parametrize(("first", "other"), [("1 380,79", "1 999,00"), ("€ 44", "€ 45"), ("9.50", "-9.50")])
+def test_two_totals_for_one_order_are_refused(load, first, other):
+    with pytest.raises(DeskwrenError, match="another total"):
+        load(f"order;email;total\n1;ana@example.org;{first}\n1;ana@example.org;{other}\n")

@@ -29,6 +29,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,. \xa0\u202f])\d{3}(?:\1\d{3})*")
 # A spreadsheet's error in any language, such as #REF!, #¿NOMBRE? or #ДЕЛ/0!.
 _ERROR = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]|##+|-?inf(?:inity)?", re.IGNORECASE)
 _SCIENTIFIC_AMOUNT = re.compile(r"\d(?:\.\d+)?e[+-]\d\d?", re.IGNORECASE)
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[,. '’](?=\d{3}(?!\d))")
+_AMOUNT = re.compile(r"-?\d+(?:[.,]\d+)?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _EMPTY = words("orders.empty") | {"", "-", "--", "—", "\\n"}
 _NOT_CANCELLED = words("orders.not_cancelled") | {"", "0"}
@@ -213,8 +215,10 @@ def _comparable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _amount(total: str) -> str:
-    return _comparable(total.split()[0])
+def _amount(total: str) -> Decimal | str:
+    """The same for 1,380.50, 1.380,5 and 1 380,50 EUR."""
+    number = _AMOUNT.search(_THOUSANDS_SEPARATOR.sub("", _comparable(total)))
+    return Decimal(number[0].replace(",", ".")) if number else _comparable(total)
 
 
 def _without_copies(rows: list[OrderRow], row_per_item: bool) -> list[OrderRow]:

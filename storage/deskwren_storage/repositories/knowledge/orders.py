@@ -67,9 +67,6 @@ class Orders(Repository):
         """No load is empty, so a finished one means that there are orders."""
         return self._sql.row("SELECT 1 FROM order_loads WHERE finished = 1 LIMIT 1") is not None
 
-    def count(self) -> int:
-        return int(self._sql.value(f"SELECT count(DISTINCT o.key) {_FROM_CURRENT}"))
-
     def count_after(self, key: str, most: int) -> tuple[int, str | None]:
         """Count the orders among the next `most` rows. The key to go on from is None at the end."""
         last: str | None = self._sql.value(
