@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from deskwren.parsing.rich_text import rich_text
-from deskwren.transcripts.errors import TranscriptError
+from deskwren.transcripts.errors import MAX_RECORD_BYTES, TranscriptError
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.entries import (
     Conversation,
@@ -101,9 +101,9 @@ class _Walk:
         """Each chat with None, and then with each of its messages."""
         with self._source.text() as text:
             try:
-                stream = JsonStream(text)
-                yield from self._chat(stream, in_account=False)
-                stream.finish()
+                stream = JsonStream(text, MAX_RECORD_BYTES)
+                for _ in stream.documents():
+                    yield from self._chat(stream, in_account=False)
             except BrokenJson as broken:
                 raise self.error(str(broken)) from None
         if not self._chats:

@@ -1,22 +1,17 @@
 """JSON as it is handed over: one document, an array or one on each line, pretty-printed or not."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
-from typing import Any, TextIO
+from itertools import count, islice
+from typing import Any
 
-from deskwren.transcripts.errors import MAX_DOCUMENT_BYTES, MAX_NESTING, TranscriptError, in_megabytes
+from deskwren.transcripts.errors import MAX_DOCUMENT_BYTES, TranscriptError
 from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.readers.common.json_stream import BrokenJson, JsonStream
 
-_CHUNK_CHARACTERS = 256 * 1024
-_NEXT = re.compile(r"[^\s\ufeff]")
 _TOKEN = re.compile(r'"([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"?(\s*:)?|[{}]')
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=lambda pairs: {key.strip().lower(): value for key, value in pairs}, strict=False
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,25 +86,26 @@ def _outline(head: str) -> frozenset[str]:
 
 def records(source: Source) -> Iterator[Node]:
     """Each outermost object, or item of an outermost array. Only one is held at a time."""
-    with source.text() as stream:
-        cursor = _Cursor(source.name, stream)
-        arrays = 0
-        while cursor.peek():
-            if not cursor.take("["):
-                yield cursor.node()
-                cursor.take(",")
-                continue
-            arrays += 1
-            while not cursor.take("]"):
-                # In an array of arrays, as in a file of them, each inner one stands for itself.
-                if cursor.take("["):
-                    arrays += 1
-                    while not cursor.take("]"):
-                        yield cursor.node(arrays)
-                        cursor.end_item()
-                else:
-                    yield cursor.node(arrays)
-                cursor.end_item()
+    with source.text() as text:
+        stream = JsonStream(text, MAX_DOCUMENT_BYTES, by_line=True)
+        arrays = count(1)
+
+        def nodes(array: int, depth: int) -> Iterator[Node]:
+            # In an array of arrays, as in a file of them, each inner one stands for itself.
+            if stream.kind == "start_array" and depth < 2:
+                array = next(arrays)
+                for _ in stream.items():
+                    yield from nodes(array, depth + 1)
+            else:
+                stream.expect("start_map", "an object")
+                place = f"line {stream.line}"
+                yield Node(stream.take(), source.name, place, array)
+
+        try:
+            for _ in stream.documents():
+                yield from nodes(0, 0)
+        except BrokenJson as broken:
+            raise TranscriptError(source.name, str(broken), f"line {stream.line}") from None
 
 
 def values_under(source: Source, *keys: str) -> Iterator[str]:
@@ -130,77 +126,3 @@ def _levels(value: object) -> Iterator[list[Any]]:
             for child in (one.values() if isinstance(one, dict) else one)
             if isinstance(child, dict | list)
         ]
-
-
-class _Cursor:
-    def __init__(self, file: str, stream: TextIO) -> None:
-        self._file, self._stream = file, stream
-        self._text, self._at, self._line = "", 0, 1
-
-    def peek(self) -> str:
-        """The next character that is not a space, or nothing at the end of the file."""
-        while not (found := _NEXT.search(self._text, self._at)):
-            self._move(len(self._text))
-            if not self._more():
-                return ""
-        self._move(found.start())
-        return found[0]
-
-    def take(self, character: str) -> bool:
-        if found := self.peek() == character:
-            self._at += 1
-        return found
-
-    def end_item(self) -> None:
-        if not self.take(",") and self.peek() != "]":
-            raise self._broken("expecting ',' or ']'" if self.peek() else "it ends too soon")
-
-    def node(self, array: int = 0) -> Node:
-        if self.peek() != "{":
-            raise self._broken("expecting an object" if self.peek() else "it ends too soon")
-        value, end = self._decode()
-        brackets = self._text.count("{", self._at, end) + self._text.count("[", self._at, end)
-        if brackets > MAX_NESTING and any(islice(_levels(value), MAX_NESTING, None)):
-            raise self._too_deep()
-        node = Node(value, self._file, f"line {self._line}", array)
-        self._move(end)
-        return node
-
-    def _decode(self) -> tuple[Any, int]:
-        while True:
-            try:
-                return _DECODER.raw_decode(self._text, self._at)
-            except RecursionError:
-                raise self._too_deep() from None
-            except json.JSONDecodeError as error:
-                # What has been read so far may end within a string, a number or a word such as `false`.
-                cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
-                if cut and len(self._text) - self._at >= MAX_DOCUMENT_BYTES:
-                    limit = in_megabytes(MAX_DOCUMENT_BYTES)
-                    raise self._error(f"one object is over the limit of {limit}: export in parts.") from None
-                if not (cut and self._more()):
-                    self._move(error.pos)
-                    cause = re.sub(r"(?: starting)? at$", "", error.msg).lower()
-                    raise self._broken(cause if self.peek() else "it ends too soon") from None
-            except ValueError:
-                raise self._broken("a number is too long") from None
-
-    def _more(self) -> bool:
-        held = len(self._text) - self._at
-        # Doubling keeps the repeated tries at one large object linear in its size.
-        if more := self._stream.read(max(_CHUNK_CHARACTERS, min(held, MAX_DOCUMENT_BYTES - held))):
-            self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)
-
-    def _move(self, to: int) -> None:
-        self._line += self._text.count("\n", self._at, to)
-        self._at = to
-
-    def _too_deep(self) -> TranscriptError:
-        return self._error(f"the JSON is nested over the limit of {MAX_NESTING} levels: export it again.")
-
-    def _broken(self, cause: str) -> TranscriptError:
-        return self._error(f"the JSON is broken ({cause}): correct it, or export it again.")
-
-    def _error(self, cause: str) -> TranscriptError:
-        return TranscriptError(self._file, cause, f"line {self._line}")
