@@ -110,6 +110,12 @@ def test_relative_links_resolve(page):
         assert not anchor or anchor in anchors(target), anchor
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_paths_into_the_repository_exist(page):
+    paths = re.findall(r"`((?:bot|storage|prompts|tests|benchmarks|docs)/[\w/.]+)`", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
 def test_the_readme_links_every_page():
     linked = {ROOT / path for path in re.findall(r"\]\((docs/[^)#]*)", read("README.md"))}
     assert set(PAGES[1:]) <= linked
