@@ -1,4 +1,4 @@
-"""Masking card numbers with all that a chat knows about which long numbers are something else."""
+"""Masks card numbers in a chat's new text, sparing the orders and phones that the chat or the shop knows."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,12 @@ from collections.abc import Sequence
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.payment_cards import mask_cards, may_hold_card
+from deskwren.text.phones import digits_of
 from deskwren_storage.records import Kind, Message
 from deskwren_storage.store import Transaction
+
+# These match by their digits alone. An older order is looked up by its key.
+_LATEST_READ = {Kind.ORDER: 30, Kind.PHONE: 30}
 
 
 def masked(
@@ -20,10 +24,14 @@ def masked(
     """`unstored` are messages that come before the text and are not yet in the transcript."""
     if not may_hold_card(text):
         return text
-    known = {_digits(fact.value) for fact in tx.facts.all(chat) if fact.kind in (Kind.ORDER, Kind.PHONE)}
+    latest = {digits_of(fact.value) for fact in tx.facts.latest(chat, _LATEST_READ)}
 
     def is_order(number: str) -> bool:
-        return _digits(key_of(Kind.ORDER, number)) in known or is_loaded_order(tx, number)
+        return (
+            digits_of(key_of(Kind.ORDER, number)) in latest
+            or any(tx.facts.has(chat, Kind.ORDER, key) for key in _spellings(number))
+            or is_loaded_order(tx, number)
+        )
 
     earlier = [*tx.messages.last(chat, LOOKBACK), *unstored][-LOOKBACK:]
     return mask_cards(text, earlier=earlier, order_pattern=order_pattern, is_order=is_order)
@@ -31,9 +39,9 @@ def masked(
 
 def is_loaded_order(tx: Transaction, number: str) -> bool:
     """Whether it is a loaded order's number, even if typed in groups."""
+    return any(tx.orders.find(key) for key in _spellings(number))
+
+
+def _spellings(number: str) -> set[str]:
     key = key_of(Kind.ORDER, number)
-    return any(tx.orders.find(spelling) for spelling in {key, _digits(key)})
-
-
-def _digits(text: str) -> str:
-    return re.sub(r"\D", "", text)
+    return {key, digits_of(key)}

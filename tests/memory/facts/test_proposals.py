@@ -5,8 +5,12 @@ import json
 import pytest
 
 from deskwren import Kind, Memory
+from deskwren.memory.card_masking import masked
 from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.recorder import Recorder
+from deskwren_storage.repositories.memory.facts import Facts
+from deskwren_storage.repositories.memory.messages import Messages
+from tests.memory.chats import CHATTER, write
 
 
 @pytest.fixture
@@ -99,3 +103,27 @@ def test_a_placeholder_is_no_evidence(store, database_url):
         with store.writing() as tx:
             accept(tx, "7", [Proposal(Kind.ORDER, "4242"), Proposal(Kind.ORDER, "5150")])
         assert [fact.value for fact in memory.facts()] == ["5150"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("Will again", "Will"), ("Rutendo again", "Rutendo"), ("又是我阿宝", "阿宝")]
+)
+def test_a_proposal_is_found_far_back_in_a_chat(store, text, name):
+    write(store, [text, *CHATTER * 30])
+    with store.writing() as tx:
+        accept(tx, "42", [Proposal(Kind.NAME, name)])
+        assert [fact.value for fact in tx.facts.all("42")] == [name]
+
+
+def test_proposals_and_card_numbers_are_checked_without_reading_the_whole_chat(store, monkeypatch):
+    order = "4111111111111111"
+    write(store, [f"My order number is {order}", *(f"My order is {number}" for number in range(5000, 5040))])
+    write(store, ["Send it to Elm Road"])
+    monkeypatch.delattr(Messages, "oldest_first")
+    monkeypatch.delattr(Facts, "all")
+    with store.writing() as tx:
+        accept(tx, "42", [Proposal(Kind.DETAIL, "Elm Road", "for 5001"), Proposal(Kind.DETAIL, "Oak Lane")])
+        assert tx.facts.remarks("42") == [(Kind.DETAIL, "elm road", "for 5001")]
+        assert not tx.facts.has("42", Kind.DETAIL, "oak lane")
+        assert masked(tx, "42", "4111 1111 1111 1111", None) == "4111 1111 1111 1111"
+        assert masked(tx, "7", "4111 1111 1111 1111", None) == "[card ending 1111]"

@@ -8,9 +8,9 @@ from deskwren.memory.facts.evidence import locate, quote_around
 from deskwren.memory.facts.kinds import KINDS, SINGULAR, key_of
 from deskwren.memory.facts.placeholders import blanked
 from deskwren.memory.facts.rules import is_anothers
-from deskwren.memory.recall.exact import messages_holding
+from deskwren.memory.recall.exact import indexed_words, messages_holding
 from deskwren.text.sanitize import one_line
-from deskwren_storage.records import Kind, Message, Rank
+from deskwren_storage.records import START, Kind, Message, Rank
 from deskwren_storage.repositories.memory.fact_mentions import StoredMention
 from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.store import Transaction
@@ -37,26 +37,17 @@ def as_proposals(latest_first: Sequence[Statement]) -> list[Proposal]:
 
 def accept(tx: Transaction, chat: str, proposals: Iterable[Proposal]) -> None:
     """Store the proposals that have evidence. Of a value already known, only the remark is taken."""
-    sound = [one for one in map(_tidied, proposals) if KINDS[one.kind].shape.fullmatch(one.value)]
-    if not sound:
-        return
-    known = {statement.key: statement.kind for statement in tx.facts.all(chat)}
-    wanted = {one.value for one in sound if key_of(one.kind, one.value) not in known}
-    wanted |= {identifier for one in sound for identifier in _IDENTIFIER.findall(one.remark)}
-    evidence = _first_written(tx, chat, wanted)
-    for one in sound:
+    for one in map(_tidied, proposals):
+        if not KINDS[one.kind].shape.fullmatch(one.value):
+            continue
         key = key_of(one.kind, one.value)
-        if key not in known and one.value in evidence:
-            message, found = evidence[one.value]
-            if one.kind in SINGULAR and is_anothers(message.text, found):
-                continue
-            value, quote = one_line(message.text[found]), quote_around(found, message.text)
-            # Its position puts it before the rules' finds in the same message.
-            statement = Statement(one.kind, key, value, quote, message.place, -1, Origin.MODEL)
-            tx.facts.state(chat, statement._replace(rank=Rank.GUESS))
-            known[key] = one.kind
-        if key in known and one.remark and evidence.keys() >= set(_IDENTIFIER.findall(one.remark)):
-            tx.facts.remark_on(chat, known[key], key, one.remark)
+        kind = next((kind for kind in (one.kind, *KINDS) if tx.facts.has(chat, kind, key)), None)
+        if kind is None:
+            # Its position puts it before the rules' mentions in the same message.
+            mention = StoredMention(START, -1, one.kind, key, one.value, "", Origin.MODEL)
+            tx.facts.mentions.add(chat, with_evidence(tx, chat, [mention]))
+        if one.remark and all(_was_written(tx, chat, value) for value in _IDENTIFIER.findall(one.remark)):
+            tx.facts.remark_on(chat, kind or one.kind, key, one.remark)
 
 
 def _tidied(proposal: Proposal) -> Proposal:
@@ -68,26 +59,16 @@ def _tidied(proposal: Proposal) -> Proposal:
     )
 
 
-def _first_written(tx: Transaction, chat: str, values: set[str]) -> dict[str, tuple[Message, slice]]:
-    """The first mention is taken, so that a proposal cannot revive what was later taken back."""
-    evidence: dict[str, tuple[Message, slice]] = {}
-    for message in tx.messages.oldest_first(chat):
-        if len(evidence) == len(values):
-            break
-        if message.by_customer:
-            typed = blanked(message.text)
-            for value in values - evidence.keys():
-                if found := locate(value, typed):
-                    evidence[value] = message, found
-    return evidence
-
-
 def with_evidence(tx: Transaction, chat: str, proposed: Iterable[StoredMention]) -> list[StoredMention]:
-    """Each at its own message if that still has its value, else at the first that has, else left out."""
+    """Leave out the mentions whose value the customer did not write, or gave as someone else's.
+
+    A mention whose own message lacks its value moves to the first message that has it. A later one could
+    revive a value that the customer has taken back.
+    """
     kept = []
     for one in proposed:
         found = _evidence(one.value, tx.messages.at_places(chat, [one.place])) or _evidence(
-            one.value, reversed(list(messages_holding(tx, chat, one.value)))
+            one.value, _candidates_oldest_first(tx, chat, one.value)
         )
         if found:
             message, span = found
@@ -98,18 +79,29 @@ def with_evidence(tx: Transaction, chat: str, proposed: Iterable[StoredMention])
     return kept
 
 
+def _candidates_oldest_first(tx: Transaction, chat: str, value: str) -> Iterable[Message]:
+    # A name such as Will is a stop word, which the index cannot find.
+    if not indexed_words(value):
+        return tx.messages.oldest_first(chat)
+    return reversed(list(messages_holding(tx, chat, value)))
+
+
 def drop_unfounded_remarks(tx: Transaction, chat: str, lost: Iterable[Message] | None = None) -> None:
     """Drop each remark with a number or email that the customer's messages no longer have.
 
-    With `lost`, the wordings that have just left the chat, only what those had is looked for.
+    `lost` is the old text of edited or deleted messages. If it is given, only values in it are checked.
     """
     wording = None if lost is None else "\n".join(message.text for message in lost)
     if wording is not None and not any(character.isdigit() or character in "@＠" for character in wording):
         return
     for kind, key, remark in tx.facts.remarks(chat):
         doubtful = (one for one in _IDENTIFIER.findall(remark) if wording is None or locate(one, wording))
-        if not all(_evidence(one, messages_holding(tx, chat, one)) for one in doubtful):
+        if not all(_was_written(tx, chat, one) for one in doubtful):
             tx.facts.remark_on(chat, kind, key, "")
+
+
+def _was_written(tx: Transaction, chat: str, identifier: str) -> bool:
+    return _evidence(identifier, messages_holding(tx, chat, identifier)) is not None
 
 
 def _evidence(value: str, messages: Iterable[Message]) -> tuple[Message, slice] | None:

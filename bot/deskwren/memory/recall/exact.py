@@ -11,14 +11,19 @@ from deskwren_storage.store import Transaction
 _PAGE = 50
 
 
-def messages_holding(tx: Transaction, chat: str, value: str) -> Iterator[Message]:
-    """Newest first. Only those with the value's rarest word are read, so stop words alone find none."""
+def indexed_words(value: str) -> list[tuple[str, ...]]:
+    """The forms of each of the value's words that the index is sure to have."""
     # Whether a stop word of some language was indexed depends on the language of its message.
-    words = [
+    return [
         word.forms
         for word in query_words(value)
         if not any(word.text in language.stop for language in languages().values())
     ]
+
+
+def messages_holding(tx: Transaction, chat: str, value: str) -> Iterator[Message]:
+    """Newest first. Only those with the value's rarest word are read, so stop words alone find none."""
+    words = indexed_words(value)
     if not words:
         return
     rarest = words[0] if len(words) == 1 else min(words, key=lambda forms: tx.terms.count(chat, forms, _PAGE))
