@@ -27,8 +27,8 @@ class Memory:
         self._store = store
         self._settings = settings
         self._counter = load_counter(settings)
-        self._bank = MemoryService(settings, self._counter)
-        self._summariser = Summariser(store, self._bank, settings, self._counter)
+        self._service = MemoryService(settings, self._counter)
+        self._summariser = Summariser(store, self._service, settings, self._counter)
         # Each summary runs on a loop of its own, and a store takes `write` from one loop at a time.
         self._summarising = threading.Lock()
 
@@ -60,7 +60,7 @@ class Memory:
         with self._store.writing() as tx:
             for message in turn:
                 if message.text.strip():
-                    self._bank.recorder.append(tx, self.chat, message)
+                    self._service.recorder.append(tx, self.chat, message)
 
     def add_message(self, role: str, text: str, at: datetime | str | None = None) -> None:
         """Store one message and its facts, now or at a given time. A time with no zone is the shop's."""
@@ -70,9 +70,9 @@ class Memory:
             return
         with self._store.writing() as tx:
             if at is None:
-                self._bank.recorder.append(tx, self.chat, Message(Role(role), text))
+                self._service.recorder.append(tx, self.chat, Message(Role(role), text))
             else:
-                self._bank.recorder.insert(tx, self.chat, Message(Role(role), text, self._instant(at)))
+                self._service.recorder.insert(tx, self.chat, Message(Role(role), text, self._instant(at)))
 
     def load_memory_variables(self, inputs: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Give `history` and `entities`, summarising first if that is due. An input adds `recalled`."""
@@ -80,7 +80,7 @@ class Memory:
         self._summarise_if_due()
         with self._store.reading() as tx:
             burst = [Message(Role.CUSTOMER, storable(question), tx.now)] if question else []
-            context = self._bank.context(tx, self.chat, burst)
+            context = self._service.context(tx, self.chat, burst)
             facts = current_facts(tx, self.chat, most=NO_LIMIT)
         summary = f"Summary: {context.summary}\n" if context.summary else ""
         variables: dict[str, Any] = {
@@ -93,7 +93,7 @@ class Memory:
         return variables
 
     def recall(self, question: str, limit: int = 10) -> list[Message]:
-        """At most `limit` of this chat's messages that bear on the question, best first."""
+        """At most `limit` of this chat's messages that are relevant to the question, best first."""
         if limit < 0:
             raise ValueError(f"The limit must be 0 or more, not {limit}.")
         with self._store.reading() as tx:
@@ -156,7 +156,7 @@ class Memory:
         if not self._settings.has_model:
             return
         with self._store.reading() as tx:
-            due = self._bank.fold_before(tx, self.chat)
+            due = self._service.fold_before(tx, self.chat)
         if due:
             # The caller's thread may be running an event loop already, as a notebook's is.
             with self._summarising, ThreadPoolExecutor(1) as thread:

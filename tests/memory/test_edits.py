@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from deskwren.memory import edits
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.proposals import Proposal, accept
-from deskwren.memory.facts.reader import keep
+from deskwren.memory.facts.reader import store_mentions
 from deskwren_storage.records import Kind, Position, Rank
 from deskwren_storage.repositories.memory.facts import Removal
 from tests.memory.chats import (
@@ -168,12 +168,14 @@ def test_a_long_chats_summary_loses_only_what_was_withdrawn(store):
 @pytest.mark.parametrize("how", ["disowned", "removed"])
 def test_a_value_that_was_taken_back_returns_when_given_as_a_bare_answer(store, how):
     with store.writing() as tx:
-        keep(tx, "42", Position(1, 1), [Mention(Kind.ORDER, "1042", "order 1042")])
+        store_mentions(tx, "42", Position(1, 1), [Mention(Kind.ORDER, "1042", "order 1042")])
         if how == "disowned":
-            keep(tx, "42", Position(2, 2), [Mention(Kind.ORDER, "1042", "not 1042", Stance.DISOWNS)])
+            store_mentions(
+                tx, "42", Position(2, 2), [Mention(Kind.ORDER, "1042", "not 1042", Stance.DISOWNS)]
+            )
         else:
             tx.facts.remove("42", Removal(Kind.ORDER, "1042", tx.now))
     assert current(store) == set()
     with store.writing() as tx:
-        keep(tx, "42", Position(2**52, 3), [Mention(Kind.ORDER, "1042", "1042", rank=Rank.ANSWER)])
+        store_mentions(tx, "42", Position(2**52, 3), [Mention(Kind.ORDER, "1042", "1042", rank=Rank.ANSWER)])
     assert current(store) == {"1042"}

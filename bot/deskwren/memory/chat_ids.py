@@ -1,3 +1,5 @@
+"""Validating the chat ids that programs and staff supply."""
+
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE

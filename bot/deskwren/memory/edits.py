@@ -20,10 +20,12 @@ _WITHDRAWN = "[withdrawn]"
 # A postcode or an item's number is no fact. Anything shorter would also match "3 days".
 _CODE = re.compile(r"\b(?=[a-z]*\d)[a-z\d]{4,40}\b", re.ASCII | re.IGNORECASE)
 _PHONE = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){5,16}")
-_STANDING_READ = dict.fromkeys(Kind, 30)
+_LATEST_READ = dict.fromkeys(Kind, 30)
 # The index misses a phone that is spaced in another way. These messages are read whatever they hold.
 _MESSAGES_NEARBY = 40
-_MOST_ECHOES = 300
+_MOST_REPLIES_A_VALUE = 300
+_MOST_MESSAGES_SUMMARISED_AGAIN = 200
+_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？\n]|$)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ class Withdrawn:
     values: Sequence[str]
     phone_endings: frozenset[str]
 
-    def struck_from(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         text = _PHONE.sub(
             lambda one: _WITHDRAWN if phone_ending(one[0]) in self.phone_endings else one[0], text
         )
@@ -42,7 +44,7 @@ class Withdrawn:
         for value in (one for one in self.values if fold(one.split()[0]) in folded):
             kept = ""
             while found := locate(value, text):
-                # "I will" does not echo Will.
+                # "I will" does not repeat the name Will.
                 plain_word = text[found].isalpha() and text[found].islower() and not value.islower()
                 kept += text[: found.stop] if plain_word else text[: found.start] + _WITHDRAWN
                 text = text[found.stop :]
@@ -56,9 +58,11 @@ def withdrawn_by(
     """`earlier` is how the changed messages used to read, and `mentioned` what was found near them."""
     stated = {(one.kind, one.key): one for one in mentioned if one.key}
     lost = [one for (kind, key), one in stated.items() if not tx.facts.has(chat, kind, key)]
-    standing = tx.facts.latest(chat, _STANDING_READ) if lost else []
+    remaining = tx.facts.latest(chat, _LATEST_READ) if lost else []
     lost = [
-        old for old in lost if not any(old.key == new.key or locate(old.value, new.value) for new in standing)
+        old
+        for old in lost
+        if not any(old.key == new.key or locate(old.value, new.value) for new in remaining)
     ]
     # A reply often uses one word of a name.
     words = {word for old in lost if old.kind is Kind.NAME for word in old.value.split() if len(word) > 1}
@@ -66,14 +70,14 @@ def withdrawn_by(
     words |= _codes(earlier) - _codes(now)
     words = {word for word in words if not _is_written_by_a_person(tx, chat, word)}
     phones = {phone_ending(old.value) for old in lost if old.kind is Kind.PHONE}
-    phones -= {phone_ending(new.value) for new in standing if new.kind is Kind.PHONE}
+    phones -= {phone_ending(new.value) for new in remaining if new.kind is Kind.PHONE}
     return Withdrawn(list(dict.fromkeys([*(old.value for old in lost), *sorted(words)])), frozenset(phones))
 
 
 def redact_withdrawn_values(
     tx: Transaction, chat: str, withdrawn: Withdrawn, after: Position
 ) -> list[Message]:
-    """The bot's replies after a place that need rewording, as they should read."""
+    """The bot's replies after a place that repeat a withdrawn value, each with the value redacted."""
     if not withdrawn.values:
         return []
     candidates = {
@@ -83,11 +87,11 @@ def redact_withdrawn_values(
     unspaced = (re.sub(r"\D", "", value) for value in withdrawn.values if _PHONE.fullmatch(value))
     for value in {*withdrawn.values, *unspaced}:
         holding = takewhile(lambda message: message.place > after, messages_holding(tx, chat, value))
-        candidates.update(islice(holding, _MOST_ECHOES))
+        candidates.update(islice(holding, _MOST_REPLIES_A_VALUE))
     return [
         replace(reply, text=text)
         for reply in candidates
-        if Mark.AUTOMATIC in reply.marks and (text := withdrawn.struck_from(reply.text)) != reply.text
+        if Mark.AUTOMATIC in reply.marks and (text := withdrawn.redact(reply.text)) != reply.text
     ]
 
 
@@ -99,10 +103,6 @@ def _is_written_by_a_person(tx: Transaction, chat: str, word: str) -> bool:
     return any(Mark.AUTOMATIC not in message.marks for message in messages_holding(tx, chat, word))
 
 
-_MOST_MESSAGES_SUMMARISED_AGAIN = 200
-_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？\n]|$)", re.DOTALL)
-
-
 def edit(tx: Transaction, recorder: Recorder, chat: str, source: str, text: str) -> Message | None:
     """Return the message as it now reads, or None if it is unknown or unchanged."""
     old, text = tx.messages.with_source(chat, source), recorder.cleaned(tx, chat, text)
@@ -112,22 +112,22 @@ def edit(tx: Transaction, recorder: Recorder, chat: str, source: str, text: str)
     tx.revisions.add(chat, old)
     new = replace(old, text=text)
     _rewrite(tx, chat, [new])
-    _follow_change(tx, recorder, chat, [old])
+    _update_derived(tx, recorder, chat, [old])
     return new
 
 
 def delete(tx: Transaction, recorder: Recorder, chat: str, sources: Iterable[str]) -> None:
-    """No wording is kept of a deleted message."""
+    """Unlike an edit, this keeps no copy of the old text."""
     messages = [message for source in sources if (message := tx.messages.with_source(chat, source))]
     if messages:
         recorder.before_change(tx, chat, [message.place for message in messages])
         recall.unindex(tx, chat, messages)
         for message in messages:
             tx.messages.delete(chat, message)
-        _follow_change(tx, recorder, chat, messages)
+        _update_derived(tx, recorder, chat, messages)
 
 
-def _follow_change(tx: Transaction, recorder: Recorder, chat: str, earlier: Sequence[Message]) -> None:
+def _update_derived(tx: Transaction, recorder: Recorder, chat: str, earlier: Sequence[Message]) -> None:
     """`earlier` is how the changed messages used to read."""
     places = [message.place for message in earlier]
     withdrawn = withdrawn_by(tx, chat, earlier, recorder.after_change(tx, chat, places))
@@ -147,7 +147,7 @@ def _rewrite(tx: Transaction, chat: str, messages: list[Message]) -> None:
 
 
 def _revise_summary(tx: Transaction, chat: str, earlier: Sequence[Message], withdrawn: Withdrawn) -> None:
-    """A short chat is summarised again. A long one's summary only loses what the chat no longer says."""
+    """A short chat is summarised again. A long one's summary only loses the sentences with removed words."""
     summary, first = tx.summaries.get(chat), min(message.place for message in earlier)
     most = _MOST_MESSAGES_SUMMARISED_AGAIN
     if summary.cursor < first or len(tx.messages.places_before(chat, summary.cursor, most)) < most:
@@ -155,7 +155,7 @@ def _revise_summary(tx: Transaction, chat: str, earlier: Sequence[Message], with
     else:
         written = {term for message in earlier for term in terms(message.text)}
         gone = {term for term in written if not tx.terms.count(chat, [term], 1)}
-        sentences = _SENTENCE.findall(withdrawn.struck_from(summary.text))
+        sentences = _SENTENCE.findall(withdrawn.redact(summary.text))
         kept = (one for one in sentences if all(gone.isdisjoint(word.forms) for word in query_words(one)))
         tx.summaries.reword(chat, "".join(kept).strip())
     tx.summaries.mark_due(chat)

@@ -1,4 +1,4 @@
-"""The one way in which messages, their facts and their search terms enter a chat."""
+"""Stores messages together with their facts and search terms. Nothing else adds a message to a chat."""
 
 import re
 from collections import Counter
@@ -17,8 +17,8 @@ from deskwren.memory.facts.reader import (
     as_stored,
     context_of,
     just_after,
-    keep,
     store_findings,
+    store_mentions,
 )
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.text.sanitize import storable
@@ -62,7 +62,7 @@ class Recorder:
             tx.chats.ensure(chat)
         stored = self._store(tx, chat, replace(message, at=at))
         for _, mentions in self._facts.find([stored], earlier):
-            keep(tx, chat, stored.place, mentions)
+            store_mentions(tx, chat, stored.place, mentions)
         return stored
 
     def insert(self, tx: Transaction, chat: str, message: Message) -> Message:
@@ -83,7 +83,7 @@ class Recorder:
                     self._facts.reread(tx, chat, after, through)
 
     def after_change(self, tx: Transaction, chat: str, places: Iterable[Position]) -> list[StoredMention]:
-        """Follow a change to the messages at these places. Give the mentions that it may have replaced."""
+        """Run the rules again after the messages at these places changed. Return the old mentions nearby."""
         return [
             mention
             for first, last in _affected(tx, chat, places)

@@ -1,4 +1,4 @@
-"""Folding older messages into a chat's summary."""
+"""Summarising older messages. To fold messages is to merge them into the chat's summary."""
 
 import json
 import logging
@@ -26,6 +26,14 @@ _FENCE = re.compile(r"```\w*")
 _STRUCTURED = re.compile(r'\{\s*["\']|\{\s*$')
 _LABEL = re.compile(r"^(?:(?:new|updated) )?summary\s*:\s*", re.IGNORECASE)
 _MOST_PROPOSALS = 30
+_FIRST_RETRY_SECONDS = 5
+_LONGEST_RETRY_SECONDS = 6 * 3600
+_SMALLEST_PIECE_TOKENS = 100
+
+_throttled = ThrottledLogger(logging.getLogger(__name__))
+
+Allowed = Callable[[Transaction], bool]
+"""Whether a model call may be paid for now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,16 +73,6 @@ def _text(value: object) -> str:
     return storable(value).strip() if isinstance(value, str) else ""
 
 
-_FIRST_RETRY_SECONDS = 5
-_LONGEST_RETRY_SECONDS = 6 * 3600
-_SMALLEST_PIECE_TOKENS = 100
-
-_throttled = ThrottledLogger(logging.getLogger(__name__))
-
-Allowed = Callable[[Transaction], bool]
-"""Whether a model call may be paid for now."""
-
-
 @dataclass(frozen=True, slots=True)
 class _Piece:
     """One model call's worth of work: the summary so far, and the messages that follow it."""
@@ -88,7 +86,7 @@ class Summariser:
         self, store: Store, memory: MemoryService, settings: Settings, counter: TokenCounter
     ) -> None:
         self._store = store
-        self._bank = memory
+        self._service = memory
         self._counter = counter
         self._template = summary_template(settings)
         self._summary_tokens = settings.summary_tokens
@@ -100,7 +98,7 @@ class Summariser:
             pass
 
     async def fold(self, chat: str, model: Model, allowed: Allowed | None = None) -> bool:
-        """Fold one bounded piece, if one is due. A failure moves nothing, and is tried again later."""
+        """Fold one bounded piece, if one is due. A failure changes nothing, and is retried later."""
         piece = await self._store.write(partial(self._next_piece, chat, allowed))
         if piece is None:
             return False
@@ -112,7 +110,7 @@ class Summariser:
             return False
         if completion.first_failure:
             _throttled.warning(str(completion.first_failure))
-        return await self._store.write(partial(self._keep, chat, piece, completion))
+        return await self._store.write(partial(self._store_answer, chat, piece, completion))
 
     async def _ask(self, model: Model, piece: _Piece) -> tuple[_Piece, Completion]:
         """The model's answer and the piece that it covers, which is halved until the model takes it."""
@@ -130,7 +128,7 @@ class Summariser:
                 piece = replace(piece, messages=smaller)
 
     def _next_piece(self, chat: str, allowed: Allowed | None, tx: Transaction) -> _Piece | None:
-        before = self._bank.fold_before(tx, chat)
+        before = self._service.fold_before(tx, chat)
         # A chat that may not be folded now falls due again with its next turn.
         if before is None or (allowed and not allowed(tx)):
             tx.summaries.mark_done(chat)
@@ -158,7 +156,7 @@ class Summariser:
         task = fill(self._template, summary=piece.summary.text, new_lines=as_lines(piece.messages))
         return [PromptMessage("system", rules), PromptMessage("user", task)]
 
-    def _keep(self, chat: str, piece: _Piece, completion: Completion, tx: Transaction) -> bool:
+    def _store_answer(self, chat: str, piece: _Piece, completion: Completion, tx: Transaction) -> bool:
         tx.usage.add("summary", completion.usage)
         answer = None if completion.cut_off else read_answer(completion.text)
         if answer is None:

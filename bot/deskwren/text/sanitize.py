@@ -35,5 +35,5 @@ def digest(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Disarm control characters, with which a customer could drive a staff member's terminal."""
+    """Replace control characters, which a staff member's terminal would run as commands."""
     return _CONTROL.sub("\ufffd", without_bidi(text).replace("\r\n", "\n"))

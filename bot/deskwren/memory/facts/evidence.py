@@ -1,4 +1,4 @@
-"""Whether a value really stands in a text."""
+"""Whether the customer really wrote a value, and the words around it."""
 
 import re
 import unicodedata
@@ -9,9 +9,16 @@ _QUOTE_CHARACTERS = 200
 _WORD = re.compile(ALNUM)
 _JOINED = re.compile(rf"[-_.@+]{ALNUM}")
 
+# The bracketed text that stands in a message for a photo, a file or a masked card.
+_PLACEHOLDER = re.compile(
+    r"\[(?:photo|video|voice|audio|sticker|animation|document|file|location|venue|poll|card ending)"
+    r"\b[^\[\]\n]{0,300}+\]"
+)
+CONTACT_NAME = re.compile(r"\[contact: ([^\W\d_][^\[\]\n\0]{0,128}?), phone ")
+
 
 def _folded(text: str) -> str:
-    """Lower case, full-width forms made plain, and the same length, so that places carry over."""
+    """Lower case, full-width forms made plain, and the same length, so that positions stay the same."""
     if text.isascii():
         return text.lower()
     return "".join(unicodedata.normalize("NFKC", character).lower()[:1] for character in text)
@@ -38,3 +45,8 @@ def quote_around(found: slice, text: str) -> str:
     return (
         text if len(text) <= _QUOTE_CHARACTERS else text[max(found.start - margin, 0) : found.stop + margin]
     )
+
+
+def blanked(text: str) -> str:
+    """The text with spaces for its placeholders, whose names and numbers are not the customer's words."""
+    return _PLACEHOLDER.sub(lambda match: " " * len(match[0]), text)

@@ -1,6 +1,7 @@
-"""A database from before mentions were stored has only the latest mention of each value.
+"""Edits to a chat whose mentions are incomplete, as they are in a database of schema 10.
 
-Until `rebuild` has read such a chat, a change to it first reads the messages that it is likely to bear on.
+Such a chat has only the latest mention of each value until it is rebuilt. Before an edit, the rules read
+the messages that the edit is likely to affect.
 """
 
 from collections.abc import Iterable, Iterator

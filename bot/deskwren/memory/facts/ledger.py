@@ -25,10 +25,12 @@ def _current_notes(latest_first: Sequence[Statement]) -> dict[Statement, str]:
 
     Notes are made when read, so that none can name a value that has since been superseded.
     """
-    standing = [statement for statement in latest_first if not statement.disowned]
-    holders = {kind: _holder([one for one in standing if one.kind is kind]) for kind in SINGULAR}
-    # A removed value still holds its place: removing a new email does not bring back the old one.
-    current = [one for one in standing if holders.get(one.kind, one) is one and not one.removed]
+    not_disowned = [statement for statement in latest_first if not statement.disowned]
+    current_by_kind = {
+        kind: _current_of([one for one in not_disowned if one.kind is kind]) for kind in SINGULAR
+    }
+    # A removed value still supersedes older ones: removing a new email does not bring back the old one.
+    current = [one for one in not_disowned if current_by_kind.get(one.kind, one) is one and not one.removed]
     latest = {one.kind: one.value for one in reversed(current)}
     of_kind = {kind: _note(kind, latest) for kind in latest}
     notes = {one: of_kind[one.kind] for one in current}
@@ -44,17 +46,17 @@ def _current_notes(latest_first: Sequence[Statement]) -> dict[Statement, str]:
     return notes
 
 
-def _holder(latest_first: Sequence[Statement]) -> Statement | None:
+def _current_of(latest_first: Sequence[Statement]) -> Statement | None:
     """The latest value of the best rank. A model's value counts only where the rules have found none."""
     by_rule = [one for one in latest_first if one.origin is Origin.RULE]
-    holder, to_beat = None, Rank.GUESS
+    best, to_beat = None, Rank.GUESS
     for one in reversed(by_rule or latest_first):
-        if holder and not holder.removed and _is_short_for(one, holder):
+        if best and not best.removed and _is_short_for(one, best):
             to_beat = max(to_beat, one.rank)
-        elif one.rank >= to_beat or (holder and _is_short_for(holder, one)):
-            # A removed value has left a gap, which the customer may fill with a bare answer.
-            holder, to_beat = one, min(one.rank, Rank.ANSWER) if one.removed else max(to_beat, one.rank)
-    return holder
+        elif one.rank >= to_beat or (best and _is_short_for(best, one)):
+            # A bare answer is enough to replace a removed value.
+            best, to_beat = one, min(one.rank, Rank.ANSWER) if one.removed else max(to_beat, one.rank)
+    return best
 
 
 def _is_short_for(one: Statement, other: Statement) -> bool:

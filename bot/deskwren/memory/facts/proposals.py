@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from deskwren.memory.facts.evidence import locate, quote_around
+from deskwren.memory.facts.evidence import blanked, locate, quote_around
 from deskwren.memory.facts.kinds import KINDS, SINGULAR, key_of
-from deskwren.memory.facts.placeholders import blanked
 from deskwren.memory.facts.rules import is_anothers
 from deskwren.memory.recall.exact import indexed_words, messages_holding
 from deskwren.text.sanitize import one_line

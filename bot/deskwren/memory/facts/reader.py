@@ -75,7 +75,7 @@ def store_findings(tx: Transaction, chat: str, findings: Findings) -> list[Store
     return old
 
 
-def keep(tx: Transaction, chat: str, place: Position, mentions: Sequence[Mention]) -> None:
+def store_mentions(tx: Transaction, chat: str, place: Position, mentions: Sequence[Mention]) -> None:
     """Store what a new message at this place mentions."""
     tx.facts.mentions.add(chat, as_stored(place, mentions))
 

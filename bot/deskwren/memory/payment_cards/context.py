@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from deskwren.language.cues import pattern
-from deskwren.memory.facts.rules.grammar import LINKS, REACH_CHARS
+from deskwren.memory.facts.rules.message_text import LINKS, REACH_CHARS
 from deskwren.memory.payment_cards.candidates import CardCandidate, find_candidates
 from deskwren.text.normalize import lower_case
 from deskwren_storage.records import Message, Role

@@ -37,32 +37,32 @@ def find_mentions(
 
 def is_anothers(text: str, found: slice) -> bool:
     """Whether the words before this name, email or phone plainly make it someone else's."""
-    passage = MessageText.of(text[: found.start])
-    end = len(passage.text)
+    message = MessageText.of(text[: found.start])
+    end = len(message.text)
     nothing_earlier = Dialogue((), partial(_read, order_pattern=None))
     return (
-        stances.is_anothers(passage.lower, (end, end), contact=True)
-        or owner_of(passage, end, nothing_earlier) is Owner.ANOTHER
+        stances.is_anothers(message.lower, (end, end), contact=True)
+        or owner_of(message, end, nothing_earlier) is Owner.ANOTHER
     )
 
 
 def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) -> list[Mention]:
-    passage = MessageText.of(text)
+    message = MessageText.of(text)
     mentions: dict[tuple[Kind, str], list[Mention]] = {}
-    for span, kind, evidence in sorted(_values(passage, dialogue, order_pattern)):
-        value = _closed_up(kind, passage.text[slice(*span)])
+    for span, kind, evidence in sorted(_values(message, dialogue, order_pattern)):
+        value = _without_gaps(kind, message.text[slice(*span)])
         key = (kind, key_of(kind, value))
-        taken = _stances(passage, span, kind, dialogue)
+        taken = _stances(message, span, kind, dialogue)
         if taken and (key not in mentions or Stance.DISOWNS in taken):
-            rank = evidence if Stance.DISOWNS in taken else _rank(passage, span, kind, evidence, dialogue)
+            rank = evidence if Stance.DISOWNS in taken else _rank(message, span, kind, evidence, dialogue)
             if rank:
-                mentions[key] = [Mention(kind, value, passage.quote(span), stance, rank) for stance in taken]
+                mentions[key] = [Mention(kind, value, message.quote(span), stance, rank) for stance in taken]
 
     found = list(chain.from_iterable(mentions.values()))
     names_order = any(mention.kind is Kind.ORDER for mention in found)
-    if not names_order and (retraction := stances.retraction(passage.lower)):
-        return [*found, Mention(Kind.ORDER, "", passage.quote(retraction), Stance.DISOWNS)]
-    # Where the wrong value is named, its replacement has nothing left to correct.
+    if not names_order and (retraction := stances.retraction(message.lower)):
+        return [*found, Mention(Kind.ORDER, "", message.quote(retraction), Stance.DISOWNS)]
+    # If the message names the wrong value, its replacement must not take back another one as well.
     named = {mention.kind for mention in found if mention.stance is Stance.DISOWNS}
     return [
         replace(mention, stance=Stance.STATES)
@@ -72,15 +72,15 @@ def _read(text: str, dialogue: Dialogue, order_pattern: re.Pattern[str] | None) 
     ]
 
 
-def _rank(passage: MessageText, span: Span, kind: Kind, evidence: Rank, dialogue: Dialogue) -> Rank | None:
+def _rank(message: MessageText, span: Span, kind: Kind, evidence: Rank, dialogue: Dialogue) -> Rank | None:
     """A value that may be someone else's is a guess, and an email or phone that plainly is has no rank."""
-    owner = Owner.CUSTOMER if kind is Kind.ORDER else owner_of(passage, span[0], dialogue)
+    owner = Owner.CUSTOMER if kind is Kind.ORDER else owner_of(message, span[0], dialogue)
     if owner is Owner.CUSTOMER:
         return evidence
     return Rank.GUESS if owner is Owner.UNCLEAR or kind is Kind.NAME else None
 
 
-def _closed_up(kind: Kind, typed: str) -> str:
+def _without_gaps(kind: Kind, typed: str) -> str:
     """Without the gaps that a keyboard puts in an email, or a voice transcript in an order."""
     if kind is Kind.ORDER and SPELLED_OUT.fullmatch(typed):
         return re.sub("[ ,-]", "", typed)
@@ -88,13 +88,13 @@ def _closed_up(kind: Kind, typed: str) -> str:
 
 
 def _values(
-    passage: MessageText, dialogue: Dialogue, order_pattern: re.Pattern[str] | None
+    message: MessageText, dialogue: Dialogue, order_pattern: re.Pattern[str] | None
 ) -> Iterator[tuple[Span, Kind, Rank]]:
-    """Only names vary in rank. An email or a number is not an everyday word that a cue can mistake."""
-    # The surest rule reads first, and its finds are hidden from the rest: an email's digits are no order.
-    emails = list(find_emails(passage))
+    """Only names vary in rank, because only a name can be mistaken for an everyday word."""
+    # Each rule's values are hidden from the later rules, so that an email's digits are not an order.
+    emails = list(find_emails(message))
     yield from ((span, Kind.EMAIL, Rank.STATED) for span in emails)
-    rest = passage.without(emails)
+    rest = message.without(emails)
     if order_pattern:
         orders = list(by_shop_pattern(rest.text, order_pattern))
         yield from ((span, Kind.ORDER, Rank.STATED) for span in orders)
@@ -108,9 +108,9 @@ def _values(
     yield from ((span, Kind.NAME, rank) for span, rank in find_names(rest, dialogue))
 
 
-def _stances(passage: MessageText, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:
+def _stances(message: MessageText, span: Span, kind: Kind, dialogue: Dialogue) -> list[Stance]:
     """There are none for a value that is someone else's, or that the customer only asks about."""
-    lower, contact = passage.lower, kind is not Kind.ORDER
+    lower, contact = message.lower, kind is not Kind.ORDER
     if stances.is_asked_about(lower, span, contact=contact) and not dialogue.was_just_asked(kind):
         return []
     if kind is Kind.NAME:
@@ -131,6 +131,6 @@ def _corrects(lower: str, span: Span, dialogue: Dialogue) -> bool:
     if stances.is_corrected(lower, span):
         return True
     if stances.may_be_corrected(lower, span, rejected=dialogue.order_was_rejected):
-        return bool(dialogue.said(Kind.ORDER))
+        return bool(dialogue.stated(Kind.ORDER))
     code = lower[slice(*span)]
-    return code[0].isalpha() and any(completes(code, last) for last in dialogue.said(Kind.ORDER)[-1:])
+    return code[0].isalpha() and any(completes(code, last) for last in dialogue.stated(Kind.ORDER)[-1:])

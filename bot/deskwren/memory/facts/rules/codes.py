@@ -13,7 +13,7 @@ _MAX_CHARS = 40
 _PHONE_DIGITS = range(8, 16)
 
 CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z_-]{0,20}+[0-9])[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*+")
-# So many short groups are no phone or order, and are passed over at one go.
+# So many short groups are no phone or order, and are skipped in one match.
 _CODE_OR_NOISE = re.compile(rf"(?P<noise>(?:[0-9]{{1,2}}+\W{{1,3}}+){{16,}}+)|{CODE.pattern}")
 _DATE = re.compile(
     r"(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)?\d\d)(?![.-]?\d)"
@@ -45,13 +45,13 @@ def completes(code: str, earlier: str) -> bool:
     return code != earlier and code.lstrip(ascii_letters + "-") == earlier
 
 
-def find_codes(passage: MessageText) -> Iterator[Span]:
-    for code in _CODE_OR_NOISE.finditer(passage.text):
+def find_codes(message: MessageText) -> Iterator[Span]:
+    for code in _CODE_OR_NOISE.finditer(message.text):
         start, end = code.span()
         if not code["noise"] and end - start <= _MAX_CHARS:
             # "order1042" and "tel4155550132" have lost a space.
-            label = pattern("<order.cues|phone.cues>(?:id|no|number)?(?=[0-9])").match(passage.lower, start)
-            label = label or _NUMERO.match(passage.text, start)
+            label = pattern("<order.cues|phone.cues>(?=[0-9])").match(message.lower, start)
+            label = label or _NUMERO.match(message.text, start)
             yield label.end() if label else start, end
 
 
@@ -63,10 +63,10 @@ def is_amount_or_date(lower: str, start: int) -> bool:
     )
 
 
-def whole_order(passage: MessageText, span: Span) -> Span:
+def whole_order(message: MessageText, span: Span) -> Span:
     """`span` with the rest of a value that spaces split: "7730 1188", "AB 1234"."""
     start, end = span
-    text = passage.text
+    text = message.text
     if serial := _SERIAL.match(text, start):
         return serial.span()
     if spelled := SPELLED_OUT.match(text, start):
@@ -74,7 +74,7 @@ def whole_order(passage: MessageText, span: Span) -> Span:
         return letter.start() if letter else start, spelled.end()
     if end - start <= 6:
         while (group := _GROUP.match(text, end)) and group.end() - start <= _MAX_CHARS:
-            if is_amount_or_date(passage.lower, group.start(1)) or not _is_part(passage, group.span(1)):
+            if is_amount_or_date(message.lower, group.start(1)) or not _is_part(message, group.span(1)):
                 break
             if (
                 len(group[1]) == 2
@@ -87,25 +87,25 @@ def whole_order(passage: MessageText, span: Span) -> Span:
     if (
         prefix
         and text[start].isdigit()
-        and _is_part(passage, (prefix.start(), prefix.start() + len(prefix[0].rstrip(" -"))))
+        and _is_part(message, (prefix.start(), prefix.start() + len(prefix[0].rstrip(" -"))))
     ):
         start = prefix.start()
     return start, end
 
 
-def _is_part(passage: MessageText, span: Span) -> bool:
-    part = passage.lower[span[0] : span[1]]
+def _is_part(message: MessageText, span: Span) -> bool:
+    part = message.lower[span[0] : span[1]]
     if not part.isalpha():
         return True
     # Capitals mark a code only where the words around it have none.
-    around = passage.text[max(0, span[0] - 12) : span[1] + 12]
+    around = message.text[max(0, span[0] - 12) : span[1] + 12]
     shouting = around.isupper() and sum(map(str.isalpha, around)) > len(part)
     return not shouting and part not in words(_WORDS) and part not in words(_LABELS)
 
 
-def whole_phone(passage: MessageText, start: int) -> Span | None:
+def whole_phone(message: MessageText, start: int) -> Span | None:
     """The phone whose first digit is at `start`, if the digits there could be one."""
-    text = passage.text
+    text = message.text
     opening = _PHONE_OPENING.search(text, max(0, start - 2), start)
     head = None
     for first in range(opening.start() if opening else start, start + 1):
@@ -124,7 +124,7 @@ def whole_phone(passage: MessageText, start: int) -> Span | None:
         # After a space, more digits may be the next thing: a postcode, "5 pm".
         if part[0][0] == " " and count >= 8:
             full = count + len(digits_of(part[0])) > (13 if "+" in head[0] else 12)
-            if full or len(part[0]) == 2 or pattern(_AMOUNT).match(passage.lower, end + 1):
+            if full or len(part[0]) == 2 or pattern(_AMOUNT).match(message.lower, end + 1):
                 break
         if count > _PHONE_DIGITS.stop:
             return None

@@ -48,7 +48,7 @@ class AgentQuestion(NamedTuple):
 
 
 class Dialogue:
-    """Most messages need none of this, so each part is worked out when first wanted."""
+    """The last few messages of a chat. Most messages need none of this, so each part is computed lazily."""
 
     def __init__(self, earlier: Sequence[Message], read: Callable[[str, "Dialogue"], list[Mention]]) -> None:
         self.earlier = earlier[-LOOKBACK:]
@@ -74,18 +74,18 @@ class Dialogue:
     @cached_property
     def languages(self) -> Languages:
         """What the customer has lately written in, or else the agent. It may be none of ours."""
-        return _shown_in(" ".join(reversed(self.texts(Role.CUSTOMER)))) or _shown_in(
+        return _languages_in(" ".join(reversed(self.texts(Role.CUSTOMER)))) or _languages_in(
             " ".join(reversed(self.texts(Role.AGENT)))
         )
 
     def languages_for(self, text: str) -> Languages:
         """The languages that this message may be in. A short one may be in the chat's."""
-        shown = _shown_in(text)
+        shown = _languages_in(text)
         return (shown | self.languages or frozenset(LANGUAGES)) if is_short(text) else shown
 
     def vocabularies_for(self, text: str) -> Languages:
         """The languages whose ordinary words are no names in this message. English gets mixed into any."""
-        own = frozenset() if is_short(text) else _shown_in(text)
+        own = frozenset() if is_short(text) else _languages_in(text)
         return ENGLISH | self.languages | self.question.languages | own
 
     def was_asked_earlier(self, topic: str) -> bool:
@@ -109,7 +109,7 @@ class Dialogue:
     def texts(self, role: Role) -> list[str]:
         return [message.text[-_TAIL_CHARS:] for message in self.earlier if message.role is role]
 
-    def said(self, kind: Kind, at_least: Rank = Rank.GUESS) -> list[str]:
+    def stated(self, kind: Kind, at_least: Rank = Rank.GUESS) -> list[str]:
         """The values of this kind that the customer gave lately, oldest first."""
         return [
             one.value for found in self.found for one in found if one.kind is kind and one.rank >= at_least
@@ -129,7 +129,7 @@ class Dialogue:
 
 
 @lru_cache(maxsize=32)
-def _shown_in(text: str) -> Languages:
+def _languages_in(text: str) -> Languages:
     return frozenset(likeliest(text))
 
 

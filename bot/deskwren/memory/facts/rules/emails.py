@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from deskwren.language.cues import ALNUM, words
-from deskwren.memory.facts.rules.grammar import LINKS, before
-from deskwren.memory.facts.rules.message_text import MessageText, Span
+from deskwren.memory.facts.rules.message_text import LINKS, MessageText, Span, before
 
 _LOCAL_CHARS = 64
 _DOMAIN = (
@@ -21,25 +20,25 @@ _DOMAIN_OR_SPACED = re.compile(f"{_DOMAIN}|{_SPACED_DOMAIN}")
 _REVERSED_LOCAL = re.compile(rf"(?:[._%+'-]?{ALNUM}|[_+-])+")
 
 
-def find_emails(passage: MessageText) -> Iterator[Span]:
+def find_emails(message: MessageText) -> Iterator[Span]:
     """A span may hold spaces that a keyboard put around the @ or after a dot."""
-    if "@" not in passage.text:
+    if "@" not in message.text:
         return
     taken = 0
-    for domain in _DOMAIN_OR_SPACED.finditer(passage.text):
+    for domain in _DOMAIN_OR_SPACED.finditer(message.text):
         at = domain.start()
         # "I shop @ example.com" names a site.
-        if domain[0][0] == " " and not _is_expected(passage, at):
+        if domain[0][0] == " " and not _is_expected(message, at):
             continue
-        local = _REVERSED_LOCAL.match(passage.text[max(taken, at - _LOCAL_CHARS - 2) : at][::-1])
+        local = _REVERSED_LOCAL.match(message.text[max(taken, at - _LOCAL_CHARS - 2) : at][::-1])
         if local and local.end() <= _LOCAL_CHARS and (length := len(local[0].rstrip("+-"))):
             taken = domain.end()
             yield at - length, taken
 
 
-def _is_expected(passage: MessageText, at: int) -> bool:
+def _is_expected(message: MessageText, at: int) -> bool:
     """Whether the word before `at` follows a label, or opens the message."""
-    return before(rf"(?:\A|<email.cues>{LINKS})[\w.+-]++", passage.lower, at) is not None
+    return before(rf"(?:\A|<email.cues>{LINKS})[\w.+-]++", message.lower, at) is not None
 
 
 def is_shops_mailbox(lower: str, span: Span) -> bool:

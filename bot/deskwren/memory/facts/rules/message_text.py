@@ -1,4 +1,4 @@
-"""A message as the rules read it, with the way back to the customer's own words."""
+"""A message as the rules read it, and the patterns for parts of a sentence that the rules share."""
 
 import re
 import unicodedata
@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from deskwren.memory.facts.placeholders import blanked
+from deskwren.language.cues import pattern
+from deskwren.memory.facts.evidence import blanked
 
 Span = tuple[int, int]
 
@@ -19,6 +20,18 @@ HIDDEN = "\0"
 # NFKC is quadratic in a run of combining marks, and it changes lengths. Short pieces bound the first and
 # give a map for the second. A piece keeps the marks that compose with its last letter.
 _PIECE = re.compile(r".{1,32}[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]{0,4}", re.DOTALL)
+
+# How far before a value its cue may stand. A fixed reach keeps the time linear.
+REACH_CHARS = 72
+
+GAP = r"""[\s:#=.,"'“”‘«»「」【】()\[\]*`°—–-]"""
+LINKS = rf"(?:{GAP}*+<talk.links|talk.number_words>){{0,5}}{GAP}*+"
+LEAD_INS = r"(?:<talk.lead_ins>[\W_]{0,6}?){0,5}"
+CLAUSE_END = r"""[ "'”»*)]{0,4}+(?:[,;.!?。、\n\0]|<talk.closings>|\Z)"""
+NOTHING_MORE = r"[\W_]{0,12}+(?:<talk.closings|fix.hints>[\W_]{0,12}+){0,2}\Z"
+
+_BREAK = re.compile(r"[,;:.!?。、\n\0(/|—–]|\s-\s|\d ")
+_OPENING = rf"[\W_]*+{LEAD_INS}[\W_]*+"
 
 
 class MessageText(NamedTuple):
@@ -42,7 +55,7 @@ class MessageText(NamedTuple):
         return cls(original, text, _lower(text), _cuts(pieces), _cuts(normal))
 
     def without(self, spans: Sequence[Span]) -> "MessageText":
-        """The same passage with `spans` hidden. No position moves."""
+        """The same message with `spans` hidden. No position moves."""
         if not spans:
             return self
         characters = list(self.text)
@@ -68,3 +81,17 @@ def _lower(text: str) -> str:
 
 def _cuts(pieces: Sequence[str]) -> list[int]:
     return list(accumulate(map(len, pieces), initial=0))
+
+
+def before(template: str, lower: str, position: int) -> re.Match[str] | None:
+    """The match of `template` that ends at `position`."""
+    return pattern(rf"(?:{template})\Z").search(lower, max(0, position - REACH_CHARS), position)
+
+
+def clause_before(lower: str, position: int) -> str:
+    return _BREAK.split(lower[max(0, position - REACH_CHARS) : position])[-1]
+
+
+def starts_clause(lower: str, position: int) -> bool:
+    """Whether only words such as "sure, it's" stand between the last punctuation and `position`."""
+    return pattern(_OPENING).fullmatch(clause_before(lower, position)) is not None

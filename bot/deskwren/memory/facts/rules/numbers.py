@@ -21,16 +21,17 @@ from deskwren.memory.facts.rules.codes import (
     whole_phone,
 )
 from deskwren.memory.facts.rules.dialogue import Dialogue
-from deskwren.memory.facts.rules.grammar import (
+from deskwren.memory.facts.rules.message_text import (
     CLAUSE_END,
     GAP,
     LINKS,
     REACH_CHARS,
+    MessageText,
+    Span,
     before,
     clause_before,
     starts_clause,
 )
-from deskwren.memory.facts.rules.message_text import MessageText, Span
 from deskwren.text.phones import digits_of
 from deskwren_storage.records import Kind, Role
 
@@ -48,27 +49,27 @@ class Number(NamedTuple):
     """None for a number that is known to be something else."""
 
 
-def find_numbers(passage: MessageText, dialogue: Dialogue) -> Iterator[tuple[Span, Kind]]:
-    reader = _Reader(passage, dialogue)
+def find_numbers(message: MessageText, dialogue: Dialogue) -> Iterator[tuple[Span, Kind]]:
+    reader = _NumberReader(message, dialogue)
     previous: Number | None = None
-    for span in find_codes(passage):
+    for span in find_codes(message):
         if previous is None or span[0] >= previous.span[1]:
             previous = reader.read(span, previous) or previous
             if previous and previous.kind and previous.span[1] >= span[1]:
                 yield previous.span, previous.kind
 
 
-class _Reader:
-    def __init__(self, passage: MessageText, dialogue: Dialogue) -> None:
-        self._passage = passage
-        self._text = passage.text
-        self._lower = passage.lower
+class _NumberReader:
+    def __init__(self, message: MessageText, dialogue: Dialogue) -> None:
+        self._message = message
+        self._text = message.text
+        self._lower = message.lower
         self._dialogue = dialogue
-        self._is_chinese = _HAS_HAN(passage.text) is not None
+        self._is_chinese = _HAS_HAN(message.text) is not None
         self._in_list = False
 
     def read(self, span: Span, previous: Number | None) -> Number | None:
-        phone = whole_phone(self._passage, span[0])
+        phone = whole_phone(self._message, span[0])
         order = self._order_at(span)
         if not phone and not order:
             return None
@@ -89,7 +90,7 @@ class _Reader:
     def _order_at(self, span: Span) -> Span | None:
         if is_amount_or_date(self._lower, span[0]):
             return None
-        start, end = whole_order(self._passage, span)
+        start, end = whole_order(self._message, span)
         if has_order_shape(self._text[start:end]):
             return start, end
         # Short numbers need "order #42" or "order 42 is" to tell them from counts.
@@ -133,7 +134,7 @@ class _Reader:
             label.start(),
         ):
             return "other"
-        if pattern("[,.;] *$").search(label[0]) and self._is_shaped(whole_phone(self._passage, span[0])):
+        if pattern("[,.;] *$").search(label[0]) and self._is_shaped(whole_phone(self._message, span[0])):
             return None
         return "order"
 
@@ -143,9 +144,13 @@ class _Reader:
         if named is None:
             return None
         labels = list(pattern(_ANY_LABEL).finditer(self._lower, max(0, span[0] - 2 * REACH_CHARS), span[0]))
-        phone = whole_phone(self._passage, span[0])
+        phone = whole_phone(self._message, span[0])
         if before("<talk.mine> *+(?:<phone.new> *+)?|<fix.formers> *+", self._lower, named.start()):
-            if phone and not named[0].startswith("id") and "order" not in self._dialogue.asked:
+            if (
+                phone
+                and not pattern("<phone.never_called>").match(named[0])
+                and "order" not in self._dialogue.asked
+            ):
                 return "phone"
         elif (
             labels
@@ -171,11 +176,11 @@ class _Reader:
         last, this = self._text[slice(*previous.span)], self._text[slice(*span)]
         worded = pattern("<talk.joins>|、").search(between) is not None
         if previous.kind is Kind.ORDER:
-            alike = _outline(last) == _outline(this)
+            alike = _shape_of(last) == _shape_of(this)
             return (
                 "order" if alike or ((worded or self._in_list) and abs(len(last) - len(this)) <= 2) else None
             )
-        if previous.kind is None and _outline(last) == _outline(this):
+        if previous.kind is None and _shape_of(last) == _shape_of(this):
             return "other"
         return None
 
@@ -221,7 +226,7 @@ class _Reader:
         if "order" not in asked:
             # The agent has moved on, but the answer to the earlier question was still to come.
             late = code.isdigit() and len(code) >= 7 and not asked & {"phone", "number"}
-            return late and dialogue.was_asked_earlier("order") and not dialogue.said(Kind.ORDER)
+            return late and dialogue.was_asked_earlier("order") and not dialogue.stated(Kind.ORDER)
         in_address = before(r"<other.streets>[^\d]*+", self._lower, span[0])
         if ("postcode" in asked or in_address) and code.isdigit() and len(code) in (5, 6):
             return False
@@ -232,8 +237,8 @@ class _Reader:
             return not (
                 re.match("[a-z]{4}", code) or (not code.isdigit() and self._has_longer_number("0" * 6))
             )
-        said = dialogue.said(Kind.ORDER)
-        return not said or _outline(said[-1]) == _outline(code)
+        stated = dialogue.stated(Kind.ORDER)
+        return not stated or _shape_of(stated[-1]) == _shape_of(code)
 
     def _has_longer_number(self, code: str) -> bool:
         longer = re.compile(rf"(?<![\w-])[0-9]{{{len(code) + 1},}}+(?![\w-])")
@@ -260,7 +265,7 @@ class _Reader:
     def _follows_order(self, span: Span) -> bool:
         """As in "and 55121 too", or a second try at an order that the agent could not find."""
         dialogue, code = self._dialogue, self._text[slice(*span)]
-        if code[0].isalpha() and any(completes(code, order) for order in dialogue.said(Kind.ORDER)):
+        if code[0].isalpha() and any(completes(code, order) for order in dialogue.stated(Kind.ORDER)):
             return True
         if not (stances.adds(self._lower, span) or dialogue.order_was_rejected):
             return False
@@ -268,7 +273,7 @@ class _Reader:
             return False
         if not pattern(f"{CLAUSE_END}| ?<fix.additions>").match(self._lower, span[1]):
             return False
-        return any(_outline(order) == _outline(code) for order in dialogue.said(Kind.ORDER))
+        return any(_shape_of(order) == _shape_of(code) for order in dialogue.stated(Kind.ORDER))
 
     def _by_correction(self, order: Span | None, phone: Span | None) -> Kind | None:
         """The kind of the number that this one takes back or replaces."""
@@ -297,9 +302,9 @@ class _Reader:
                         return mention.kind if abs(len(digits_of(mention.value)) - length) <= 3 else None
                 if not old or not any(mention.kind is Kind.EMAIL for mention in found):
                     return None
-        # What it corrects is out of sight. A number this long is seldom a price or a count.
-        open_to_it = sure and not self._dialogue.asked & {"postcode", "account", "number", "phone"}
-        return Kind.ORDER if open_to_it and order and order[1] - order[0] >= 4 else None
+        # The number that it corrects is not in the last messages. One this long is seldom a price.
+        may_be_order = sure and not self._dialogue.asked & {"postcode", "account", "number", "phone"}
+        return Kind.ORDER if may_be_order and order and order[1] - order[0] >= 4 else None
 
     def _is_replacement(self, span: Span) -> bool:
         return starts_clause(self._lower, span[0]) or bool(
@@ -307,5 +312,5 @@ class _Reader:
         )
 
 
-def _outline(code: str) -> str:
+def _shape_of(code: str) -> str:
     return re.sub("[^\\W\\d]", "a", re.sub("[0-9]", "0", code.replace(" ", "")))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from deskwren.language.cues import ENGLISH, pattern
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.message_text import MessageText
-from deskwren.memory.facts.rules.spaced_names import Confidence, spaced_name_end
+from deskwren.memory.facts.rules.names.boundaries import Confidence, spaced_name_end
 from deskwren_storage.records import Role
 
 _REACH_CHARS = 160
@@ -25,11 +25,11 @@ class Owner(Enum):
     """As in "it's a gift, ship it to Grace Reed, phone ..."."""
 
 
-def owner_of(passage: MessageText, start: int, dialogue: Dialogue) -> Owner:
+def owner_of(message: MessageText, start: int, dialogue: Dialogue) -> Owner:
     """Whose the value at `start` is. The words may run on from the customer's message just before."""
     last = dialogue.earlier[-1:]
     run_on = "".join(f"{one.text[-_REACH_CHARS:]}\n" for one in last if one.role is Role.CUSTOMER)
-    lead = MessageText.of((run_on + passage.text[max(0, start - _REACH_CHARS) : start])[-_REACH_CHARS:])
+    lead = MessageText.of((run_on + message.text[max(0, start - _REACH_CHARS) : start])[-_REACH_CHARS:])
     since = max((own.end() for own in pattern(_ONESELF).finditer(lead.lower)), default=0)
     mentioned = pattern(f"{_RELATIVE}|<talk.recipients>").search(lead.lower, since) is not None
     addressed = any(

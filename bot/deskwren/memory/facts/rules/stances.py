@@ -1,17 +1,17 @@
-"""Whose a value is, and whether it is given, taken back or put right."""
+"""Whether a message states a value, asks about it, corrects it, disowns it or gives it as another's."""
 
 from deskwren.language.cues import pattern
-from deskwren.memory.facts.rules.grammar import (
+from deskwren.memory.facts.rules.message_text import (
     CLAUSE_END,
     GAP,
     LEAD_INS,
     LINKS,
     NOTHING_MORE,
     REACH_CHARS,
+    Span,
     before,
     starts_clause,
 )
-from deskwren.memory.facts.rules.message_text import Span
 
 _CUE = "<order.cues|phone.cues|email.cues|talk.number_words>"
 # "Order number", or the other way round, "número de pedido".
@@ -20,13 +20,15 @@ _LABEL = rf"(?:<talk.mine|talk.articles> *+)?(?:{_NOUN}{LINKS})?[ #:]*+"
 _PERSON = r"(?:<talk.mine|talk.articles> *+){0,2}<talk.others>"
 _OF_PERSON = rf"(?:<talk.of> *+)?{_PERSON}"
 
-_OTHERS_LABEL = rf"(?:<talk.others>(?:'?s|s'|的|(?<![a-zа-я]))|<talk.theirs>) *+(?:\w+ )?{_CUE}{LINKS}"
+_OTHERS_LABEL = (
+    rf"(?:<talk.others>(?:<talk.possessives>|(?<![a-zа-я]))|<talk.theirs>) *+(?:\w+ )?{_CUE}{LINKS}"
+)
 _LABEL_OF_OTHER = rf"{_CUE} ++{_OF_PERSON}{LINKS}"
 _CONTACTED = (
     rf"<talk.contacted>(?:{GAP}*+{_LABEL}| <talk.others>, )|<talk.mine> <talk.others> (?:<talk.at> )?"
 )
 _IS_OF = rf" *+(?:[,(] ?)?(?:<talk.is> *+){{1,2}}(?:<talk.articles> )?(?:{_CUE} )?"
-_OTHERS_AFTER = rf"{_IS_OF}{_OF_PERSON}(?:'?s|的)?(?: ?{_CUE})?{CLAUSE_END}"
+_OTHERS_AFTER = rf"{_IS_OF}{_OF_PERSON}<talk.possessives>?(?: ?{_CUE})?{CLAUSE_END}"
 
 
 def is_anothers(lower: str, span: Span, *, contact: bool) -> bool:

@@ -19,7 +19,7 @@ _TAIL = rf"[{HAN}]{{4}}(?={HIDDEN}|\Z)"
 def han_name_end(text: str, start: int, *, sure: bool) -> int | None:
     """The end of the name at `start`, if one is there.
 
-    A `sure` place allows nicknames such as 小美, and characters that are rare in names.
+    `sure` allows nicknames such as 小美, and characters that are rare in names.
     """
     if text[start : start + 2] in words("name.surnames"):
         given = start + 2
@@ -38,7 +38,7 @@ def han_name_end(text: str, start: int, *, sure: bool) -> int | None:
     return None
 
 
-def addressees(text: str) -> Iterator[Span]:
+def addressee_names(text: str) -> Iterator[Span]:
     """The name in a line of name, phone and address, in any order. The phone is already hidden."""
     if HIDDEN in text and pattern(_ADDRESS).search(text):
         yield from islice(chain(_set_apart(text), _ending_address(text)), 1)
