@@ -1,4 +1,4 @@
-"""The shop's articles: loading them, and finding the passages that bear on a question."""
+"""The shop's articles: loading them, and finding the passages that are relevant to a question."""
 
 from deskwren.knowledge.articles.loader import ArticlesReport, add_articles, add_text, remove_articles
 from deskwren.knowledge.articles.records import ArticleError, Passage

@@ -1,4 +1,4 @@
-"""The files that some paths name: themselves, or those in a folder or a zip, which is read where it lies."""
+"""Finding the files to load: a file itself, or those in a folder or a zip. A zip is not unpacked."""
 
 import io
 import os
@@ -66,7 +66,7 @@ def clean(text: str) -> str:
 
 
 def source_name(name: str) -> str:
-    """The same on every system: macOS stores accents apart, and Windows turns the slashes."""
+    """A name that is the same on every system: macOS stores accents apart, and Windows uses backslashes."""
     return one_line(clean(name)).replace("\\", "/")
 
 

@@ -15,11 +15,11 @@ from deskwren_storage.repositories.knowledge.articles import IndexedArticle, Ind
 PASSAGE_TOKENS = 250
 _LONGEST_LEAD_TOKENS = 50
 # Paragraphs, then list items with what is indented under them, then lines.
-_SEAMS = (re.compile(r"(?<=\n\n)"), re.compile(r"(?<=\n)(?=[-*+•|\d])"), re.compile(r"(?<=\n)"))
+_BREAKS = (re.compile(r"(?<=\n\n)"), re.compile(r"(?<=\n)(?=[-*+•|\d])"), re.compile(r"(?<=\n)"))
 
 
 def passages_of(text: str) -> list[str]:
-    # Passages of equal size, so that the last is no stub.
+    # Passages are of equal size, so that the last is not a fragment.
     total = estimate(text)
     even = total / ceil(total / PASSAGE_TOKENS)
     passages, size = [""], 0
@@ -34,8 +34,8 @@ def passages_of(text: str) -> list[str]:
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
-    """Pieces that fit, each with the line to repeat above it: a table's header, or what leads into a list."""
-    for paragraph in _SEAMS[0].split(text):
+    """Pieces that fit a passage, each with a line to repeat above it: a table's header or a list's lead."""
+    for paragraph in _BREAKS[0].split(text):
         first, _, rest = paragraph.partition("\n")
         leads = (" | " in first or first.endswith((":", "："))) and estimate(first) <= _LONGEST_LEAD_TOKENS
         lead = f"{first}\n" if leads and rest and estimate(paragraph) > PASSAGE_TOKENS else ""
@@ -43,12 +43,12 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
             yield lead if number else "", part
 
 
-def _split(text: str, limit: int, seam: int) -> Iterator[str]:
+def _split(text: str, limit: int, level: int) -> Iterator[str]:
     if estimate(text) <= limit:
         yield text
-    elif seam < len(_SEAMS):
-        for part in _SEAMS[seam].split(text):
-            yield from _split(part, limit, seam + 1)
+    elif level < len(_BREAKS):
+        for part in _BREAKS[level].split(text):
+            yield from _split(part, limit, level + 1)
     else:
         start = 0
         while start < len(text):
@@ -100,7 +100,7 @@ def indexed(article: Article) -> IndexedArticle:
 
 
 def _weights(counts: Counter[str], titled: set[str], usual_length: int) -> dict[str, int]:
-    """In thousandths."""
+    """Each term's weight, in thousandths."""
     length = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * counts.total() / usual_length
     seen = {term: counts[term] / length + _TITLE_COUNTS * (term in titled) for term in {*counts, *titled}}
     return {term: round(1000 * times / (times + _SATURATION)) for term, times in seen.items()}

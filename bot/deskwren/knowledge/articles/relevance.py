@@ -1,27 +1,26 @@
-"""What a question is about, and whether a passage bears on it.
+"""What a question is about, and whether a passage is relevant to it.
 
-The test is how much of a clause the passage has. Rarity plays no part: in one article, no word is rare.
+A passage is relevant if it holds enough of one clause's words. Rarity plays no part, because a shop may
+have a single article.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 from deskwren.knowledge.articles.index import heading_term, word_pairs
-from deskwren.language.cues import any_of
-from deskwren.language.stemming import languages, stem, stems
-from deskwren.language.terms import Word, fold, query_words
+from deskwren.language.cues import pattern, words
+from deskwren.language.stemming import stems
+from deskwren.language.terms import Word, query_words
 from deskwren.memory.recall.subjects import is_question, readable, subject_words
 
 _CLAUSE = re.compile(r"(?<=[.!?,;])\s+|[。\n]|(?<=[!?,;])(?=[^\x00-\u2fff])")
 _SENTENCE = re.compile(r"[^.!?。！？\n]+[?？]?")
 _MOST_SENTENCES = 8
 _CONTACT = re.compile(r"(?<!\S)\S+@\S+|https?://\S+|#?\b\d{5,}\b")
-# Only the capitals tell "I'm Daniel Price" from "I'm locked out".
-_INTRODUCTION = re.compile(r"\b(?i:i['’]?m|i am|this is)(?: [A-Z][^\W\dA-Z]+){1,3}(?= *(?:[.,!\n]|$))")
+_INTRODUCTION = r"(?i:<articles.introductions>)(?: [A-Z][^\W\dA-Z]+){1,3}(?= *(?:[.,!\n]|$))"
+# The customer's own name or contact, with the words before it.
+_OWN_DETAIL = r"<articles.naming>(?:[\u3400-\u9fff]{1,3}|(?: [^\W\d]+){0,2})|<articles.giving>[ :]*[#+\w.-]*[\d@][\w@.-]*"
 _GENERAL_WORTH, _CHATTER_WORTH, _CHARACTER_WORTH = 0.55, 0.3, 0.3
 
 _ENOUGH_EVIDENCE = 2
@@ -35,8 +34,8 @@ class Clause:
     general: list[Word]
     asks_the_shop: bool
 
-    def is_met_by(self, words: Set[str], titled: Set[str]) -> bool:
-        if not (shared := self._amount(words)):
+    def is_met_by(self, found: Set[str], titled: Set[str]) -> bool:
+        if not (shared := self._amount(found)):
             return False
         in_title = self._amount(titled)
         share = shared / (_amount(self.subjects) + _amount(self.general) / 2)
@@ -59,12 +58,12 @@ class Query:
             {heading_term(one) for one in sentences[:_MOST_SENTENCES]} - {heading_term("")}
         )
         """The terms of the headings that would match the message, or a question in it, exactly."""
-        text = readable(_INTRODUCTION.sub("", text[:200]) + text[200:])
-        text = _CONTACT.sub(" ", _giving().sub(".\n", text))
+        text = readable(pattern(_INTRODUCTION).sub("", text[:200]) + text[200:])
+        text = _CONTACT.sub(" ", pattern(_OWN_DETAIL, folded=True).sub(".\n", text))
         self.words = query_words(text, characters=True)
         self.pairs = word_pairs(text)
         self._terse = len(query_words(text)) == 1 and len(text.split()) == 1
-        clauses = map(self._clause, dict.fromkeys(_CLAUSE.split(_phrases("joining").sub("\n", text))))
+        clauses = map(self._clause, dict.fromkeys(_CLAUSE.split(_cue("joining").sub("\n", text))))
         self.clauses = [clause for clause in clauses if clause.subjects or clause.general]
         self._worth = {word.text: _GENERAL_WORTH for clause in self.clauses for word in clause.general}
         self._worth |= {word.text: 1 for clause in self.clauses for word in clause.subjects}
@@ -72,22 +71,24 @@ class Query:
     def worth(self, word: Word) -> float:
         return self._worth.get(word.text, _CHARACTER_WORTH if word.unspaced else _CHATTER_WORTH)
 
-    def is_met_by(self, words: Set[str], titled: Set[str]) -> bool:
-        return any(clause.is_met_by(words, titled) for clause in self.clauses)
+    def is_met_by(self, found: Set[str], titled: Set[str]) -> bool:
+        return any(clause.is_met_by(found, titled) for clause in self.clauses)
 
     def _clause(self, text: str) -> Clause:
-        general = [word for word in query_words(text) if _is_one_of("general", word)]
+        general = [word for word in query_words(text) if _is_one_of("articles.general", word)]
         subjects = [
-            word for word in subject_words(text) if not _is_one_of("chatter", word) and word not in general
+            word
+            for word in subject_words(text)
+            if not _is_one_of("articles.chatter", word) and word not in general
         ]
-        asks = is_question(text) or _phrases("asking").search(text)
-        return Clause(subjects, general, bool(self._terse or (asks and _phrases("personal").search(text))))
+        asks = is_question(text) or _cue("asking").search(text)
+        return Clause(subjects, general, bool(self._terse or (asks and _cue("personal").search(text))))
 
 
-def _amount(words: Iterable[Word]) -> float:
-    """In words. Chinese pairs overlap, so there two telling characters make a word."""
+def _amount(some: Iterable[Word]) -> float:
+    """How many words these are. Chinese pairs overlap, so two characters that are not vague count as one."""
     spaced, characters = 0, set()
-    for word in words:
+    for word in some:
         if word.unspaced:
             characters |= set(word.text)
         else:
@@ -96,37 +97,10 @@ def _amount(words: Iterable[Word]) -> float:
     return spaced + len(telling) / 2
 
 
+def _cue(name: str) -> re.Pattern[str]:
+    return pattern(f"<articles.{name}>", folded=True)
+
+
 def _is_one_of(name: str, word: Word) -> bool:
-    return word.forms[0] in _stems(name) or word.text in _stems(name)
-
-
-@cache
-def _cues(name: str) -> dict[str, list[str]]:
-    cues = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
-    lists = {code: entries[name] for code, entries in cues.items()}
-    return {
-        code: list(map(fold, one.split() if isinstance(one, str) else one)) for code, one in lists.items()
-    }
-
-
-@cache
-def _stems(name: str) -> frozenset[str]:
-    return frozenset(
-        form
-        for code, words in _cues(name).items()
-        for word in words
-        for form in (word, stem(word, languages()[code]) if languages()[code].stemmer else word)
-    )
-
-
-@cache
-def _phrases(name: str) -> re.Pattern[str]:
-    return re.compile(any_of(entry for entries in _cues(name).values() for entry in entries))
-
-
-@cache
-def _giving() -> re.Pattern[str]:
-    """A customer's own detail, with the words before it."""
-    name = r"(?:[\u3400-\u9fff]{1,3}|(?: [^\W\d]+){0,2})"
-    contact = r"[ :]*[#+\w.-]*[\d@][\w@.-]*"
-    return re.compile(f"{_phrases('naming').pattern}{name}|{_phrases('giving').pattern}{contact}")
+    """The word is also compared as written, as its text may have been too short to show its language."""
+    return word.forms[0] in stems(name) or word.text in words(name, folded=True)

@@ -41,7 +41,7 @@ def search(tx: Transaction, question: str, most: int = 5) -> list[Passage]:
 
 
 def relevant_passages(tx: Transaction, question: str, most: int = 3) -> list[Passage]:
-    """The passages that really bear on the question, best first. For small talk there are none."""
+    """The passages that are relevant to the question, best first. For small talk there are none."""
     if not tx.articles.exist():
         return []
     asked = Query(question)
@@ -50,12 +50,12 @@ def relevant_passages(tx: Transaction, question: str, most: int = 3) -> list[Pas
         return []
     ranked = _ranked(tx, asked)
     least = _LEAST_OF_BEST * max((one.score for one in ranked), default=0)
-    bearing = [
+    relevant = [
         one for one in ranked if one.exact or (one.score >= least and asked.is_met_by(one.words, one.titled))
     ]
-    # Each article has its turn before any has a second passage.
-    firsts = _best_of_each(bearing)[:most]
-    chosen = [*firsts, *(one for one in bearing[:most] if one not in firsts)][:most]
+    # Every article gets one passage before any gets a second.
+    firsts = _best_of_each(relevant)[:most]
+    chosen = [*firsts, *(one for one in relevant[:most] if one not in firsts)][:most]
     return _passages(tx, sorted(chosen, key=_Candidate.rank))
 
 

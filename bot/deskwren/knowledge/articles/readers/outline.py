@@ -9,7 +9,7 @@ from deskwren.knowledge.articles.records import Article, ArticleSection
 from deskwren.text.sanitize import one_line
 
 LOWEST_LEVEL = 7
-"""That of a line which only looks like a heading."""
+"""The level of a line that only looks like a heading."""
 
 
 class Heading(NamedTuple):

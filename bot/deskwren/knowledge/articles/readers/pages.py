@@ -1,4 +1,4 @@
-"""A web page as an article, less its menus and footer."""
+"""A web page as an article, without its menus and footer."""
 
 import re
 
@@ -9,8 +9,8 @@ from deskwren.knowledge.articles.readers.page_headings import page_headings
 from deskwren.knowledge.articles.records import Article
 from deskwren.parsing.html import html_to_text
 
-_AROUND = "nav, select, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]"
-_AROUND_BODY = "body > aside, body > footer, body > div > footer"
+_MENUS = "nav, select, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]"
+_PAGE_MARGINS = "body > aside, body > footer, body > div > footer"
 # A private-use character carries each heading's level through the conversion to text.
 _MARK = "\uf8f0"
 _MARKED = re.compile(rf"(?:- )?{_MARK}(\d)(.*)")
@@ -22,7 +22,7 @@ def read_page(html: str, source: str) -> Article:
     keywords = [meta.attributes.get("content") or "" for meta in page.css("meta[name=keywords]")]
     banners = [header for header in page.css("body > header") if not header.css_first("h1")]
     # Innermost first, so that no node is touched after the one that holds it has gone.
-    for selector in (_AROUND, _AROUND_BODY):
+    for selector in (_MENUS, _PAGE_MARGINS):
         for node in reversed(page.css(selector)):
             node.decompose(recursive=False)
     for node in banners:

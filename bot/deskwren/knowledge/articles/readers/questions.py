@@ -2,14 +2,11 @@
 
 import io
 import re
-import tomllib
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 
 from deskwren.knowledge.articles.records import Article, ArticleError, ArticleSection, NoArticle
 from deskwren.parsing.html import html_to_text
-from deskwren.parsing.tables import Names, NoHeader, TableError, read_table
+from deskwren.parsing.tables import NoHeader, TableError, read_table, usual_headers
 from deskwren.text.sanitize import one_line
 
 _TAG = re.compile(r"</(?:p|div|li|a|b|strong|span)>|<br ?/?>", re.IGNORECASE)
@@ -21,12 +18,13 @@ class QuestionTable:
     """Which header was taken for what."""
     articles: list[Article] = field(default_factory=list)
     incomplete_rows: list[int] = field(default_factory=list)
-    """Those that lack a question or an answer."""
+    """The numbers of the rows that lack a question or an answer."""
 
 
 def read_questions(text: str, name: str) -> QuestionTable:
     try:
-        table = read_table(io.StringIO(text), _headers(), lambda found: {"question", "answer"} <= set(found))
+        headers = usual_headers("question_columns")
+        table = read_table(io.StringIO(text), headers, lambda found: {"question", "answer"} <= set(found))
         read = QuestionTable(table.described_columns())
         for row in table.rows:
             question, answer = one_line(row["question"]), row["answer"]
@@ -46,8 +44,3 @@ def read_questions(text: str, name: str) -> QuestionTable:
     except TableError as error:
         raise ArticleError(f"{name}, {error}") from None
     return read
-
-
-@cache
-def _headers() -> Names:
-    return tomllib.loads(files(__package__).joinpath("headers.toml").read_text(encoding="utf-8"))
