@@ -16,6 +16,8 @@ _STARTS = ("start_map", "start_array")
 _SURROGATE = re.compile(r"(\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|\\u[dD][89a-fA-F]\w\w")
 _CONTROL = re.compile(r"[\0-\x1f]")
 _NOT_A_NUMBER = re.compile(r"NaN|-?Infinity")
+# The parser fails uncleanly on an integer of thousands of digits, so it is given a syntax error instead.
+_ENDLESS_NUMBER = re.compile(r"[0-9]{1000}")
 _LAST_COMMA = re.compile(r",(?=\s*+\])")
 _MAY_BE_CUT = re.compile(r"(?:\\.{0,5}|[NaInfity}-]|,\s*)\Z")
 _CUT = "\0"
@@ -111,8 +113,7 @@ class JsonStream:
     def _parse(self, several: bool) -> Iterator[tuple[str, Any]]:
         try:
             yield from ijson.basic_parse(self._feed, multiple_values=several)
-        # The parser raises SystemError for a number of thousands of digits.
-        except (ijson.JSONError, SystemError):
+        except ijson.JSONError:
             # The parser's own message quotes the file, and so perhaps a customer.
             fault = "ends too early" if self._feed.ended else "is not valid"
             raise BrokenJson(f"the JSON {fault}: export or copy the file again.") from None
@@ -190,6 +191,7 @@ class _Feed:
 def _outside_strings(text: str) -> str:
     # Files that were joined end to end keep their byte order marks.
     text = _LAST_COMMA.sub("", _NOT_A_NUMBER.sub("null", text.replace("\ufeff", " ")))
+    text = _ENDLESS_NUMBER.sub("?", text)
     return text.replace("\n", f"\n{_CUT}").replace("},", f"}}{_CUT},").replace("],", f"]{_CUT},")
 
 
