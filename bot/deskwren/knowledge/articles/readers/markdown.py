@@ -1,4 +1,4 @@
-"""Markdown and plain text as an article, less the markup that a customer would stumble over."""
+"""Markdown and plain text as an article, without markup that a customer should not see."""
 
 import html
 import re
@@ -92,7 +92,7 @@ def _heading(before: str, line: str, after: str) -> Heading | None:
 
 
 def _is_title(line: str, following: str | Heading) -> bool:
-    """Whether a first line with no markup names the text. One with a figure is more likely a fact."""
+    """Whether a first line with no markup is the title. One with a figure is more likely a fact."""
     apart = not isinstance(following, str) or not following[:1].islower()
     return (
         apart and 0 < len(line) <= 60 and line[0].isalpha() and not re.search(r"[.,:;!。，：；！]$|\d", line)

@@ -1,4 +1,4 @@
-"""The headings of a web page, with the questions of its accordions, less their icons and anchors."""
+"""The headings of a web page, with the questions of its accordions, without their icons and anchors."""
 
 import re
 import unicodedata
@@ -70,7 +70,7 @@ def _is_one_line(node: LexborNode) -> bool:
 
 
 def _remove_decorations(heading: LexborNode) -> None:
-    """An element goes only if it asks nothing and the heading has words without it."""
+    """Remove an element only if it holds no question and the heading has other words."""
     for node in _within(heading, _NEVER_TEXT):
         node.decompose(recursive=False)
     for node in _within(heading, _DECORATIONS):
