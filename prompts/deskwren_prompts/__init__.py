@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 _FILES = files(__name__)
@@ -37,13 +38,25 @@ def locale(language: str) -> dict[str, Any]:
         name: table
         for file in (_FILES / "locales" / language).iterdir()
         if file.name.endswith(".toml")
-        for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items()
+        for name, table in _read_toml(file).items()
     }
+
+
+def language_name(language: str) -> str:
+    """The name in English, or else the code, which a model understands too."""
+    return str(locale(language).get("language", {}).get("name", language))
+
+
+def _read_toml(file: Traversable) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"{file} is not valid TOML in UTF-8: {error}") from None
 
 
 @cache
 def _notices() -> dict[str, str]:
-    return tomllib.loads((_FILES / "notices.toml").read_text(encoding="utf-8"))
+    return _read_toml(_FILES / "notices.toml")
 
 
 def notice(key: str, /, **values: object) -> str:
@@ -52,5 +65,6 @@ def notice(key: str, /, **values: object) -> str:
 
 
 def translate(language: str, key: str, /, **values: object) -> str:
-    """A message that a language lacks is said in English."""
-    return fill(locale(language)["messages"].get(key) or locale(DEFAULT_LANGUAGE)["messages"][key], **values)
+    """A message that a language lacks is given in English."""
+    translated = locale(language).get("messages", {}).get(key)
+    return fill(translated or locale(DEFAULT_LANGUAGE)["messages"][key], **values)

@@ -17,7 +17,7 @@ from deskwren.memory.service import MemoryService
 from deskwren.memory.turns import as_lines
 from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.sanitize import storable
-from deskwren_prompts import DEFAULT_LANGUAGE, fill, locale, prompt
+from deskwren_prompts import DEFAULT_LANGUAGE, fill, language_name, prompt
 from deskwren_storage.records import Kind, Message, Role
 from deskwren_storage.repositories.memory.summaries import Summary
 from deskwren_storage.store import Store, Transaction
@@ -182,4 +182,4 @@ def _language(piece: _Piece) -> str:
     # A language that we do not know looks like the default one, so the model is left to tell.
     if language in (None, DEFAULT_LANGUAGE):
         return "the language that the customer writes in"
-    return f"{locale(language)['language']['name']}, the language of this chat"
+    return f"{language_name(language)}, the language of this chat"
