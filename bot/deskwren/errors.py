@@ -7,7 +7,7 @@ class SettingsError(DeskwrenError, ValueError):
 
 
 class TryLater(Exception):
-    """A send failed for a reason that may pass. The reason is empty when it only waits for its turn."""
+    """A send failed for a reason that may pass. The reason is empty when the send was only paced."""
 
     def __init__(self, reason: str, seconds: float | None = None) -> None:
         super().__init__(reason)

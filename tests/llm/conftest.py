@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from deskwren.config.settings import Settings
-from deskwren.llm import retries
+from deskwren.llm import connection
 from deskwren.llm.client import open_models
 from deskwren.llm.model import ModelError, PromptMessage
 from deskwren.llm.tokens import TokenCounter
@@ -38,7 +38,7 @@ class Connected:
 
 @pytest.fixture
 def connect(model, monkeypatch):
-    monkeypatch.setattr(retries, "PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(connection, "_RETRY_PAUSES_SECONDS", (0, 0))
     with asyncio.Runner() as runner:
         stack = AsyncExitStack()
         yield lambda **settings: Connected(runner.run, stack, Settings.load(**settings))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from deskwren.llm import retries
+from deskwren.llm import connection
 from deskwren.llm.model import PromptTooLong
 from tests.doubles import Answer
 
@@ -18,7 +18,7 @@ def waits(monkeypatch):
     async def note(seconds):
         noted.append(seconds)
 
-    monkeypatch.setattr(retries, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": note}))
+    monkeypatch.setattr(connection, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": note}))
     return noted
 
 

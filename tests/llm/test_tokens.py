@@ -44,9 +44,9 @@ class Download:
 @pytest.fixture(autouse=True)
 def download(monkeypatch):
     monkeypatch.setattr(tiktoken, "get_encoding", stand_in := Download())
-    tokens._downloaded.cache_clear()
+    tokens._downloaded_counter.cache_clear()
     yield stand_in
-    tokens._downloaded.cache_clear()
+    tokens._downloaded_counter.cache_clear()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What every command does first."""
+"""What the commands share: loading settings, opening the database and writing to standard error."""
 
 import sys
 from collections.abc import Iterator

@@ -26,7 +26,7 @@ def backup(
     """Make a checked copy of the SQLite database, even while a worker runs."""
     database = database_file(load_settings().database_url)
     target = Path(path)
-    # Unlike Path's method, this leaves a path that cannot be looked at to be explained below.
+    # Unlike Path.is_dir, this does not raise for a path that cannot be read. `back_up` explains that.
     if path.endswith(("/", os.sep)) or os.path.isdir(target):  # noqa: PTH112
         # Not named like a scheduled backup, so that the schedule never removes it.
         target /= f"{database.stem}-manual-{system_clock():%Y%m%dT%H%M%SZ}.db"
@@ -68,7 +68,7 @@ def _opened(url: str, argument: str) -> closing[Database]:
 
 @contextmanager
 def _removed_on_failure(file: Path | None) -> Iterator[None]:
-    """An empty file left in the copy's place could be taken for the shop."""
+    """An empty file left in the copy's place could be mistaken for a finished copy."""
     is_new = file is not None and not file.exists()
     try:
         yield

@@ -1,4 +1,4 @@
-"""Telling whether the SQLite file will outlive a restart."""
+"""Detecting a SQLite file on a disk that gets wiped."""
 
 import os
 import re
@@ -20,11 +20,11 @@ _HOSTS = {
 
 
 def wipe_warning(url: str) -> str | None:
-    """What to tell an owner whose database will not last."""
+    """A warning if the database will be lost at a restart or a deploy."""
     if url == "sqlite:///:memory:":
         cause = "the database is in memory alone"
-    elif (file := sqlite_file(url)) and (place := _fleeting_place(Path(os.path.realpath(file)))):
-        cause = f"the SQLite file is {place}"
+    elif (file := sqlite_file(url)) and (location := _temporary_location(Path(os.path.realpath(file)))):
+        cause = f"the SQLite file is {location}"
     else:
         return None
     return (
@@ -33,7 +33,7 @@ def wipe_warning(url: str) -> str | None:
     )
 
 
-def _fleeting_place(file: Path) -> str | None:
+def _temporary_location(file: Path) -> str | None:
     if os.environ.get("DYNO"):
         return "on a dyno's disk, which is wiped at each restart and at least once a day"
     mount, kind = _mount_of(file)

@@ -23,6 +23,7 @@ from deskwren.transcripts.options import named_columns
 from deskwren.transcripts.readers.common.entries import DateOrder
 from deskwren.transcripts.report import ImportReport, Progress
 from deskwren.transcripts.undo import undo_import
+from deskwren_storage.engine.urls import sqlite_file
 from deskwren_storage.store import Store
 
 _PROGRESS_SECONDS = 5
@@ -78,8 +79,8 @@ def import_transcript(
 
 def _url_to_read(url: str) -> str:
     """Opening a SQLite file that is not there would create it."""
-    path = url.removeprefix("sqlite:///")
-    return "sqlite:///:memory:" if path and path != url and not Path(path).expanduser().exists() else url
+    file = sqlite_file(url)
+    return "sqlite:///:memory:" if file and not file.exists() else url
 
 
 @contextmanager
@@ -93,10 +94,10 @@ def _progress() -> Iterator[OnProgress]:
     with rich.progress.Progress(
         *columns, console=STDERR, transient=True, disable=not STDERR.is_terminal
     ) as bar:
-        step, told_at = "", -float(_PROGRESS_SECONDS)
+        step, printed_at = "", -float(_PROGRESS_SECONDS)
 
         def show(progress: Progress) -> None:
-            nonlocal step, told_at
+            nonlocal step, printed_at
             doing = printable(f"{'Reading' if progress.total is None else 'Storing'} {progress.file}")
             if doing != step:
                 step = doing
@@ -104,8 +105,8 @@ def _progress() -> Iterator[OnProgress]:
                     bar.remove_task(task)
                 bar.add_task(doing, total=progress.total)
             bar.update(bar.task_ids[0], completed=progress.done)
-            if bar.disable and time.monotonic() - told_at >= _PROGRESS_SECONDS:
-                told_at = time.monotonic()
+            if bar.disable and time.monotonic() - printed_at >= _PROGRESS_SECONDS:
+                printed_at = time.monotonic()
                 of = f" of {progress.total:,}" if progress.total else ""
                 tell(f"{doing}: {progress.done:,}{of}" if progress.done else doing)
 

@@ -1,4 +1,4 @@
-"""Commands that look after the database."""
+"""Commands that rebuild facts, erase a chat and retry dead letters."""
 
 import sys
 from typing import Annotated
@@ -34,7 +34,7 @@ def rebuild(
     print(f"Rebuilt {len(chats):,} chats, which hold {facts:,} facts.")
 
 
-_LEFT_TO_DO = {
+_UNFINISHED_PURGE = {
     PurgeResult.NOT_YET: (
         "Another program is reading the database, so old text is still in its log: the worker will clear it."
     ),
@@ -61,9 +61,9 @@ def forget(
         with store.writing() as tx:
             has_topic = bool(tx.topics.of(chat))
             tx.chats.erase(chat)
-        # Said first, as it holds whatever becomes of the rewrite.
+        # Printed first, because it is true even if the rewrite fails.
         print(f"Chat {chat} is erased." + (" The worker will delete its staff topic." if has_topic else ""))
-        if left := _LEFT_TO_DO.get(store.purge_deleted(at_any_size=True)):
+        if left := _UNFINISHED_PURGE.get(store.purge_deleted(at_any_size=True)):
             tell(left)
 
 

@@ -15,7 +15,7 @@ from deskwren.text.sanitize import printable
 
 app = typer.Typer(no_args_is_help=True, help="Load the shop's orders.")
 
-# A header may have a comma of its own, so only one before `word=` parts two pairs.
+# A header may have a comma of its own, so only a comma before `word=` separates two pairs.
 _BETWEEN_PAIRS = re.compile(r",\s*(?=\w+\s*=)")
 
 

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 def run() -> None:
     """Run the Telegram worker until it is stopped."""
-    # Imported here, as in `chat`: the two SDKs take a second to load, which other commands need not pay.
+    # Imported here: the two SDKs take a second to load, which other commands need not pay.
     from deskwren.app import run_worker
     from deskwren.channels.telegram.connection import bot_token
     from deskwren.worker.worker import STOP_SECONDS
@@ -46,6 +46,6 @@ def run() -> None:
 
 
 def _exit_now() -> None:
-    """A thread that waits for the database cannot be cancelled. Leaving it is as safe as a kill."""
+    """A thread that waits for the database cannot be cancelled. Exiting without it is as safe as a kill."""
     log.warning("Stopped without waiting any longer for the database. The next worker takes what is left.")
     os._exit(0)

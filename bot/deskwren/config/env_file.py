@@ -16,7 +16,7 @@ _MAX_BYTES = 1_000_000
 _DOUBLE_QUOTED = re.compile(r'"((?:\\.|[^"\\])*)"', re.DOTALL)
 _CURLY_QUOTED = re.compile(r"([“”„‘’])(.*)[“”‘’](?:\s+#.*)?")
 # A number sign before a digit is part of a name, as in "Joe's #1 Shop".
-_REMARK = re.compile(r"\s+#(?!\d).*")
+_COMMENT = re.compile(r"\s+#(?!\d).*")
 _SWALLOWED_LINE = re.compile(r"\n\s*(?:export\s+)?[A-Za-z]+_\w+\s*=")
 _ASSIGNMENT = re.compile(r"""([^=]*=[ \t]*)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')?(.*)""", re.DOTALL)
 _PLAIN = re.compile(r"[\w.,:/@+-]*", re.ASCII)
@@ -48,10 +48,10 @@ def _reassigned(line: str, value: str) -> str:
     start, _, end = line.rpartition(written := line.strip())
     parts = _ASSIGNMENT.fullmatch(written)
     assert parts
-    # A remark needs the space before it, which an empty value leaves on the other side.
-    remark = _REMARK.search(parts[1][-1] + parts[3])
+    # A comment needs a space before it. After an empty value, that space was matched with the `=`.
+    comment = _COMMENT.search(parts[1][-1] + parts[3])
     assigned = parts[1].rstrip() + _quoted(value)
-    return f"{start}{assigned}{'  ' + remark[0].lstrip() if remark else ''}{end}"
+    return f"{start}{assigned}{'  ' + comment[0].lstrip() if comment else ''}{end}"
 
 
 def _quoted(value: str) -> str:
@@ -66,18 +66,18 @@ def _quoted(value: str) -> str:
 def _replace(path: Path, text: str) -> None:
     target = path.resolve()
     try:
-        # The draft is private from its first byte, and a crash leaves the old file whole.
+        # The temporary file is private from its first byte, and a crash leaves the old file whole.
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".env-") as folder:
-            draft = Path(folder) / "draft"
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8") as file:
+            temporary = Path(folder) / "temporary"
+            temporary.touch(0o600)
+            with temporary.open("w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
             # Under sudo, the worker's user must not lose its own file.
             if os.name == "posix" and os.geteuid() == 0 and target.exists():
-                os.chown(draft, target.stat().st_uid, target.stat().st_gid)
-            draft.replace(target)
+                os.chown(temporary, target.stat().st_uid, target.stat().st_gid)
+            temporary.replace(target)
     except OSError as error:
         raise SettingsError(
             f"{path} cannot be written ({error.strerror}): run this in a folder that you may write to."
@@ -115,4 +115,4 @@ def _value(written: str, parsed: str) -> str:
         return re.sub(r'\\(["\\])', r"\1", quoted[1])
     if quoted := _CURLY_QUOTED.fullmatch(bare):
         return quoted[2]
-    return _REMARK.sub("", written).strip()
+    return _COMMENT.sub("", written).strip()

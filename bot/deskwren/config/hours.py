@@ -25,15 +25,15 @@ class OpenPeriod:
 
 @dataclass(frozen=True, slots=True)
 class Hours:
-    spans: tuple[OpenPeriod, ...] = ()
+    periods: tuple[OpenPeriod, ...] = ()
     """With none, staff are always there."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        spans: list[OpenPeriod] = []
-        days, named, place = list(range(7)), list[int](), 0
-        while place < len(text):
-            part = _PART.match(text.lower(), place)
+        periods: list[OpenPeriod] = []
+        days, named, position = list(range(7)), list[int](), 0
+        while position < len(text):
+            part = _PART.match(text.lower(), position)
             if part is None:
                 raise ValueError(_EXPECTED)
             first, last, opens, closes = part.groups()
@@ -43,29 +43,29 @@ class Hours:
                 named += [(start + step) % 7 for step in range(length)]
             elif opens:
                 days, named = named or days, []
-                spans += [_span(day, opens, closes) for day in days]
+                periods += [_period(day, opens, closes) for day in days]
             else:
-                spans, named = [span for span in spans if span.weekday not in named], []
-            place = part.end()
-        if named or (text and not spans):
+                periods, named = [period for period in periods if period.weekday not in named], []
+            position = part.end()
+        if named or (text and not periods):
             raise ValueError(_EXPECTED)
-        return cls(tuple(spans))
+        return cls(tuple(periods))
 
     def next_open(self, now: datetime, zone: tzinfo) -> datetime:
         """`now` itself, if staff are there."""
         today = now.astimezone(zone).date()
         midnights = (datetime.combine(today + timedelta(days), time(), zone) for days in range(-1, 8))
         openings = (
-            max(now, (midnight + span.opens).astimezone(UTC))
+            max(now, (midnight + period.opens).astimezone(UTC))
             for midnight in midnights
-            for span in self.spans
-            if span.weekday == midnight.weekday() and now < (midnight + span.closes).astimezone(UTC)
+            for period in self.periods
+            if period.weekday == midnight.weekday() and now < (midnight + period.closes).astimezone(UTC)
         )
         return min(openings, default=now)
 
 
-def _span(weekday: int, start: str, end: str) -> OpenPeriod:
-    opens, closes = _clock(start), _clock(end)
+def _period(weekday: int, start: str, end: str) -> OpenPeriod:
+    opens, closes = _time_of_day(start), _time_of_day(end)
     # In "1-5pm", the "pm" is meant for both.
     if end.endswith("pm") and not (start.endswith("m") or start.startswith("0")) and opens + _NOON < closes:
         opens += _NOON
@@ -74,7 +74,7 @@ def _span(weekday: int, start: str, end: str) -> OpenPeriod:
     return OpenPeriod(weekday, opens, closes if closes > opens else closes + timedelta(days=1))
 
 
-def _clock(text: str) -> timedelta:
+def _time_of_day(text: str) -> timedelta:
     hour, minute, *_ = [*map(int, re.findall(r"\d+", text)), 0]
     if text.endswith("m"):
         hour = hour % 12 + (12 if text.endswith("pm") else 0)

@@ -115,11 +115,11 @@ class Settings(BaseModel):
 
     @classmethod
     def load(cls, **overrides: object) -> Self:
-        """An argument beats the environment, which beats `.env`. None and empty values mean unset."""
+        """An argument overrides the environment, which overrides `.env`. None and empty values mean unset."""
         given = {name: value for name, value in overrides.items() if value is not None}
         if unknown := overrides.keys() - cls.model_fields.keys():
             raise TypeError(f"There is no setting called {min(unknown)}.")
-        found = set_values(read_env_file(ENV_FILE)) | set_values(os.environ)
+        found = nonempty_variables(read_env_file(ENV_FILE)) | nonempty_variables(os.environ)
         values = {name: found[variable(name)] for name in cls.model_fields if variable(name) in found}
         try:
             return cls.model_validate(values | given)
@@ -127,7 +127,7 @@ class Settings(BaseModel):
             raise explain_problem(error.errors()[0], given) from None
 
 
-def set_values(source: Mapping[str, str]) -> dict[str, Any]:
+def nonempty_variables(source: Mapping[str, str]) -> dict[str, Any]:
     return {name.upper(): value.strip() for name, value in source.items() if value.strip()}
 
 

@@ -1,4 +1,4 @@
-"""The kinds of value that settings take: how each is read from text, and what is said of a bad one."""
+"""The kinds of value that settings take: how each is read from text, and the error for a bad one."""
 
 import re
 from collections.abc import Callable

@@ -11,13 +11,12 @@ from typing import Any
 import openai
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMessageParam
 
-from deskwren.llm.connection import OPENAI_URL, read_json
-from deskwren.llm.failures import Target, explain, garbage
+from deskwren.llm.capabilities import Capabilities
+from deskwren.llm.connection import OPENAI_URL, call_with_retries, read_json
+from deskwren.llm.failures import Target, explain, malformed_response
 from deskwren.llm.markup import answer_in
 from deskwren.llm.metering import metered
 from deskwren.llm.model import CannotSee, Completion, PromptMessage
-from deskwren.llm.options import Capabilities
-from deskwren.llm.retries import call_with_retries
 from deskwren.llm.tokens import TokenCounter
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.usage import Usage
@@ -61,7 +60,7 @@ class ChatModel:
         self._capabilities = capabilities
         self._tuning = tuning
         self._counter = counter
-        self._needs_room = tuning.effort not in (None, "none")
+        self._needs_reasoning_tokens = tuning.effort not in (None, "none")
 
     @property
     def left_out(self) -> list[str]:
@@ -75,7 +74,7 @@ class ChatModel:
         first, reasoned = await self._ask(messages, options, seconds)
         if not (first.cut_off and reasoned):
             return first
-        self._needs_room = True
+        self._needs_reasoning_tokens = True
         if self._options() == options:
             return first
         second, _ = await self._ask(messages, self._options(), deadline - time.monotonic())
@@ -90,25 +89,25 @@ class ChatModel:
         tuning = self._tuning
         # Reasoning counts towards a cap, so a model that reasons by default is asked not to.
         effort = tuning.effort or ("none" if tuning.tokens and self._capabilities.reasons else None)
-        room = tuning.reasoning_tokens if self._needs_room else 0
-        # Several local servers ignore the newer name without a word; those that refuse the older one say so.
+        extra = tuning.reasoning_tokens if self._needs_reasoning_tokens else 0
+        # Local servers ignore the newer name with no error. One that refuses the older gets the newer.
         cap = "max_completion_tokens" if str(self._client.base_url).startswith(OPENAI_URL) else "max_tokens"
         options = {
             "store": False,
             "reasoning_effort": effort,
             "temperature": tuning.temperature,
-            cap: tuning.tokens and tuning.tokens + room,
+            cap: tuning.tokens and tuning.tokens + extra,
         }
         return {name: value for name, value in options.items() if value is not None}
 
     async def _ask(
         self, messages: Sequence[PromptMessage], options: dict[str, object], seconds: float
     ) -> tuple[Completion, bool]:
-        """The completion, and whether the model reasoned on the way to it."""
+        """The completion, and whether the model used reasoning tokens for it."""
         images = any(message.images for message in messages)
-        # An unexplained refusal of a prompt with images is put down to the images.
-        trial = None if images else partial(self._request, list(map(_as_sent, PROBE)))
-        request = partial(self._request, list(map(_as_sent, messages)))
+        # An unexplained refusal of a prompt with images is taken to be about the images.
+        trial = None if images else partial(self._request, list(map(_message_param, PROBE)))
+        request = partial(self._request, list(map(_message_param, messages)))
         response = await call_with_retries(
             partial(self._capabilities.send, options, request, trial),
             partial(explain, target=self._target, images=images),
@@ -116,18 +115,18 @@ class ChatModel:
         )
         match response:
             case {"choices": [{"message": dict(message)} as choice, *_]}:
-                ending = choice.get("finish_reason")
-                text = "" if ending == "content_filter" else answer_in(message.get("content"))
+                finish_reason = choice.get("finish_reason")
+                text = "" if finish_reason == "content_filter" else answer_in(message.get("content"))
                 usage = self._usage(messages, text, response)
-                completion = Completion(text, usage, ending in ("length", "model_length"))
+                completion = Completion(text, usage, finish_reason in ("length", "model_length"))
                 reasoned = self._reasoned(message, completion)
                 self._capabilities.reasons |= reasoned
                 return completion, reasoned
-        raise garbage(self._target)
+        raise malformed_response(self._target)
 
-    async def _request(self, messages: list[ChatCompletionMessageParam], options: dict[str, object]) -> Any:
+    async def _request(self, messages: list[ChatCompletionMessageParam], options: dict[str, Any]) -> Any:
         create = self._client.chat.completions.with_raw_response.create
-        return await read_json(create(model=self._target.name, messages=messages, extra_body=options))
+        return await read_json(create(model=self._target.name, messages=messages, **options))
 
     def _reasoned(self, message: dict[str, object], completion: Completion) -> bool:
         """Some servers hide reasoning, which then shows only as tokens that the text cannot account for."""
@@ -149,7 +148,7 @@ class ChatModel:
         return Usage(self._target.name, prompt, self._counter.count(text), estimated=True)
 
 
-def _as_sent(message: PromptMessage) -> ChatCompletionMessageParam:
+def _message_param(message: PromptMessage) -> ChatCompletionMessageParam:
     text = storable(message.content)
     if message.role == "system":
         return {"role": "system", "content": text}

@@ -1,16 +1,25 @@
-"""Reaching an OpenAI-compatible server and reading its responses, whatever the endpoint."""
+"""Requests to an OpenAI-compatible server: the client, reading a response, and retries."""
 
+import asyncio
 import json
-from collections.abc import Awaitable, Mapping
-from typing import Any, Protocol
+import random
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Protocol, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 import openai
 from pydantic import SecretStr
 
+from deskwren.llm.model import ModelError
+
 OPENAI_URL = "https://api.openai.com/v1"
 
-_FAILED_ENDINGS = ("error", "abort", "insufficient_system_resource")
+T = TypeVar("T")
+
+_RETRY_PAUSES_SECONDS = (0.2, 0.8)
+_LONGEST_RETRY_WAIT_SECONDS = 5
+"""A customer is waiting, so a longer Retry-After ends the call."""
+_FAILED_FINISH_REASONS = ("error", "abort", "insufficient_system_resource")
 _STATUS_OF_LABEL = {
     "rate_limit_exceeded": 429,
     "rate_limit_error": 429,
@@ -79,7 +88,7 @@ def _error_inside(body: object) -> object:
             return error
         case {"choices": [{"error": error}, *_]} if error:
             return error
-        case {"choices": [{"finish_reason": ending}, *_]} if ending in _FAILED_ENDINGS:
+        case {"choices": [{"finish_reason": reason}, *_]} if reason in _FAILED_FINISH_REASONS:
             return {}
     return None
 
@@ -95,3 +104,26 @@ def _status_of(error: object) -> int:
         if label in _STATUS_OF_LABEL:
             return _STATUS_OF_LABEL[label]
     return 502
+
+
+async def call_with_retries(
+    request: Callable[[], Awaitable[T]], explain: Callable[[Exception], ModelError], seconds: float
+) -> T:
+    now = asyncio.get_running_loop().time
+    deadline = now() + seconds
+    pauses = iter(_RETRY_PAUSES_SECONDS)
+    while True:
+        try:
+            # The SDK's timeout limits each read, not the call.
+            async with asyncio.timeout_at(deadline):
+                return await request()
+        except (ServerError, openai.OpenAIError, TimeoutError, ValueError, RecursionError) as error:
+            failure = explain(error)
+        pause = next(pauses, None)
+        if pause is None or failure.retry_seconds is None:
+            raise failure
+        # Jitter keeps the chats that failed together from retrying together.
+        wait = max(failure.retry_seconds, pause * random.uniform(0.5, 1))
+        if wait > _LONGEST_RETRY_WAIT_SECONDS or now() + wait >= deadline:
+            raise failure
+        await asyncio.sleep(wait)

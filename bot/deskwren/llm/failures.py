@@ -1,4 +1,4 @@
-"""Saying why a model call failed, whose fault it is, and what to do about it."""
+"""Turning a failed model call into a `ModelError` that names the cause and the remedy."""
 
 import re
 import time
@@ -13,12 +13,12 @@ from deskwren.llm.connection import ServerError
 from deskwren.llm.model import CannotSee, ModelError, PromptTooLong
 
 # Few servers share OpenAI's codes, so their wording is read too.
-_NO_MONEY = re.compile(r"insufficient_quota|credit.balance|(?:spend|usage)_limit_exceeded")
+_NO_CREDIT = re.compile(r"insufficient_quota|credit.balance|(?:spend|usage)_limit_exceeded")
 _TOO_LONG = re.compile(
     r"context.(?:length|size|window)|(?:prompt|input) is too long|request too large"
     r"|maximum (?:model length|number of tokens)"
 )
-_BLIND = re.compile(r"image|\bvision|multi-?modal")
+_NO_VISION = re.compile(r"image|\bvision|multi-?modal")
 _BAD_KEY = re.compile(r"invalid.api.key|api.key.(?:not valid|invalid|expired)|pass a valid api key")
 _BAD_VERSION = re.compile(r"api.version")
 _NO_MODEL = re.compile(r"model_not_found|invalid.model|not a valid model|model not exist")
@@ -38,7 +38,7 @@ class Target:
 def explain(error: Exception, target: Target, *, images: bool = False) -> ModelError:
     match error:
         case ServerError():
-            return _of_request(error, target, images) or _of_status(error, target)
+            return _prompt_error(error, target, images) or _status_error(error, target)
         case TimeoutError():
             return ModelError(
                 f"The {target.title} did not answer in time: "
@@ -52,10 +52,10 @@ def explain(error: Exception, target: Target, *, images: bool = False) -> ModelE
                 outage=True,
                 retry_seconds=0,
             )
-    return garbage(target)
+    return malformed_response(target)
 
 
-def garbage(target: Target) -> ModelError:
+def malformed_response(target: Target) -> ModelError:
     return ModelError(
         f"The {target.title}'s server sent something that is not a model's answer: "
         f"check {target.url_variable}.",
@@ -63,15 +63,17 @@ def garbage(target: Target) -> ModelError:
     )
 
 
-def _of_request(error: ServerError, target: Target, images: bool) -> ModelError | None:
-    """A fault that the caller can mend. Local servers report these under any status, 500 included."""
+def _prompt_error(error: ServerError, target: Target, images: bool) -> ModelError | None:
+    """An error that another prompt may avoid. Local servers report these under any status, 500 included."""
     status = error.status
-    if _TOO_LONG.search(_said(error)) or (status == 413 and not images):
+    if _TOO_LONG.search(_error_text(error)) or (status == 413 and not images):
         return PromptTooLong(
             f"The prompt is too long for the {target.title} {target.name}: lower DESKWREN_PROMPT_TOKENS."
         )
-    blamed = status in (404, 500, 501) and _BLIND.search(_said(error).replace(target.name.lower(), ""))
-    if images and (blamed or status in (400, 413, 415, 422)):
+    names_images = status in (404, 500, 501) and _NO_VISION.search(
+        _error_text(error).replace(target.name.lower(), "")
+    )
+    if images and (names_images or status in (400, 413, 415, 422)):
         return CannotSee(
             f"The {target.title} {target.name} did not take an image: "
             f"for it to see photos, set {target.model_variable} to a model that can."
@@ -79,21 +81,21 @@ def _of_request(error: ServerError, target: Target, images: bool) -> ModelError 
     return None
 
 
-def _of_status(error: ServerError, target: Target) -> ModelError:
-    status, said, server = error.status, _said(error), f"The {target.title}'s server"
+def _status_error(error: ServerError, target: Target) -> ModelError:
+    status, text, server = error.status, _error_text(error), f"The {target.title}'s server"
     wait = None
-    if status == 402 or _NO_MONEY.search(said):
+    if status == 402 or _NO_CREDIT.search(text):
         why = f"The {target.title}'s account is out of credit: add credit or raise its spending limit."
-    elif status == 401 or _BAD_KEY.search(said):
+    elif status == 401 or _BAD_KEY.search(text):
         why = f"{server} refused the key: check {target.key_variable}."
-    elif status == 403 and "flagged" not in said:
+    elif status == 403 and "flagged" not in text:
         why = (
             f"The key may not use the model {target.name}: "
             f"check {target.key_variable} and {target.model_variable}."
         )
-    elif status == 400 and _BAD_VERSION.search(said):
+    elif status == 400 and _BAD_VERSION.search(text):
         why = f"{server} does not take this API version: check api-version in {target.url_variable}."
-    elif status in (404, 405, 410) or _NO_MODEL.search(said):
+    elif status in (404, 405, 410) or _NO_MODEL.search(text):
         why = (
             f"{server} knows no model {target.name}: check {target.model_variable} and {target.url_variable}."
         )
@@ -104,13 +106,13 @@ def _of_status(error: ServerError, target: Target) -> ModelError:
         why = f"{server} failed with HTTP {status}: if it goes on, check its status."
         wait = _retry_after(error.headers)
     elif status == 200:
-        return garbage(target)
+        return malformed_response(target)
     else:
         return ModelError(f"{server} refused the request with HTTP {status}: its own log may say why.")
     return ModelError(why, outage=True, retry_seconds=wait)
 
 
-def _said(error: ServerError) -> str:
+def _error_text(error: ServerError) -> str:
     return str(error.body).lower()
 
 

@@ -1,10 +1,10 @@
-"""Telling a model's answer from the reasoning, tool calls and control tokens that a server left in it."""
+"""Removing the reasoning, tool calls and control tokens that a server left in a model's answer."""
 
 import re
 
 from deskwren.text.sanitize import storable
 
-# Markup in code, or used as a word in a sentence, is being talked about. `<s>` is also HTML.
+# Markup in code, or used as a word in a sentence, belongs to the answer. `<s>` is also HTML.
 _QUOTED = re.compile(
     r"^```[^`\n]*\n[^`]*\n```|(?<!`)`[^`\n]+`(?!`)|(?<=\w )<(?!/)[^<>\s]+>(?= [a-z])|<s>[^<]*</s>",
     re.MULTILINE,

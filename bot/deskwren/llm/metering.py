@@ -26,7 +26,7 @@ def metered(call: Callable[P, Awaitable[Completion]]) -> Callable[P, Coroutine[A
         _record("done", started)
         usage = completion.usage
         for kind, tokens in (("prompt", usage.prompt_tokens), ("completion", usage.completion_tokens)):
-            # The server gives these, and a counter refuses to go down.
+            # A server may report a negative count, which would make the counter raise.
             MODEL_TOKENS.labels(usage.model, kind).inc(max(tokens, 0))
         return completion
 

@@ -1,4 +1,4 @@
-"""What the rest of deskwren knows of a model."""
+"""The interface to a model: prompts, completions and errors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from deskwren_storage.repositories.usage import Usage
 
 
 class ModelError(DeskwrenError):
-    """A call brought no completion. The message never quotes the server, which may quote the prompt."""
+    """A model call failed. The message never quotes the server, which may quote the prompt."""
 
     def __init__(self, message: str, *, outage: bool = False, retry_seconds: float | None = None) -> None:
         super().__init__(message)

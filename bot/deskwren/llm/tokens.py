@@ -1,4 +1,4 @@
-"""Counting tokens, with tiktoken where its vocabulary is at hand and by estimate where it is not."""
+"""Counting tokens, with tiktoken where its vocabulary is available and by estimate where it is not."""
 
 import base64
 import logging
@@ -26,12 +26,12 @@ DOWNLOAD_SECONDS = 5
 _SLICE = 50_000
 # One match is about one token: part of a word, three digits, a Chinese character, a sign.
 _PIECE = re.compile(r" ?(?:[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[\u0400-\u04ff]{1,3})|[0-9]{1,3}|\s{1,4}|.")
-_COSTLY = re.compile("[\u2600-\u27bf\U00010000-\U0010ffff]")
+_EMOJI_OR_RARE = re.compile("[\u2600-\u27bf\U00010000-\U0010ffff]")
 
 
 def estimate(text: str) -> int:
     """A count that errs on the high side. Dividing the length by four would count Chinese at a quarter."""
-    return len(_PIECE.findall(text)) + 2 * len(_COSTLY.findall(text))
+    return len(_PIECE.findall(text)) + 2 * len(_EMOJI_OR_RARE.findall(text))
 
 
 class TokenCounter:
@@ -53,8 +53,8 @@ def load_counter(settings: Settings) -> TokenCounter:
     if name.lower() == "estimate":
         return TokenCounter()
     if name in tiktoken.list_encoding_names():
-        return _downloaded(name) if settings.has_model else TokenCounter()
-    return _from_path(at_home(Path(name)).absolute())
+        return _downloaded_counter(name) if settings.has_model else TokenCounter()
+    return _counter_from_path(at_home(Path(name)).absolute())
 
 
 def _encoding_of(model: str) -> str:
@@ -71,7 +71,7 @@ def _counting_with(encoding: tiktoken.Encoding) -> Callable[[str], int]:
 
 
 @cache
-def _downloaded(name: str) -> TokenCounter:
+def _downloaded_counter(name: str) -> TokenCounter:
     """Wait a little for the vocabulary. If it comes later, the counter switches to it then."""
     counter = TokenCounter()
 
@@ -81,7 +81,7 @@ def _downloaded(name: str) -> TokenCounter:
         except Exception as error:
             log.debug("The vocabulary download failed: %s", type(error).__name__)
 
-    # tiktoken's download has no timeout, so it gets a thread that can be left behind.
+    # tiktoken's download has no timeout, so it gets a daemon thread.
     thread = threading.Thread(target=download, name="vocabulary", daemon=True)
     thread.start()
     thread.join(DOWNLOAD_SECONDS)
@@ -108,7 +108,7 @@ def _ranks_of_merges(path: Path) -> dict[bytes, int]:
 
 
 @cache
-def _from_path(path: Path) -> TokenCounter:
+def _counter_from_path(path: Path) -> TokenCounter:
     try:
         if path.is_dir():
             ranks = _ranks_of_merges(path / "merges.txt")

@@ -9,15 +9,14 @@ import openai
 
 from deskwren.language import cues
 from deskwren.language.terms import fold
-from deskwren.llm.connection import read_json
+from deskwren.llm.connection import call_with_retries, read_json
 from deskwren.llm.failures import Target, explain
 from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, ModelError, PromptTooLong
-from deskwren.llm.retries import call_with_retries
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.usage import Usage
 
-# A full stop after an initial ends no sentence.
+# A full stop after an initial does not end a sentence.
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b\w\.)\s+|(?<=[。！？\n])")
 _SOUND = re.compile(r"\[[^\]\d]{0,40}\]|[(（][^)）\d]{0,40}[)）]|\*[^*\d]{0,40}\*")
 _LONGEST_NAME_WORDS = 6
@@ -35,40 +34,40 @@ def speech_in(transcript: str) -> str:
 
 
 def _is_stock(sentence: str) -> bool:
-    rest = re.sub(f"{_any('phrases')}|{_any('makers')}\\d{{0,4}}", "", _key(sentence))
+    rest = re.sub(f"{_any_entry('phrases')}|{_any_entry('makers')}\\d{{0,4}}", "", _normalized(sentence))
     return not rest or _is_known_credit(sentence) or _credits_a_name(sentence)
 
 
 def _is_known_credit(sentence: str) -> bool:
-    credit = rf"{_any('subtitles')}.{{0,60}}{_any('makers')}{_any('endings')}?\d{{0,4}}"
-    return bool(re.fullmatch(credit, _key(sentence)))
+    credit = rf"{_any_entry('subtitles')}.{{0,60}}{_any_entry('makers')}{_any_entry('endings')}?\d{{0,4}}"
+    return bool(re.fullmatch(credit, _normalized(sentence)))
 
 
 def _credits_a_name(sentence: str) -> bool:
     """True of "Subtitles by Jo Hart", and not of "Subtitles by default are off"."""
     words = sentence.split()
     for start in range(max(1, len(words) - _LONGEST_NAME_WORDS), len(words)):
-        if re.fullmatch(_any("credits"), _key("".join(words[:start]))):
+        if re.fullmatch(_any_entry("credits"), _normalized("".join(words[:start]))):
             name = words[start:]
             return name[0][0].isupper() and not any(word[0].islower() for word in name)
     return False
 
 
-def _key(text: str) -> str:
+def _normalized(text: str) -> str:
     """Letters and digits only, because models space and punctuate the same phrase in many ways."""
     return "".join(filter(str.isalnum, fold(text)))
 
 
 @cache
-def _any(name: str) -> str:
-    """A pattern for any entry of a list in the locales' `[silence]` tables, in the form that `_key` gives."""
-    keys = set(map(_key, cues.words(f"silence.{name}")))
-    return f"(?:{'|'.join(sorted(keys, key=len, reverse=True))})"
+def _any_entry(name: str) -> str:
+    """A pattern that finds, in normalized text, any entry of one `[silence]` list."""
+    entries = set(map(_normalized, cues.words(f"silence.{name}")))
+    return f"(?:{'|'.join(sorted(entries, key=len, reverse=True))})"
 
 
 LARGEST_AUDIO_BYTES = 25_000_000
 
-# Servers go by a file's name, and refuse Telegram's `.oga` although they take the same bytes as `.ogg`.
+# Servers take the format from a file's name. They refuse Telegram's `.oga`, but accept it named `.ogg`.
 _SIGNATURES = {
     ".ogg": rb"OggS",
     ".flac": rb"fLaC",

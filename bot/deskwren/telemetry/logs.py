@@ -16,8 +16,8 @@ from urllib.parse import quote, unquote
 from deskwren.config.settings import Settings
 
 # These print URLs that hold the bot's token, or whole requests and updates.
-_TALKATIVE = ("httpx", "httpx2", "httpcore", "httpcore2", "openai", "telegram")
-# What a line may pass as `extra`, to be a key of its own in JSON.
+_SILENCED_LOGGERS = ("httpx", "httpx2", "httpcore", "httpcore2", "openai", "telegram")
+# The keys of `extra` that are written as fields of a JSON line.
 _FIELDS = ("event", "chat", "seconds", "outcome")
 _PASSWORDS = (re.compile(r"://[^\s:/]*:(\S+)@"), re.compile(r"\bpassword=([^\s&]+)"))
 
@@ -34,7 +34,7 @@ def in_turn(turn: str | None) -> Iterator[None]:
         TURN.reset(token)
 
 
-class _Lines(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
     def __init__(self, settings: Settings, timestamps: bool) -> None:
         super().__init__()
         self._secrets = _secrets(settings)
@@ -71,11 +71,11 @@ class _Lines(logging.Formatter):
 
 def configure_logging(settings: Settings, *, timestamps: bool) -> None:
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Lines(settings, timestamps))
+    handler.setFormatter(_RedactingFormatter(settings, timestamps))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("deskwren").setLevel(settings.log_level.upper())
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    for name in _TALKATIVE:
+    for name in _SILENCED_LOGGERS:
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 
 
@@ -97,7 +97,7 @@ def _secrets(settings: Settings) -> list[str]:
         settings.database_url,
     )
     passwords = [found for url in urls if url for pattern in _PASSWORDS for found in pattern.findall(url)]
-    # A very short one is a stand-in for a keyless server, and hiding it would garble ordinary words.
+    # A very short one is a placeholder for a keyless server, and hiding it would garble ordinary words.
     return [
         form
         for secret in keys + passwords
@@ -114,7 +114,7 @@ def describe(error: BaseException) -> str:
 
 
 class ThrottledLogger:
-    """Logs a lasting problem once in a while, not once for every message that meets it."""
+    """Logs the same warning at most once in `every_seconds`."""
 
     def __init__(self, log: logging.Logger, every_seconds: float = 300) -> None:
         self._log = log
@@ -123,7 +123,7 @@ class ThrottledLogger:
 
     def warning(self, problem: str) -> None:
         now = time.monotonic()
-        self._logged_at = {said: at for said, at in self._logged_at.items() if now - at < self._every_seconds}
+        self._logged_at = {text: at for text, at in self._logged_at.items() if now - at < self._every_seconds}
         if problem not in self._logged_at:
             self._logged_at[problem] = now
             self._log.warning("%s", problem)

@@ -21,8 +21,8 @@ from deskwren_storage.store import Store, Transaction
 log = logging.getLogger(__name__)
 
 RETRY = timedelta(minutes=15)
-_LOOK_SECONDS = 60
-_DATED = "%Y%m%dT%H%M%SZ.db"
+_CHECK_SECONDS = 60
+_NAME_FORMAT = "%Y%m%dT%H%M%SZ.db"
 _BEGUN = "backup_begun"
 
 
@@ -38,7 +38,7 @@ def backup_jobs(settings: Settings, store: Store, alert: Callable[[Transaction, 
     backups = Backups(
         store, database, folder, timedelta(hours=settings.backup_hours), settings.backup_keep, alert
     )
-    return [Job(backups.make_if_due, min(_LOOK_SECONDS, backups.every.total_seconds()))]
+    return [Job(backups.make_if_due, min(_CHECK_SECONDS, backups.every.total_seconds()))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Backups:
         return not made or now - max(made) >= self.every
 
     def _claim(self, tx: Transaction) -> bool:
-        """One worker begins. If it fails or dies, any may try again after a while."""
+        """True for only one worker. If it fails or dies, any may try again after a while."""
         begun = tx.state.get(SHOP, _BEGUN)
         if begun and abs(tx.now - datetime.fromisoformat(begun)) < min(RETRY, self.every):
             return False
@@ -76,10 +76,10 @@ class Backups:
 
     def _make(self) -> None:
         now = self.store.clock()
-        target = self.folder / f"{self.database.stem}-{now:{_DATED}}"
-        # A worker that is killed as it copies leaves its draft.
-        for draft in self.folder.glob(f".{glob.escape(self.database.stem)}-[0-9]*Z.db.*{UNFINISHED}*"):
-            draft.unlink(missing_ok=True)
+        target = self.folder / f"{self.database.stem}-{now:{_NAME_FORMAT}}"
+        # A worker that is killed as it copies leaves a temporary file.
+        for leftover in self.folder.glob(f".{glob.escape(self.database.stem)}-[0-9]*Z.db.*{UNFINISHED}*"):
+            leftover.unlink(missing_ok=True)
         back_up(self.database, target)
         BACKUPS["done"].inc()
         LAST_BACKUP.set(now.timestamp())
@@ -89,9 +89,10 @@ class Backups:
             made[old].unlink(missing_ok=True)
 
     def _made_by(self, now: datetime) -> dict[datetime, Path]:
-        """One dated in the future, by a wrong clock, must neither put off backups nor crowd them out."""
+        """Backups dated in the future are left out, or they would delay new ones and get them deleted."""
         prefix, made = f"{self.database.stem}-", {}
         for file in self.folder.glob(f"{glob.escape(prefix)}*.db"):
             with suppress(ValueError):
-                made[datetime.strptime(file.name.removeprefix(prefix), _DATED).replace(tzinfo=UTC)] = file
+                at = datetime.strptime(file.name.removeprefix(prefix), _NAME_FORMAT).replace(tzinfo=UTC)
+                made[at] = file
         return {at: file for at, file in made.items() if at <= now}

@@ -1,4 +1,4 @@
-"""Letting go of what is no longer needed."""
+"""Deleting expired rows and idle chats, and purging deleted data from the database's file."""
 
 import logging
 from datetime import timedelta, tzinfo

@@ -9,7 +9,7 @@ from deskwren.config.settings import LONGEST_BURST_FACTOR
 from deskwren_storage.errors import StorageError
 from deskwren_storage.store import Store, Transaction
 
-# A quiet poll returns after ten seconds, so this forgives two that time out.
+# A quiet poll returns after ten seconds, so this allows for two that time out.
 POLL_STUCK_SECONDS = 45
 QUEUE_STUCK_SECONDS = 120
 DATABASE_SECONDS = 4
@@ -31,7 +31,7 @@ class Health:
         self._store = store
         self._monotonic = monotonic
         turn_seconds = LONGEST_BURST_FACTOR * burst_seconds + _MODEL_CALLS_IN_A_TURN * model_seconds
-        self._patience = {"inbox": QUEUE_STUCK_SECONDS + turn_seconds, "outbox": QUEUE_STUCK_SECONDS}
+        self._stuck_seconds = {"inbox": QUEUE_STUCK_SECONDS + turn_seconds, "outbox": QUEUE_STUCK_SECONDS}
         self._polled_at: float | None = None
         self._heads: dict[str, tuple[int, float]] = {}
 
@@ -41,7 +41,7 @@ class Health:
 
     @contextmanager
     def polling(self) -> Iterator[None]:
-        """Meanwhile, `polled` must be called often. A worker on standby is not expected to."""
+        """Inside this block, health fails unless `polled` is called often. A standby worker is outside it."""
         self.polled()
         try:
             yield
@@ -52,7 +52,7 @@ class Health:
         self._polled_at = self._monotonic()
 
     async def watch_queues(self) -> None:
-        """A queue is stuck when its head stays the same. Age would blame a long queue that is moving."""
+        """A queue is stuck when its head stays the same. Its age would also fail a long, moving queue."""
         heads = await self._store.read(_heads)
         now, before = self._monotonic(), self._heads
         self._heads = {
@@ -63,17 +63,16 @@ class Health:
 
     async def check(self) -> Checks:
         # SQLite goes on reading when it can no longer be written.
-        fault = await _fault(self._store.write(lambda tx: None, urgent=True)) or await _fault(
-            self.watch_queues()
-        )
-        checks: Checks = {"database": fault, "polling": None}
+        problem = await _database_problem(self._store.write(lambda tx: None, urgent=True))
+        problem = problem or await _database_problem(self.watch_queues())
+        checks: Checks = {"database": problem, "polling": None}
         now = self._monotonic()
         if self._polled_at is not None and (seconds := now - self._polled_at) > POLL_STUCK_SECONDS:
             checks["polling"] = f"No poll of Telegram has succeeded for {seconds:.0f} seconds."
-        for queue, patience in self._patience.items():
+        for queue, limit in self._stuck_seconds.items():
             entry, since = self._heads.get(queue, (None, now))
             seconds = now - since
-            stuck = seconds > patience and not fault
+            stuck = seconds > limit and not problem
             checks[queue] = f"Entry {entry} has not moved for {seconds:.0f} seconds." if stuck else None
         return checks
 
@@ -82,7 +81,7 @@ def _heads(tx: Transaction) -> dict[str, int | None]:
     return {queue.table: tx.backlog.head(queue) for queue in (tx.inbox, tx.outbox)}
 
 
-async def _fault(work: Awaitable[object]) -> str | None:
+async def _database_problem(work: Awaitable[object]) -> str | None:
     try:
         await asyncio.wait_for(work, DATABASE_SECONDS)
     except TimeoutError:

@@ -20,14 +20,18 @@ from deskwren_storage.store import Store, Transaction
 
 _throttled = ThrottledLogger(logging.getLogger(__name__))
 
+_WAKE_SECONDS = 0.5
+
 
 class ClockSteps:
+    """Resets the waits and leases that lie too far in the future after the clock has gone back."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._first_seen: dict[Lease, float] = {}
 
     async def correct(self) -> None:
-        has_future_waits, leases = await self._store.read(_from_the_future)
+        has_future_waits, leases = await self._store.read(_future_waits_and_leases)
         # The holder may be alive on a machine whose clock is ahead. It then renews, which makes a new Lease.
         now = time.monotonic()
         self._first_seen = {lease: self._first_seen.get(lease, now) for lease in leases}
@@ -43,11 +47,8 @@ class ClockSteps:
             await self._store.write(write)
 
 
-def _from_the_future(tx: Transaction) -> tuple[bool, list[Lease]]:
+def _future_waits_and_leases(tx: Transaction) -> tuple[bool, list[Lease]]:
     return tx.inbox.has_future_waits() or tx.outbox.has_future_waits(), tx.claims.future_leases()
-
-
-_WAKE_SECONDS = 0.5
 
 
 class Job(NamedTuple):

@@ -1,4 +1,4 @@
-"""One kind of work, run for many chats at once and for each chat one piece at a time."""
+"""Running one kind of work for many chats at once, and one step at a time in each chat."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 _throttled = ThrottledLogger(log)
 
 Step = Callable[[Claim], Awaitable[object]]
-"""Does the next piece of a chat's work. The chat is claimed afresh for each, so none can hog a slot."""
+"""Does a chat's next piece of work. Each step needs a new claim, so that no chat keeps a slot for long."""
 
 
 class WorkerPool:
@@ -71,19 +71,21 @@ class WorkerPool:
         await self.finish()
         await self._claim(0)
 
-    async def _claim(self, most: int) -> float | None:
+    async def _claim(self, limit: int) -> float | None:
         """Release what is finished and start what is due. Return how soon more will be, if that is known."""
         finished, self._finished = self._finished, []
-        if not finished and not most:
+        if not finished and not limit:
             return None
 
-        def swap(tx: Transaction) -> tuple[list[Claim], float | None]:
+        def release_and_take(tx: Transaction) -> tuple[list[Claim], float | None]:
             tx.claims.release(finished)
-            claims = tx.claims.take(self._work, most) if most else []
-            return claims, tx.claims.seconds_to_next(self._work) if len(claims) < most else None
+            claims = tx.claims.take(self._work, limit) if limit else []
+            return claims, tx.claims.seconds_to_next(self._work) if len(claims) < limit else None
 
         try:
-            claims, seconds_to_next = await self._store.write(swap, urgent=self._work is Work.SEND)
+            claims, seconds_to_next = await self._store.write(
+                release_and_take, urgent=self._work is Work.SEND
+            )
         except StorageError as error:
             _throttled.warning(str(error))
             self._finished += finished
@@ -93,7 +95,7 @@ class WorkerPool:
         return seconds_to_next
 
     def _sending_to(self, chat: str) -> list[asyncio.Task[None]]:
-        """A stalled database lets our own claim lapse. A turn is then dropped, but a send cannot be."""
+        """A claim can expire while its send still runs. The next send waits, or it would repeat the reply."""
         return [task for held, task in self._running.items() if held.chat == chat and held.work is Work.SEND]
 
     async def _run_step(self, claim: Claim, after: Sequence[asyncio.Task[None]]) -> None:

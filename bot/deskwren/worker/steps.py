@@ -19,15 +19,15 @@ log = logging.getLogger(__name__)
 _throttled = ThrottledLogger(log)
 
 TURN_ATTEMPTS = 3
-SEND_PATIENCE = timedelta(days=2)
-_LONGEST_BURST = 40
+SEND_RETRY_PERIOD = timedelta(days=2)
+_MAX_BURST_ENTRIES = 40
 LONGEST_RETRY_SECONDS = 60
 _SETTLE_RETRY_SECONDS = 0.5
 
 Handle = Callable[[Claim, Sequence[Entry]], Awaitable[None]]
 """Acts on one or more of the first waiting entries, and settles them as it queues their reply."""
 OnDeadLetter = Callable[[Transaction, str, Entry], None]
-"""Tells those concerned that an entry of this chat's queue was set aside."""
+"""Reports that an entry of this chat's queue was set aside."""
 Send = Callable[[Claim, Entry], Awaitable[None]]
 """Delivers an outbox entry, or raises `TryLater` or `Undeliverable`."""
 
@@ -37,11 +37,11 @@ def _backoff_seconds(entry: Entry) -> float:
 
 
 async def take_turn(store: Store, handle: Handle, on_dead_letter: OnDeadLetter, claim: Claim) -> None:
-    entries = await store.read_inline(lambda tx: tx.inbox.waiting(claim.chat, _LONGEST_BURST))
+    entries = await store.read_inline(lambda tx: tx.inbox.waiting(claim.chat, _MAX_BURST_ENTRIES))
     if not entries:
         return
     started, outcome = time.monotonic(), "released"
-    # A turn goes by its first entry's id, which is the same in every attempt and on every worker.
+    # A turn's id is that of its first entry, which is the same in every attempt and on every worker.
     with in_turn(str(entries[0].id)):
         try:
             outcome = await _attempt_turn(store, handle, on_dead_letter, claim, entries)
@@ -68,7 +68,7 @@ async def _attempt_turn(
         if entry.attempts + 1 < TURN_ATTEMPTS:
             await store.write(partial(_postpone_turn, claim, entry))
             return "failed"
-        await _set_aside(store, partial(_claimed_inbox, claim), claim.chat, entry, on_dead_letter)
+        await _dead_letter(store, partial(_claimed_inbox, claim), claim.chat, entry, on_dead_letter)
         log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
         return "set_aside"
     return "done"
@@ -83,7 +83,7 @@ def _postpone_turn(claim: Claim, entry: Entry, tx: Transaction) -> None:
     _claimed_inbox(claim, tx).postpone(entry, _backoff_seconds(entry))
 
 
-async def _set_aside(
+async def _dead_letter(
     store: Store, queue: Callable[[Transaction], Queue], chat: str, entry: Entry, on_dead_letter: OnDeadLetter
 ) -> None:
     """The entry is set aside even if reporting it fails, or it would be tried for ever."""
@@ -129,16 +129,18 @@ async def _send_failed(
         str(error) if isinstance(error, TryLater | Undeliverable) else f"A send failed: {describe(error)}."
     )
     if isinstance(error, TryLater):
-        again = bool(error.seconds) or store.clock() - entry.created_at < SEND_PATIENCE or not entry.attempts
+        again = (
+            bool(error.seconds) or store.clock() - entry.created_at < SEND_RETRY_PERIOD or not entry.attempts
+        )
     else:
         again = not isinstance(error, Undeliverable) and entry.attempts + 1 < TURN_ATTEMPTS
     if not again:
         log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
         if isinstance(error, Undeliverable):
-            # A refusal, such as from a customer who has blocked the bot, is no fault for admins to mend.
+            # A refusal, such as from a customer who has blocked the bot, needs no alert to admins.
             await store.write(lambda tx: tx.outbox.dead_letter(entry))
         else:
-            await _set_aside(store, lambda tx: tx.outbox, claim.chat, entry, on_dead_letter)
+            await _dead_letter(store, lambda tx: tx.outbox, claim.chat, entry, on_dead_letter)
         return "set_aside"
     if cause:
         _throttled.warning(cause)
@@ -150,7 +152,7 @@ async def _send_failed(
 
 
 async def _record_sent(store: Store, entry: Entry) -> None:
-    """Until this commits, a crash repeats the reply. So it goes first, and outwaits a database fault."""
+    """Until this commits, a crash repeats the reply. So it is urgent, and is retried until it does."""
     while True:
         try:
             return await store.write(lambda tx: tx.outbox.settle([entry]), urgent=True)

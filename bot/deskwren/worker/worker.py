@@ -1,4 +1,4 @@
-"""The worker's life: its lanes, its jobs and an orderly end."""
+"""The worker: its pools, its background jobs and a graceful shutdown."""
 
 import asyncio
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class Worker:
         self._pools = [self._turns, self._sends, *self._summaries]
 
     def wake(self) -> None:
-        """Say that the queues have news."""
+        """Look for new entries in the queues now."""
         self._turns.wake()
         self._sends.wake()
 

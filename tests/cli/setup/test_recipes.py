@@ -3,7 +3,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from deskwren.cli.setup.load_settings import FIELDS
+from deskwren.cli.setup.checks.settings import FIELDS
 
 ROOT = Path(__file__).parents[3]
 

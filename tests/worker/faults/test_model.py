@@ -7,7 +7,7 @@ from tests.doubles import Answer
 
 @pytest.fixture(autouse=True)
 def quick_probes(monkeypatch):
-    monkeypatch.setattr("deskwren.llm.breaker.FIRST_PROBE_SECONDS", 0)
+    monkeypatch.setattr("deskwren.llm.fallback.FIRST_PROBE_SECONDS", 0)
 
 
 def test_an_outage_is_announced_once_each_way_and_everyone_is_answered(shop, model, admin):

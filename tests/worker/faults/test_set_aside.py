@@ -12,10 +12,10 @@ def poison(monkeypatch):
     """A turn fails while its message has one of these words."""
     words, draft = ["hemlock"], Drafter.draft
 
-    async def failing(self, brief, on_prompt=None):
-        if any(word in brief.burst.text for word in words):
-            raise RuntimeError(brief.burst.text)
-        return await draft(self, brief, on_prompt)
+    async def failing(self, context, on_prompt=None):
+        if any(word in context.burst.text for word in words):
+            raise RuntimeError(context.burst.text)
+        return await draft(self, context, on_prompt)
 
     monkeypatch.setattr(Drafter, "draft", failing)
     return words

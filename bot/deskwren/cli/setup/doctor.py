@@ -4,12 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+from deskwren.cli.setup.checks import Finding, Verdict
 from deskwren.cli.setup.checks.database import check_database
 from deskwren.cli.setup.checks.models import check_models, check_tokenizer
-from deskwren.cli.setup.checks.settings import check_settings
+from deskwren.cli.setup.checks.settings import LoadedSettings, check_settings
 from deskwren.cli.setup.checks.telegram import check_telegram
-from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.load_settings import LoadedSettings
 from deskwren.errors import SettingsError
 from deskwren.telemetry.logs import describe
 
@@ -25,8 +24,8 @@ CHECKS: dict[str, Check] = {
 }
 
 
-class _Running(threading.Thread):
-    """A daemon, so that a driver that hangs can be left behind."""
+class _CheckThread(threading.Thread):
+    """A daemon thread, so that a check that hangs does not keep the command from exiting."""
 
     def __init__(self, subject: str, loaded: LoadedSettings) -> None:
         super().__init__(name=subject, daemon=True)
@@ -52,13 +51,13 @@ class _Running(threading.Thread):
 
 def run_checks() -> Iterator[Finding]:
     try:
-        loaded = LoadedSettings.take()
+        loaded = LoadedSettings.load()
     except SettingsError as error:
         # With the file unread, the other checks would try servers that the owner never named.
         yield Finding(Verdict.FAILED, "settings", str(error))
         yield from (Finding(Verdict.SKIPPED, subject, "Mend .env first.") for subject in list(CHECKS)[1:])
         return
-    loaded.quieten_logs()
+    loaded.log_errors_only()
     deadline = time.monotonic() + DEADLINE_SECONDS
-    for check in [_Running(subject, loaded) for subject in CHECKS]:
+    for check in [_CheckThread(subject, loaded) for subject in CHECKS]:
         yield from check.findings_by(deadline)

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from deskwren.cli.disk import wipe_warning
-from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.cli.setup.checks import Finding, Verdict
+from deskwren.cli.setup.checks.settings import LoadedSettings
 from deskwren_storage.engine.sqlite import require_version
 from deskwren_storage.engine.urls import sqlite_file
 from deskwren_storage.errors import StorageError

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Iterator
 
-from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.cli.setup.checks import Finding, Verdict
+from deskwren.cli.setup.checks.settings import LoadedSettings
 from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
-from deskwren.llm.breaker import Breaker
 from deskwren.llm.chat import PROBE
 from deskwren.llm.client import open_models
+from deskwren.llm.fallback import CircuitBreaker
 from deskwren.llm.model import ModelError
 from deskwren.llm.tokens import TokenCounter, estimate, load_counter
 
@@ -23,13 +23,13 @@ NO_MODEL = (
 
 def check_models(loaded: LoadedSettings, *, first_only: bool = False) -> Iterator[Finding]:
     settings = loaded.settings
-    if bad := loaded.bad("OPENAI_"):
+    if bad := loaded.first_invalid("OPENAI_"):
         yield Finding(Verdict.SKIPPED, "model", f"Mend {bad} first.")
     elif not settings.has_model:
         expected = settings.model_fields_set & {"model", "memory_model", "fallback_model"}
         yield Finding(Verdict.WARNING if expected else Verdict.NOTE, "model", NO_MODEL)
     else:
-        bad = loaded.bad("DESKWREN_FALLBACK_")
+        bad = loaded.first_invalid("DESKWREN_FALLBACK_")
         yield from asyncio.run(_call_all(settings, memory=not first_only, second=not (first_only or bad)))
         if bad and not first_only:
             yield Finding(Verdict.SKIPPED, "second model", f"Mend {bad} first.")
@@ -38,7 +38,7 @@ def check_models(loaded: LoadedSettings, *, first_only: bool = False) -> Iterato
 async def _call_all(settings: Settings, *, memory: bool, second: bool) -> list[Finding]:
     seconds = min(settings.model_seconds, LONGEST_CALL_SECONDS)
     async with open_models(settings, TokenCounter()) as models:
-        # Each is called alone, or the second would cover for the first.
+        # Each is called alone, or the fallback would hide a failure of the first.
         calls = [_call("model", settings.model, models.reply.first, seconds)]
         if memory and settings.memory_model and settings.memory_model != settings.model:
             calls.append(_call("memory model", settings.memory_model, models.memory.first, seconds))
@@ -48,7 +48,7 @@ async def _call_all(settings: Settings, *, memory: bool, second: bool) -> list[F
         return await asyncio.gather(*calls)
 
 
-async def _call(subject: str, name: str, model: Breaker, seconds: float) -> Finding:
+async def _call(subject: str, name: str, model: CircuitBreaker, seconds: float) -> Finding:
     started = time.monotonic()
     try:
         answer = await model.complete(PROBE, seconds)
@@ -57,10 +57,10 @@ async def _call(subject: str, name: str, model: Breaker, seconds: float) -> Find
     if not answer.text:
         remedy = "raise DESKWREN_REPLY_TOKENS, lower DESKWREN_REASONING_EFFORT or choose another model"
         return Finding(Verdict.FAILED, subject, f"{name} answered with no text: {remedy}.")
-    said = f"{name} answered in {time.monotonic() - started:.1f} s."
+    text = f"{name} answered in {time.monotonic() - started:.1f} s."
     if model.left_out:
-        said += f" Left out, because it refuses them: {', '.join(model.left_out)}."
-    return Finding(Verdict.OK, subject, said)
+        text += f" Left out, because it refuses them: {', '.join(model.left_out)}."
+    return Finding(Verdict.OK, subject, text)
 
 
 def check_tokenizer(loaded: LoadedSettings) -> Iterator[Finding]:

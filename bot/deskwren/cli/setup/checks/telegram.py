@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
-from deskwren.cli.setup.findings import Finding, Verdict
-from deskwren.cli.setup.load_settings import LoadedSettings
+from deskwren.cli.setup.checks import Finding, Verdict
+from deskwren.cli.setup.checks.settings import LoadedSettings
 from deskwren.cli.setup.telegram_call import ChatUnknown, Unreachable, call
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
@@ -21,7 +21,7 @@ def check_telegram(loaded: LoadedSettings) -> Iterator[Finding]:
     for subject, check in checks.items():
         if token.verdict is not Verdict.OK:
             yield Finding(Verdict.SKIPPED, subject, "It needs a working token.")
-        elif bad := loaded.bad(f"DESKWREN_{subject.replace(' ', '_').upper()}"):
+        elif bad := loaded.first_invalid(f"DESKWREN_{subject.replace(' ', '_').upper()}"):
             yield Finding(Verdict.SKIPPED, subject, f"Mend {bad} first.")
         else:
             yield from _run(subject, check, settings)
@@ -29,7 +29,7 @@ def check_telegram(loaded: LoadedSettings) -> Iterator[Finding]:
 
 def check_token(loaded: LoadedSettings) -> Iterator[Finding]:
     settings = loaded.settings
-    if bad := loaded.bad("TELEGRAM_"):
+    if bad := loaded.first_invalid("TELEGRAM_"):
         yield Finding(Verdict.SKIPPED, "token", f"Mend {bad} first.")
     elif settings.telegram_bot_token:
         yield from _run("token", _token, settings)

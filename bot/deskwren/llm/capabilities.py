@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 Option = tuple[str, object]
 """A name with its value: a server may take one cap or effort and refuse another."""
-Request = Callable[[dict[str, object]], Awaitable[Any]]
+Request = Callable[[dict[str, Any]], Awaitable[Any]]
 
 _OTHER_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 _REASONING = re.compile(r"\b(?:think|thinking|reasoning)\b")
@@ -24,13 +24,13 @@ class Capabilities:
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._taken: set[Option] = set()
+        self._accepted: set[Option] = set()
         self._refused: set[Option] = set()
         self.reasons = False
         """Whether an answer has shown that the model reasons."""
 
     def left_out(self, wanted: Mapping[str, object]) -> list[str]:
-        sent = _allowed(wanted, self._refused)
+        sent = _without_refused(wanted, self._refused)
         return [name for name in wanted if name not in sent and _OTHER_NAME.get(name) not in sent]
 
     async def send(self, wanted: Mapping[str, object], request: Request, trial: Request | None) -> Any:
@@ -38,43 +38,43 @@ class Capabilities:
 
         `trial` is the same request with a tiny prompt, for when an error leaves the cause in doubt.
         """
-        blamed: set[Option] = set()
+        suspected: set[Option] = set()
         while True:
-            options = _allowed(wanted, self._refused | blamed)
+            options = _without_refused(wanted, self._refused | suspected)
             try:
                 response = await request(options)
             except ServerError as error:
-                if not (more := await self._blame(error, options, trial)):
+                if not (more := await self._find_refused(error, options, trial)):
                     raise
-                blamed |= more
+                suspected |= more
             else:
                 # An option that an error named counts as refused only once a request has passed without it.
-                self._refuse(blamed)
-                self._taken.update(options.items())
+                self._refuse(suspected)
+                self._accepted.update(options.items())
                 return response
 
-    async def _blame(
+    async def _find_refused(
         self, error: ServerError, options: dict[str, object], trial: Request | None
     ) -> set[Option]:
         failure = explain(error, self._target)
         if isinstance(failure, PromptTooLong) or error.status in (401, 402, 429):
             return set()
-        named = self._named(error, options)
+        named = self._options_named(error, options)
         # An option that worked before, or a word in a report of an outage, may be named by chance.
-        if named and not failure.outage and named.isdisjoint(self._taken):
+        if named and not failure.outage and named.isdisjoint(self._accepted):
             return named
-        suspects = named or (set() if failure.outage else options.items() - self._taken)
+        suspects = named or (set() if failure.outage else options.items() - self._accepted)
         if not (trial and suspects):
             return set()
         return await self._try_each(trial, options, suspects, error.status)
 
-    def _named(self, error: ServerError, options: dict[str, object]) -> set[Option]:
+    def _options_named(self, error: ServerError, options: dict[str, object]) -> set[Option]:
         match error.body:
             case {"param": str(name)} if name in options:
                 return {(name, options[name])}
-        said = _words(error.body).lower().replace(self._target.name.lower(), "")
-        names = set(re.findall(r"\w+", said)) & options.keys()
-        if not names and _REASONING.search(said):
+        text = _error_text(error.body).lower().replace(self._target.name.lower(), "")
+        names = set(re.findall(r"\w+", text)) & options.keys()
+        if not names and _REASONING.search(text):
             names = {"reasoning_effort"}
         return {option for option in options.items() if option[0] in names}
 
@@ -90,7 +90,7 @@ class Capabilities:
                 if error.status != status:
                     raise
                 return False
-            self._taken.update(tried.items())
+            self._accepted.update(tried.items())
             return True
 
         good = {name: value for name, value in options.items() if (name, value) not in suspects}
@@ -111,7 +111,7 @@ class Capabilities:
         self._refused |= options
 
 
-def _allowed(wanted: Mapping[str, object], refused: set[Option]) -> dict[str, object]:
+def _without_refused(wanted: Mapping[str, object], refused: set[Option]) -> dict[str, object]:
     allowed = {}
     for name, value in wanted.items():
         for spelling in (name, _OTHER_NAME.get(name, name)):
@@ -121,8 +121,8 @@ def _allowed(wanted: Mapping[str, object], refused: set[Option]) -> dict[str, ob
     return allowed
 
 
-def _words(body: object) -> str:
+def _error_text(body: object) -> str:
     """An error's text, without `input`, where a validator repeats the request."""
     if isinstance(body, dict):
-        return " ".join(f"{key} {_words(value)}" for key, value in body.items() if key != "input")
-    return " ".join(map(_words, body)) if isinstance(body, list) else str(body)
+        return " ".join(f"{key} {_error_text(value)}" for key, value in body.items() if key != "input")
+    return " ".join(map(_error_text, body)) if isinstance(body, list) else str(body)
