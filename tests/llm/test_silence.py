@@ -47,6 +47,8 @@ def test_a_stock_phrase_is_no_speech(transcript):
         "Subtitles from Amara.org do not load",
         "Please subscribe me to the newsletter.",
         "Who should pay? You.",
+        "Text me when it ships, I am Alexandr.",
+        "Subscribe me, the name is Oleksandr",
     ],
 )
 def test_a_customers_words_survive(transcript):

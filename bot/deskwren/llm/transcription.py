@@ -19,6 +19,7 @@ from deskwren_storage.repositories.usage import Usage
 # A full stop after an initial does not end a sentence.
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b\w\.)\s+|(?<=[。！？\n])")
 _SOUND = re.compile(r"\[[^\]\d]{0,40}\]|[(（][^)）\d]{0,40}[)）]|\*[^*\d]{0,40}\*")
+_WORD_START = re.compile(r"(?<![A-Za-z])\w")
 _LONGEST_NAME_WORDS = 6
 
 
@@ -39,8 +40,13 @@ def _is_stock(sentence: str) -> bool:
 
 
 def _is_known_credit(sentence: str) -> bool:
-    credit = rf"{_any_entry('subtitles')}.{{0,60}}{_any_entry('makers')}{_any_entry('endings')}?\d{{0,4}}"
-    return bool(re.fullmatch(credit, _normalized(sentence)))
+    maker = rf"{_any_entry('makers')}{_any_entry('endings')}?\d{{0,4}}"
+    if not re.fullmatch(rf"{_any_entry('subtitles')}.{{0,60}}{maker}", _normalized(sentence)):
+        return False
+    # The maker must start a word: "Text me, I am Alexandr" does not credit NDR.
+    return any(
+        re.fullmatch(maker, _normalized(sentence[word.start() :])) for word in _WORD_START.finditer(sentence)
+    )
 
 
 def _credits_a_name(sentence: str) -> bool:
