@@ -77,3 +77,15 @@ def test_markup_with_no_answer_is_empty(raw):
 )
 def test_ordinary_text_is_untouched(text):
     assert answer_in(text) == text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<think>Look it up.</think>\n<answer>\nIt ships today.\n</answer>",
+        "It ships today. [INST] Thanks! [/INST] You are welcome.",
+        "It ships today.<end_of_utterance>",
+    ],
+)
+def test_answer_tags_and_the_start_of_another_turn_are_removed(content):
+    assert answer_in(content) == "It ships today."

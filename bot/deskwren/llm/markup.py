@@ -37,8 +37,9 @@ _TOKEN = re.compile(
     | (?P<open_tool> <\|?{_TOOL}> | <function=[\w.-]+> | \[tool_calls\] | <\|python_tag\|>
         | <[|｜]tool.calls?.(?:section.)?(?:begin|start)[|｜]> )
     | (?P<close_tool> </{_TOOL}> | <{_TOOL}\|> | </function> | <[|｜]tool.calls?.(?:section.)?end[|｜]> )
-    | (?P<wrapper> <\|(?:(?:start|end)_response|(?:begin|end)_of_(?:box|solution))\|> )
-    | (?P<end_of_turn> <[|｜][\w▁]+[|｜]> | <(?:start|end)_of_turn> | <turn\|> | <\|turn> | <eos> | </s> )
+    | (?P<wrapper> <\|(?:(?:start|end)_response|(?:begin|end)_of_(?:box|solution))\|> | </?answer> )
+    | (?P<end_of_turn> <[|｜][\w▁]+[|｜]> | <(?:start|end)_of_turn> | <turn\|> | <\|turn> | <eos> | </s>
+        | <end_of_utterance> | \[inst\] )
     """,
     re.IGNORECASE | re.VERBOSE,
 )
