@@ -20,8 +20,10 @@ _MOST_SENTENCES = 8
 _CONTACT = re.compile(r"(?<!\S)\S+@\S+|https?://\S+|#?\b\d{5,}\b")
 _INTRODUCTION = r"(?i:<articles.introductions>)(?: [A-Z][^\W\dA-Z]+){1,3}(?= *(?:[.,!\n]|$))"
 # The customer's own name or contact, with the words before it.
-_OWN_DETAIL = r"<articles.naming>(?:[\u3400-\u9fff]{1,3}|(?: [^\W\d]+){0,2})"
+_OWN_DETAIL = (
+    r"<articles.naming>(?:[\u3400-\u9fff]{1,3}|(?: [^\W\d]+){0,2})"
     r"|<articles.giving>[ :]*[#+\w.-]*[\d@][\w@.-]*"
+)
 _GENERAL_WORTH, _CHATTER_WORTH, _CHARACTER_WORTH = 0.55, 0.3, 0.3
 
 _ENOUGH_EVIDENCE = 2
