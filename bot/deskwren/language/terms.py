@@ -12,8 +12,6 @@ from deskwren.language.cues import any_of
 from deskwren.language.stemming import likeliest, stem, written_with
 from deskwren.text.normalize import fold
 
-__all__ = ["Word", "fold", "query_words", "terms"]
-
 # Scripts that put no spaces between words, or glue endings to them: Thai, kana, Han and Hangul.
 _UNSPACED = r"\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 _RUN = re.compile(f"[{_UNSPACED}]+")
@@ -49,7 +47,7 @@ def query_words(text: str, characters: bool = False) -> list[Word]:
     """The distinct words to look up.
 
     A short text seldom shows its language for sure, so each word has its stem in every language of its
-    script. With `characters`, each Chinese character counts too, which finds more and proves less.
+    script. With `characters`, each Chinese character counts too, which finds more messages but is weaker evidence.
     """
     folded = fold(text)
     words: dict[str, Word] = {}

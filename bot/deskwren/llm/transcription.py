@@ -8,11 +8,11 @@ from pathlib import PurePath
 import openai
 
 from deskwren.language import cues
-from deskwren.language.terms import fold
 from deskwren.llm.connection import call_with_retries, read_json
 from deskwren.llm.failures import Target, explain
 from deskwren.llm.metering import metered
 from deskwren.llm.model import Completion, ModelError, PromptTooLong
+from deskwren.text.normalize import fold
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.usage import Usage
 

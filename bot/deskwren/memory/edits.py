@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
-from deskwren.language.terms import fold, query_words, terms
+from deskwren.language.terms import query_words, terms
 from deskwren.memory import recall
 from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.proposals import drop_unfounded_remarks
 from deskwren.memory.recall.exact import messages_holding
 from deskwren.memory.recorder import Recorder
+from deskwren.text.normalize import fold
 from deskwren.text.phones import phone_ending
 from deskwren_storage.records import Kind, Mark, Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import StoredMention

@@ -2,10 +2,10 @@
 
 import re
 
-from deskwren.language.terms import fold
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import IDENTIFIERS, KINDS, key_of
 from deskwren.memory.service import facts_of
+from deskwren.text.normalize import fold
 from deskwren.text.sanitize import one_line, storable
 from deskwren_storage.records import Kind
 from deskwren_storage.store import Transaction

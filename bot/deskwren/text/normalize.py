@@ -8,13 +8,18 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]+")
 _PIECE = re.compile(r".{1,256}", re.DOTALL)
 
 
+def caseless(text: str) -> str:
+    """Ordinary widths and no case, with accents kept. Stored keys of facts depend on it."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def lower_case(text: str) -> str:
-    """Lower case, ordinary widths and a plain apostrophe. Callers bound the text's length."""
+    """Ordinary widths, lower case and a plain apostrophe: the spelling that cue words meet by default."""
     return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
 
 
 def fold(text: str) -> str:
-    """Like `lower_case`, and with no accents or invisible characters. Stored search terms depend on it."""
+    """Like `caseless`, and with no accents or invisible characters. Stored search terms depend on it."""
     if text.isascii():
         return text.lower()
     return "".join(map(_fold_piece, _PIECE.findall(text)))

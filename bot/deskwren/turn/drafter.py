@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from deskwren.config.settings import Settings
 from deskwren.language.intents import sentence_with
-from deskwren.language.terms import fold
 from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
 from deskwren.memory.facts.display import fact_lines
 from deskwren.telemetry.logs import ThrottledLogger
+from deskwren.text.normalize import fold
 from deskwren.turn.burst import Apology
 from deskwren.turn.context import TurnContext
 from deskwren.turn.details_check import invented_details

@@ -7,8 +7,9 @@ from itertools import pairwise
 from math import ceil
 
 from deskwren.knowledge.articles.records import Article
-from deskwren.language.terms import Word, fold, terms
+from deskwren.language.terms import Word, terms
 from deskwren.llm.tokens import estimate
+from deskwren.text.normalize import fold
 from deskwren.text.splitting import head
 from deskwren_storage.repositories.knowledge.articles import IndexedArticle, IndexedPassage, Weights
 

@@ -1,7 +1,6 @@
 """Reading the rows of a shop's order export, and joining those of one order."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from deskwren.knowledge.orders.order import bounded
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
 from deskwren.language.cues import words
 from deskwren.parsing.tables import Row, Table, TableError
+from deskwren.text.normalize import caseless
 from deskwren.text.sanitize import storable
 from deskwren_storage.records import Kind
 from deskwren_storage.repositories.knowledge.orders import Details
@@ -199,7 +199,7 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
         emails.update(row.emails.split())
         phones.update(row.phones.split())
         if row.status and len(statuses) < _MOST_VALUES:
-            statuses.setdefault(_comparable(row.status).rstrip("."), row.status)
+            statuses.setdefault(caseless(row.status).rstrip("."), row.status)
         if row.tracking and len(tracking) < _MOST_VALUES:
             tracking[row.tracking] = None
         if row.item and len(items) < _MOST_VALUES:
@@ -211,14 +211,10 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     return MergedOrder(first.key, first.row, details, frozenset(emails | phones), repeated)
 
 
-def _comparable(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def _amount(total: str) -> Decimal | str:
     """The same for 1,380.50, 1.380,5 and 1 380,50 EUR."""
-    number = _AMOUNT.search(_THOUSANDS_SEPARATOR.sub("", _comparable(total)))
-    return Decimal(number[0].replace(",", ".")) if number else _comparable(total)
+    number = _AMOUNT.search(_THOUSANDS_SEPARATOR.sub("", caseless(total)))
+    return Decimal(number[0].replace(",", ".")) if number else caseless(total)
 
 
 def _without_copies(rows: list[OrderRow], row_per_item: bool) -> list[OrderRow]:

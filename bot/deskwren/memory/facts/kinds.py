@@ -1,10 +1,10 @@
 """What differs between the kinds of fact. A new kind needs a row here and a `kind_` message per language."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from deskwren.text.normalize import caseless
 from deskwren.text.phones import phone_key
 from deskwren_storage.records import Kind
 
@@ -46,4 +46,4 @@ CONTACTS = tuple(kind for kind, spec in KINDS.items() if spec.contact)
 
 def key_of(kind: Kind, value: str) -> str:
     """The form in which two spellings of one value are equal."""
-    return KINDS[kind].key(" ".join(unicodedata.normalize("NFKC", value).casefold().split()))
+    return KINDS[kind].key(" ".join(caseless(value).split()))
