@@ -60,6 +60,20 @@ meu celular é (11) 91234-5678 | É presente para minha mãe, telefone (21) 9987
 """
 
 GERMAN = r"""
+Die Bestellung läuft auf den Namen Monika Seidel => name:Monika Seidel
+A: Auf welchen Namen? | Das läuft unter Sandra Köhler => name:Sandra Köhler
+A: Your name? | It should be under Maria Chen. => name:Maria Chen
+A: Ihr Name? | Ich habe schon mit Anna Berg gesprochen =>
+A: Ihr Name? | Fragen Sie meine Schwester Anna Berg =>
+Ich suche Bücher von Thomas Mann =>
+A: Darf ich fragen, wie Sie heißen? | Dörte Jansen => name:Dörte Jansen
+Hallo, Schuster mein Name. Ich warte noch => name:Schuster
+Hallo, Neuling hier. =>
+Fehlt mein Name? =>
+Hi, Elif hier :) => name:Elif
+Servus, bin der Sven => name:Sven
+Bin der Meinung, dass das falsch ist =>
+Danke schonmal, Sabrina Vogt => name:Sabrina Vogt
 Vielen Dank im Voraus =>
 Danke im Voraus! =>
 Im Voraus besten Dank =>

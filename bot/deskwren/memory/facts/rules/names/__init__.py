@@ -9,7 +9,7 @@ from deskwren.memory.facts.evidence import CONTACT_NAME
 from deskwren.memory.facts.rules import stances
 from deskwren.memory.facts.rules.dialogue import Dialogue
 from deskwren.memory.facts.rules.message_text import CLAUSE_END, MessageText, Span
-from deskwren.memory.facts.rules.names.bare import bare_names
+from deskwren.memory.facts.rules.names.bare import bare_names, names_in_answer
 from deskwren.memory.facts.rules.names.boundaries import Confidence, name_end
 from deskwren.memory.facts.rules.names.cued import Name, introductions, signatures
 from deskwren.memory.facts.rules.names.han import addressee_names
@@ -27,6 +27,7 @@ def find_names(message: MessageText, dialogue: Dialogue) -> list[Name]:
         or list(introductions(message, dialogue))
         or [Name(span, Rank.STATED) for span in _corrected(message, dialogue)]
         or list(bare_names(message, dialogue))
+        or list(names_in_answer(message, dialogue))
         or [Name(span, Rank.GUESS) for span in islice(signatures(message, dialogue), 1)]
         or [Name(span, Rank.GUESS) for span in addressee_names(message.text)]
     )

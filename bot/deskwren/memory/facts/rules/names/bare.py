@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from deskwren.language.cues import ENGLISH, HAN, LETTER, languages_of, pattern, words
 from deskwren.memory.facts.rules.dialogue import Dialogue
-from deskwren.memory.facts.rules.message_text import CLAUSE_END, LEAD_INS, MessageText, Span, before
+from deskwren.memory.facts.rules.message_text import (
+    CLAUSE_END,
+    LEAD_INS,
+    MessageText,
+    Span,
+    before,
+    clause_before,
+)
 from deskwren.memory.facts.rules.names.boundaries import (
     IS_HAN,
     Confidence,
@@ -64,6 +71,28 @@ def bare_names(message: MessageText, dialogue: Dialogue) -> Iterator[Name]:
             return
 
 
+def names_in_answer(message: MessageText, dialogue: Dialogue) -> Iterator[Name]:
+    """A known given name and a surname that end a clause of the answer: "it should be under Ana Ruiz"."""
+    lower = message.lower
+    for word in pattern(rf"(?<= ){LETTER}++(?=[ -])").finditer(lower, 0, _HEAD_CHARS):
+        start = word.start()
+        if not (message.text[start].isupper() and is_given_name(word[0]) and dialogue.was_just_asked("name")):
+            continue
+        end = name_end(message, start, Confidence.DOUBTFUL, dialogue.vocabularies_for(message.text))
+        if end is None or not pattern(rf"(?!\?){CLAUSE_END}").match(lower, end):
+            continue
+        span, parts = (start, end), message.text[start:end].split()
+        disowned = pattern("<talk.others|fix.nots|fix.denials>").search(clause_before(lower, start))
+        if (
+            len(parts) > 1
+            and parts[-1].istitle()
+            and not disowned
+            and not is_agents_name(message, span, dialogue)
+        ):
+            yield Name(span, Rank.GUESS)
+            return
+
+
 def _may_open_name(message: MessageText, start: int) -> bool:
     word = pattern(rf"{LETTER}+").match(message.lower, start)
     return "\0" in message.lower or (word is not None and is_given_name(word[0]))
@@ -71,14 +100,19 @@ def _may_open_name(message: MessageText, start: int) -> bool:
 
 def _announced_rank(message: MessageText, span: Span, dialogue: Dialogue) -> Rank | None:
     """As in "Maria Chen here" and "Maria Chen is my name"."""
-    ends = f"{CLAUSE_END}| <talk.joins|talk.mine|order.cues|name.followed_by>"
+    ends = rf"{CLAUSE_END}| [^\w ]| <talk.joins|talk.mine|order.cues|name.followed_by>"
     cue = pattern(f" (<name.cues_after>)(?:{ends})").match(message.lower, span[1])
     value = message.text[slice(*span)]
     parts = value.split()
-    if not cue or not (is_given_name(parts[0]) or (len(parts) > 1 and all(map(str.istitle, parts)))):
+    if not cue or not (is_given_name(parts[0]) or all(map(str.istitle, parts))):
         return None
-    if pattern("<name.nouns>").search(cue[1]):
+    # A surname alone looks like any capitalised word: "Weber is my name" is a name, but "Newbie here" is not.
+    lone_word = len(parts) == 1 and not is_given_name(value)
+    says_name = pattern("<name.nouns>").search(cue[1]) is not None
+    if says_name and not lone_word:
         return Rank.STATED
+    if lone_word and (not says_name or message.text.startswith("?", cue.end(1))):
+        return None
     own = languages_of("name.cues_after", cue[1]) & dialogue.languages_for(message.text)
     everyday = not is_given_name(parts[0]) and any(is_ordinary(part, own) for part in parts)
     return rank_by_shape(value) if own and not everyday else None

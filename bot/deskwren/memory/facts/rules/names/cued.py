@@ -62,7 +62,9 @@ def introductions(message: MessageText, dialogue: Dialogue) -> Iterator[Name]:
     lower = message.lower
     position = 0
     introduced = False
-    while cue := pattern(f"<{CUES}>").search(lower, position):
+    for cue in _overlapping_cues(lower):
+        if cue.end() <= position:
+            continue
         position = cue.end()
         gap = pattern(_GAP).match(lower, cue.end())
         confidence = _cue_confidence(lower, cue)
@@ -90,6 +92,14 @@ def introductions(message: MessageText, dialogue: Dialogue) -> Iterator[Name]:
                 rank = max(rank, Rank.ANSWER)
             corrects = rank is Rank.ANSWER and before(r"<fix.cues|fix.hints|fix.noes>\W+", lower, cue.start())
             yield Name(span, Rank.STATED if corrects else rank)
+
+
+def _overlapping_cues(lower: str) -> Iterator[re.Match[str]]:
+    """One cue may start inside another, as in "the order is under the name ..."."""
+    start = 0
+    while cue := pattern(f"<{CUES}>").search(lower, start):
+        yield cue
+        start = cue.start() + 1
 
 
 def rank_by_shape(name: str, *, titled: bool = False, first_person: bool = False) -> Rank:
