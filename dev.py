@@ -22,12 +22,13 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 BIN = "Scripts" if os.name == "nt" else "bin"
+PARALLEL = ["-n", "auto", "--maxprocesses", "8", "--dist", "worksteal"]
 
 # Each task's steps. The arguments from the command line go to the last one.
 TASKS = {
     "demo": [["deskwren", "chat", "--demo"]],
-    "test": [["pytest", "-n", "auto", "--maxprocesses", "8"]],
-    "test-postgres": [["python", "-m", "checks.on_postgres", "-n", "auto", "--maxprocesses", "8"]],
+    "test": [["pytest", *PARALLEL]],
+    "test-postgres": [["python", "-m", "checks.on_postgres", *PARALLEL]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "installs": [["python", "-m", "checks.installs"]],
     "real-model": [["python", "-m", "checks.real_model"]],
@@ -38,14 +39,14 @@ TASKS = {
 
 
 def run(command: list[str], *, set_up: bool = False) -> None:
-    """Set-up keeps off standard input and output, which belong to the task."""
+    """A set-up step does not use standard input or output, which belong to the task."""
     streams = (subprocess.DEVNULL, sys.stderr) if set_up else (None, None)
     if status := subprocess.call(command, stdin=streams[0], stdout=streams[1]):
         sys.exit(status)
 
 
 def become(command: list[str]) -> NoReturn:
-    """Let the command take this process's place where it can, so that signals reach it directly."""
+    """Replace this process with the command, except on Windows, so that signals reach it directly."""
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)
@@ -63,7 +64,7 @@ def uv() -> str:
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
         sys.exit("deskwren needs Python 3.11 or newer.")
-    # `.python-version` is for hosts. Here uv keeps to the Python that is at hand, and downloads none.
+    # `.python-version` is for hosts. Here uv uses the Python that is installed, and downloads none.
     os.environ.setdefault("UV_PYTHON", str(VENV) if VENV.exists() else sys.executable)
     if task == "uv":
         become([uv(), *arguments])
@@ -74,6 +75,8 @@ def main(task: str = "", *arguments: str) -> None:
         sync.append("--no-default-groups")
     else:
         os.chdir(ROOT)
+        # Without cached bytecode, every process of a test run would compile the source and the tests again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     run(sync, set_up=True)
     # The checks make environments of their own.
     del os.environ["UV_PYTHON"]

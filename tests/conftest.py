@@ -1,5 +1,7 @@
+import gc
 import logging
 import os
+import shutil
 
 import pytest
 
@@ -9,11 +11,57 @@ from tests.harness import Clock, Shop, postgres
 
 _OURS = ("DESKWREN_", "OPENAI_", "TELEGRAM_", "DATABASE_URL")
 
+# These use a database, but their subject is text, a file format or a server's answers. Other tests run the
+# same SQL on PostgreSQL.
+_ONE_ENGINE = (
+    "tests/channels/telegram/conversations/test_groups.py",
+    "tests/channels/telegram/conversations/test_kinds.py",
+    "tests/channels/telegram/conversations/test_pointing.py",
+    "tests/channels/telegram/conversations/test_replies.py",
+    "tests/channels/telegram/conversations/test_voice.py",
+    "tests/cli/setup/test_init.py",
+    "tests/cli/setup/test_typed_admin.py",
+    "tests/desk/test_bad_input.py::test_the_fullest_card_fits_one_message",
+    "tests/desk/test_default_pace.py",
+    "tests/desk/test_invented_details.py",
+    "tests/desk/test_knowledge.py",
+    "tests/knowledge/test_articles_files.py",
+    "tests/knowledge/test_articles_headings.py",
+    "tests/knowledge/test_orders_exports.py",
+    "tests/llm/",
+    "tests/memory/facts/test_chats.py",
+    "tests/memory/facts/test_proposals.py",
+    "tests/memory/facts/test_ranks.py",
+    "tests/memory/recall/test_relevance.py",
+    "tests/transcripts/messengers/",
+    "tests/worker/faults/test_model.py",
+    "tests/worker/operations/test_logs.py",
+    "tests/worker/test_failures.py",
+    "tests/worker/test_model_servers.py",
+)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Modules and collected tests last for the whole run, so the garbage collector need not scan them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More processes than cores, because many tests wait for a timer or the disk."""
+    return 2 * (yield) + 1
+
 
 def pytest_itemcollected(item):
     """`-m database` picks the tests that are worth running again on PostgreSQL."""
     uses_one = {"database_url", "postgres_url", "cluster"} & set(item.fixturenames)
-    if uses_one and not item.get_closest_marker("sqlite_only"):
+    if uses_one and not item.get_closest_marker("sqlite_only") and not item.nodeid.startswith(_ONE_ENGINE):
         item.add_marker("database")
 
 
@@ -34,6 +82,9 @@ def isolated(monkeypatch, tmp_path):
     # These make a real customer's chat pleasant and a test slow. Their own tests turn them on.
     monkeypatch.setenv("DESKWREN_BURST_SECONDS", "0")
     monkeypatch.setenv("DESKWREN_PACING", "false")
+    # No test uses TLS, and each HTTP client would spend 40 ms loading the root certificates.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     # An earlier test may have configured logging as a command does.
     logging.getLogger("deskwren").setLevel(logging.NOTSET)
@@ -48,13 +99,39 @@ def postgres_url():
         yield url
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "desk.db"
+    Store.open(f"sqlite:///{path}").close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def postgres_template():
+    with postgres.fresh_database() as url:
+        Store.open(url).close()
+        yield url
+
+
+@pytest.fixture
+def migrated_postgres_url(postgres_template):
+    with postgres.fresh_database(postgres_template) as url:
+        yield url
+
+
 @pytest.fixture
 def database_url(request, monkeypatch, tmp_path):
-    """An empty database, which the settings name."""
+    """An empty database, which the settings name.
+
+    For the `store` and `memory` fixtures it is a copy of a migrated one, which is quicker than migrating.
+    """
+    migrated = bool({"store", "memory"} & set(request.fixturenames))
     if postgres.SERVER and not request.node.get_closest_marker("sqlite_only"):
-        url = request.getfixturevalue("postgres_url")
+        url = request.getfixturevalue("migrated_postgres_url" if migrated else "postgres_url")
     else:
         url = f"sqlite:///{tmp_path / 'desk.db'}"
+        if migrated:
+            shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path / "desk.db")
     monkeypatch.setenv("DATABASE_URL", url)
     return url
 
@@ -92,5 +169,5 @@ def telegram(monkeypatch):
 
 @pytest.fixture
 def shop(telegram, database_url, store, clock, tmp_path):
-    with Shop(telegram, store, clock, tmp_path) as opened:
+    with Shop(telegram, store, clock, tmp_path, forks=True) as opened:
         yield opened

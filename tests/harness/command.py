@@ -6,10 +6,12 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
 from unittest import mock
 
 from deskwren.cli import main
 from deskwren.telemetry.logs import ThrottledLogger
+from tests.harness.fork import Fork
 
 COMMAND = [sys.executable, "-m", "deskwren"]
 
@@ -19,7 +21,7 @@ def deskwren(*arguments, stdin="", fails=False, **variables):
     arguments = list(map(str, arguments))
     # The worker sets signal handlers, which belong to a process.
     if arguments[:1] == ["run"]:
-        return deskwren_process(*arguments, stdin=stdin, fails=fails, **variables)
+        return _checked(_in_a_fork(arguments, variables), fails)
     streams = {"stdin": _stream(stdin), "stdout": _stream(), "stderr": _stream()}
     status = 0
     with (
@@ -49,6 +51,20 @@ def deskwren_process(*arguments, stdin="", fails=False, **variables):
         timeout=90,
     )
     return _checked(done, fails)
+
+
+def source_of(*arguments):
+    """The command as Python source."""
+    return f"import sys; sys.argv[1:] = {arguments!r}; from deskwren.cli import main; main()"
+
+
+def _in_a_fork(arguments, variables):
+    with TemporaryFile() as nothing, TemporaryFile() as out, TemporaryFile() as err:
+        descriptors = [file.fileno() for file in (nothing, out, err)]
+        status = Fork(source_of(*arguments), os.environ | variables, descriptors).wait(timeout=90)
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(arguments, status, out.read().decode(), err.read().decode())
 
 
 def _checked(done, fails):

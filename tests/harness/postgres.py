@@ -1,4 +1,4 @@
-"""Real PostgreSQL for tests: a schema on the run's server, or a whole server of one's own."""
+"""Real PostgreSQL for tests: a schema or a database on the run's server, or a separate server."""
 
 import os
 import secrets
@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 
@@ -25,6 +26,19 @@ def fresh_schema(server=SERVER):
             yield f"{server}{'&' if '?' in server else '?'}options=-csearch_path%3D{name}"
         finally:
             connection.execute(f"DROP SCHEMA {name} CASCADE")
+
+
+@contextmanager
+def fresh_database(template_url=None):
+    """Gives the address of a new database on the run's server: an empty one, or a copy of the template."""
+    name = f"test_{secrets.token_hex(6)}"
+    template = urlsplit(template_url).path[1:] if template_url else "template0"
+    with psycopg.connect(SERVER, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        try:
+            yield urlsplit(SERVER)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def server_programs():
@@ -65,7 +79,8 @@ class Cluster:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off -c max_connections=300"
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -c max_connections=300 -c autovacuum=off"
+        options += " -c fsync=off -c wal_level=minimal -c max_wal_senders=0"
         self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
 
     def stop(self):

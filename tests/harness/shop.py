@@ -68,12 +68,13 @@ class Customer:
 
 
 class Shop(ExitStack):
-    def __init__(self, telegram, store, clock, folder):
+    def __init__(self, telegram, store, clock, folder, *, forks=False):
         super().__init__()
         self.telegram = telegram
         telegram.seconds = lambda: clock().timestamp()
         self.store = store
         self.clock = clock
+        self.forks = forks
         self._folder = folder
         self._numbers = count(1)
         self._worker = None
@@ -95,7 +96,9 @@ class Shop(ExitStack):
 
     def spawn(self, **variables):
         """Start `deskwren run` as a process."""
-        worker = WorkerProcess(self._folder / f"worker-{next(self._numbers)}.log", variables)
+        worker = WorkerProcess(
+            self._folder / f"worker-{next(self._numbers)}.log", variables, forked=self.forks
+        )
         self.callback(worker.stop)
         return worker
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +11,10 @@ from deskwren.config.settings import Settings
 from deskwren.worker import leadership, worker
 from deskwren_storage.repositories.queues import claims
 from deskwren_storage.store import Store
+from tests.harness.command import source_of
+from tests.harness.fork import Fork
 
-# These are no settings, so a process is given the test's values before it starts the command.
+# These are not settings, so a process is given the test's values before it starts the command.
 _TIMINGS = (
     (claims, "LEASE_SECONDS"),
     (leadership, "POLL_LEASE_SECONDS"),
@@ -27,7 +28,7 @@ def _program():
         f"import {module.__name__} as module; module.{name} = {getattr(module, name)}"
         for module, name in _TIMINGS
     ]
-    return "\n".join([*lines, "from deskwren.cli import main; main()"])
+    return "\n".join([*lines, source_of("run")])
 
 
 def shorten_leases(monkeypatch, seconds=1.5):
@@ -37,29 +38,30 @@ def shorten_leases(monkeypatch, seconds=1.5):
 
 
 class WorkerProcess:
-    def __init__(self, log_path, variables):
+    def __init__(self, log_path, variables, *, forked=False):
         self._log_path = log_path
+        environment = os.environ | variables
         with log_path.open("wb") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-c", _program(), "run"],
-                env=os.environ | variables,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+            if forked:
+                self._process = Fork(_program(), environment, [log.fileno()] * 3)
+            else:
+                command = [sys.executable, "-c", _program()]
+                self._process = subprocess.Popen(
+                    command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                )
 
     @property
     def log(self):
         return self._log_path.read_text(encoding="utf-8")
 
     def terminate(self):
-        self.process.send_signal(signal.SIGTERM)
+        self._process.terminate()
 
     def wait(self):
-        return self.process.wait(timeout=30)
+        return self._process.wait(timeout=30)
 
     def kill(self):
-        self.process.kill()
+        self._process.kill()
         self.wait()
 
     def stop(self):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -43,11 +44,14 @@ def functions(trees):
     ]
 
 
+@cache
+def calls(function):
+    return [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+
+
 def key_arguments(function, takers):
     """What a function passes as a key. `takers` gives the key's position for each function that takes one."""
-    for call in ast.walk(function):
-        if not isinstance(call, ast.Call):
-            continue
+    for call in calls(function):
         callee, arguments = call.func, call.args
         if getattr(callee, "id", "") == "map":
             callee, arguments = arguments[0], arguments[1:]
@@ -59,9 +63,10 @@ def key_arguments(function, takers):
 def key_takers(trees):
     """`say`, and every function that hands one of its parameters on as a key."""
     takers, known = {(ast.Name, "translate"): 1}, 0
+    found = functions(trees)
     while known < len(takers):
         known = len(takers)
-        for function in functions(trees):
+        for function in found:
             names = [one.arg for one in (*function.args.posonlyargs, *function.args.args)]
             is_method = names[:1] == ["self"]
             for key in key_arguments(function, takers):

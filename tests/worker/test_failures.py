@@ -76,6 +76,8 @@ def test_a_model_that_hangs_is_given_up_on(shop, model):
 
 def test_even_debug_logs_hold_no_secret_and_no_customers_words(shop, model):
     model.fail(Answer(status=400, body='{"error": {"message": "cannot process: Zelda Quartz"}}'))
+    # The SDK reads OPENAI_LOG while it is imported.
+    shop.forks = False
     worker = shop.spawn(DESKWREN_LOG_LEVEL="debug", OPENAI_LOG="debug")
     zelda = shop.customer()
     zelda.says("I'm Zelda Quartz")

@@ -15,6 +15,8 @@ def small_talk(turn):
 def test_facts_and_summary_outlast_forty_turns_and_a_sigkill(shop, model, monkeypatch):
     shorten_leases(monkeypatch)
     model.summary = "The customer asks about lamp shades."
+    # Forks share a hash seed, and a real restart changes it.
+    shop.forks = False
     worker = shop.spawn(DESKWREN_BUFFER_TOKENS="300")
     maria, other = shop.customer(), shop.customer()
     maria.says(INTRODUCTION)

@@ -3,12 +3,11 @@
 import os
 import re
 import select
-import signal
-import subprocess
 
 import pytest
 
-from tests.harness.command import COMMAND
+from tests.harness.command import source_of
+from tests.harness.fork import Fork
 
 pty = pytest.importorskip("pty")
 PATIENCE_SECONDS = 90
@@ -17,15 +16,7 @@ PATIENCE_SECONDS = 90
 class Terminal:
     def __init__(self, *arguments):
         self._ours, theirs = pty.openpty()
-        self._process = subprocess.Popen(
-            [*COMMAND, *arguments],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
-            start_new_session=True,
-            # Tests that run in the background inherit an ignored Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        self._process = Fork(source_of(*arguments), os.environ, [theirs] * 3)
         os.close(theirs)
         self.screen = ""
         self._read_up_to = 0
