@@ -1,4 +1,4 @@
-"""How often the right article is found, how often small talk finds one, and what a look-up costs."""
+"""How often the right article is found, how often small talk finds one, and how long a search takes."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""A bot under load: its processes, and a Telegram of its own."""
+"""A bot to put under load: its processes, and a Telegram double that only it uses."""
 
 import os
 import subprocess
@@ -25,7 +25,7 @@ _ROOT = Path(__file__).resolve().parents[1]
 
 
 def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.02) -> bool:
-    """The doubles' own waits look again after every request, which would slow what is measured."""
+    """Poll at intervals. The doubles' waits recheck after every request, which would slow the bot."""
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -71,7 +71,7 @@ class Process:
 
 
 class Bot(ExitStack):
-    """Is up and warm once entered."""
+    """Entering the `with` block starts the bot and warms it up."""
 
     def __init__(self, name: str, workers: int = 1, **variables: str) -> None:
         super().__init__()
@@ -112,7 +112,7 @@ class Bot(ExitStack):
         return tag
 
     def answer_all(self, chats: Sequence[int]) -> list[float]:
-        """All write at once. Return the seconds until each had its reply, which must be the model's."""
+        """All chats write at once. Return the seconds until each had a reply from the model."""
         earlier = {chat: len(self.telegram.texts(chat)) for chat in chats}
         started = time.monotonic()
         tags = {chat: self.write(chat) for chat in chats}

@@ -44,14 +44,14 @@ class Conversation:
     turns: list[Turn]
 
     def facts_before(self, position: int) -> list[Label]:
-        """What holds when a turn begins: every order, and the latest name, email and phone."""
+        """The current facts when a turn begins: every order, and the latest name, email and phone."""
         given = (label for turn in self.turns[:position] for label in turn.labels)
         latest = {label.pattern if label.kind == "order" else label.kind: label for label in given}
         return list(latest.values())
 
 
 def standing_in(text: str, labels: Sequence[Label]) -> tuple[Label, ...]:
-    """The labels whose values the text holds, in its order."""
+    """The labels whose values appear in the text, in order of appearance."""
     folded = _folded(text)
     places = {label: found.start() for label in labels for found in re.finditer(label.pattern, folded)}
     return tuple(sorted(places, key=places.__getitem__))
@@ -72,7 +72,7 @@ def load(folder: Path, each: int) -> list[Conversation]:
 
 
 def _turns(path: Path) -> Iterator[Turn]:
-    """A run of the customer's messages with the run that answers it. Unpaired ends are left out."""
+    """Pair consecutive customer messages with the replies to them. Unpaired messages are left out."""
     with path.open(encoding="utf-8-sig") as lines:
         for chat in map(json.loads, filter(str.strip, lines)):
             labels = [Label(kind, value) for kind, values in chat["gold"].items() for value in values]

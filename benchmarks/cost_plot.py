@@ -35,7 +35,7 @@ class Series:
 
 
 def draw(series: Sequence[Series], conversations: int, last_turns: int, path: Path) -> None:
-    # The bars double as the legend, so they come in the order in which the lines end.
+    # The bars are also the legend, so they are sorted by each line's last value.
     ordered = sorted(series, key=lambda one: -sum(one.tokens[-last_turns:]))
     turns = len(series[0].tokens)
     with rc_context(_STYLE):

@@ -16,12 +16,12 @@ from deskwren_storage.store import Store
 _SIDES = {"deskwren": DESKWREN, "peer": PEER}
 _PROBE_CHAT = 333001
 _PATIENCE_SECONDS = LEASE_SECONDS + 5
-# A living worker renews its claims four times a lease.
+# A running worker renews its claims four times in each lease period.
 _RENEWED_SECONDS = LEASE_SECONDS / 3
 
 
 class Trial:
-    """A wave of messages for each kill, so that no kill finds the bot still waiting out the last one."""
+    """Send new messages before each kill, so that the bot is answering and not waiting for a lease."""
 
     def __init__(self, bot: Bot, store: Store | None) -> None:
         self._bot = bot
@@ -53,7 +53,7 @@ class Trial:
             writing.result()
         self._bot.wait_until_up()
         self._bot.answer_all([_PROBE_CHAT])
-        # A reply that was sent but not recorded is repeated only when its claim has run out.
+        # A reply that was sent but not recorded is repeated only when its claim has expired.
         wait_for(lambda: self._unanswered() <= given_up and not self._claims(), _PATIENCE_SECONDS)
 
     def _write(self, wave: Sequence[tuple[float, int]]) -> None:
@@ -116,7 +116,7 @@ def _in_order(seen: Sequence[str], written: Sequence[str]) -> bool:
 def measure(name: str, options: argparse.Namespace) -> list[object]:
     with echoing_model(options.model_delay), scratch_database(options.database_url) as url:
         variables = {"DATABASE_URL": url}
-        # Otherwise the worker that polls would take every turn, and the others would die idle.
+        # Otherwise the worker that polls would take every turn, and the others would be killed while idle.
         if concurrency := options.concurrency or (2 if options.workers > 1 else None):
             variables["DESKWREN_CONCURRENCY"] = str(concurrency)
         ours = name == DESKWREN

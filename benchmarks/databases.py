@@ -17,14 +17,14 @@ _SQLITE = "sqlite:///"
 def add_database_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--database-url",
-        type=_anchored,
+        type=_absolute_url,
         help="scratch databases are made beside this one, and dropped afterwards (default: SQLite)",
     )
     parser.add_argument("--workers", type=int, default=1, help="processes of `deskwren run`")
 
 
-def _anchored(url: str) -> str:
-    """Benchmarks leave the working directory."""
+def _absolute_url(url: str) -> str:
+    """Make a SQLite path absolute, because benchmarks change the working directory."""
     return f"{_SQLITE}{Path(url.removeprefix(_SQLITE)).resolve()}" if url.startswith(_SQLITE) else url
 
 
@@ -47,5 +47,5 @@ def scratch_database(beside: str | None) -> Iterator[str]:
 
 
 def database_of(store: Store) -> Database:
-    """For the bulk copies and the counts that the product has no call for."""
+    """Raw SQL access, for bulk copies and counts that the repositories do not offer."""
     return store._database

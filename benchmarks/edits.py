@@ -37,14 +37,14 @@ def talk(messages: int) -> list[str]:
 
 
 def lists(how_many: int) -> list[str]:
-    """Each is near Telegram's longest message, and is followed by the bot's reply."""
+    """Messages near Telegram's length limit, each followed by the bot's reply."""
     numbers = count(5_000_000)
     pasted = ("My orders are " + ", ".join(str(next(numbers)) for _ in range(440)) for _ in range(how_many))
     return [line for one in pasted for line in (one, "Noted.")]
 
 
 def fill(store: Store, chat: str, lines: Sequence[str], start: datetime) -> None:
-    """Each message's source is its number."""
+    """Store the messages, with each one's position as its source id."""
     messages = [
         Message(Role.CUSTOMER, line, start + timedelta(milliseconds=number), source=f"{chat}:{number}")
         for number, line in enumerate(lines)
@@ -88,7 +88,7 @@ def costs(beside: str | None, size: int) -> dict[str, float]:
 
 
 def longest_wait(bot: Bot, others: Iterator[int], finished: Callable[[], object]) -> tuple[str, str]:
-    """New customers write one after another until the work is finished. Also say how long it took."""
+    """New customers write one after another until the work is finished. Also return the work's duration."""
     started, waits = time.monotonic(), list[float]()
     while not (waits and finished()):
         if time.monotonic() - started > 600:

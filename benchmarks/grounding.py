@@ -37,7 +37,7 @@ def turns_in(path: Path, half: str) -> Iterator[Turn]:
 
 
 def cause_of(detail: Detail, turn: Turn) -> str:
-    """Judged by a plain search for the value's characters, which shares nothing with the check."""
+    """Uses a plain substring search, so that it shares no code with the check being measured."""
     if detail.kind == "number" and AGENT_CODE.search(turn.reply):
         return "A password, username or promo code that the agent issued"
     value = re.search(r"\d[\d,]*(?:\.(?!00)\d+)?", detail.written) if detail.kind == "amount" else None
@@ -106,7 +106,7 @@ def row(*cells: object) -> None:
 
 
 def main(data: Path, listing: bool) -> None:
-    """`--list` prints the stops of the tuning half, so that the other half stays unseen."""
+    """`--list` prints only the tuning half's stopped replies, so that the other half stays unseen."""
     turns = list(turns_in(data / "facts" / "abcd.jsonl", HALVES[0 if listing else 1]))
     articles = [path.read_text(encoding="utf-8") for path in sorted((data / "shop" / "articles").iterdir())]
     detailed = [turn for turn in turns if details_in(turn.reply)]

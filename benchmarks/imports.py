@@ -93,7 +93,7 @@ def _import_seconds(chats: Iterable[Iterable[Conversation]]) -> float:
 
 
 def _medians(*timers: Callable[[], float]) -> list[float]:
-    """They take turns, so that a busy machine slows all alike."""
+    """The sides run alternately, so that a busy machine slows them equally."""
     rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
     return [median(timings) for timings in zip(*rounds, strict=True)]
 
@@ -160,7 +160,7 @@ def memory(model: ModelDouble, chosen: Sequence[Conversation]) -> None:
                 while process.poll() is None:
                     wait = next(waits)
                     with store.reading() as tx:
-                        # Reading the file takes no lock, and would flatter the figures.
+                        # Reading the file takes no lock, so waits measured meanwhile would be too short.
                         busy += [wait] * tx.imports.exists(1)
                 peak_bytes = int(process.stdout.read()) * (1 if sys.platform == "darwin" else 1024)
             seconds = perf_counter() - started

@@ -54,7 +54,7 @@ finally:
 
 
 def write_orders(path: Path, orders: int, items: tuple[str, ...] = ("Mug; Lid",)) -> Path:
-    """With several items, an order's rows lie as far apart as they can."""
+    """The rows of an order with several items are placed as far apart as possible."""
     with path.open("w", encoding="utf-8") as file:
         file.write("order,email,status,items,total,tracking\n")
         for item in items:
@@ -119,7 +119,7 @@ def memory(options: argparse.Namespace, folder: Path) -> None:
 
 
 def waits(options: argparse.Namespace, folder: Path) -> None:
-    """The worker has no model, so a wait is all its own."""
+    """The worker has no model, so the waits include no model time."""
     orders = write_orders(folder / "orders.csv", options.orders)
     upload = write_orders(folder / "upload.csv", min(options.orders, _TELEGRAM_ORDERS))
     articles, chats, rows = write_articles(folder / "articles"), count(_FIRST_CHAT), []

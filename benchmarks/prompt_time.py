@@ -29,9 +29,9 @@ RARE = "What did I say about the beekeeper?"
 
 
 def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[str], str]]:
-    """Store the messages. Give the two ways to build a prompt, each of which returns its text."""
+    """Store the messages, and return two functions that each build a prompt and return its text."""
     url = f"sqlite:///{stack.enter_context(TemporaryDirectory())}/chat.db"
-    # With no model, no summary is written while the clock runs.
+    # With no model, no summary is written during the measurement.
     settings = Settings(database_url=url, tokenizer="estimate")
     counter = load_counter(settings)
     memory, builder = MemoryService(settings, counter), PromptBuilder("", counter, settings.prompt_tokens)
@@ -80,7 +80,7 @@ def main() -> None:
 
 
 def _median_seconds(builds: list[Callable[[str], str]], texts: list[str]) -> list[float]:
-    """The builds take turns, after a pass that fills the caches which they share."""
+    """Time the builds alternately, after one pass that fills their shared caches."""
     for text in texts:
         builds[0](text)
     seconds = defaultdict(list)

@@ -32,7 +32,7 @@ _USAGE = "at, purpose, model, prompt_tokens, completion_tokens, estimated"
 
 
 def _copy(sql: Sql, number: int, id_span: int, last_usage: int) -> None:
-    """Copies take message ids below zero, which keeps them out of the way of the engine's own counter."""
+    """Copies get negative message ids, so that they never collide with ids that the database assigns."""
     chats = list(map(str, _RECORDED))
     chat = f"CAST(CAST(chat AS BIGINT) + {number * len(chats)} AS TEXT)"
     recorded = f"WHERE chat IN ({marks(chats)})"
@@ -107,7 +107,7 @@ def measure(options: argparse.Namespace) -> list[Size]:
             started = time.monotonic()
             size.fill()
             print(f"Stored {size.counts[0]} chats in {time.monotonic() - started:.0f} s.", file=sys.stderr)
-        # The sizes take turns, so that a busy machine slows both alike.
+        # The sizes run alternately, so that a busy machine slows them equally.
         for _ in range(_WARM_TURNS + options.turns):
             for size in sizes:
                 size.take_turn(random, model)

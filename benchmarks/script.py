@@ -25,7 +25,7 @@ class Script:
         model.summary = self._memory_answer
 
     def cue(self, conversation: Conversation, turn: Turn) -> None:
-        """Say which turn the next calls belong to."""
+        """Set the turn that the next calls belong to."""
         self._turn = turn
         labels = (label for one in conversation.turns for label in one.labels if label.kind == "name")
         self._name_words = {word for label in labels for word in label.value.casefold().split()}

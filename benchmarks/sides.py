@@ -33,7 +33,7 @@ _VARIABLES = {
     "DESKWREN_MEMORY_MODEL": "memory-model",
     "DESKWREN_TOKENIZER": "estimate",
     "DESKWREN_BUFFER_TOKENS": "1000",
-    # The peer has no deliberate pauses or limits, and these customers type at a machine's speed.
+    # The peer has no deliberate pauses or limits, and scripted customers write without pausing.
     "DESKWREN_BURST_SECONDS": "0",
     "DESKWREN_PACING": "false",
     "DESKWREN_CHAT_MESSAGES_PER_HOUR": "0",
@@ -71,7 +71,7 @@ class Deskwren(ExitStack):
     def __init__(self, strategy: Strategy) -> None:
         super().__init__()
         self._strategy = strategy
-        self._bank = MemoryService(Settings.load(strategy=strategy), TokenCounter())
+        self._memory = MemoryService(Settings.load(strategy=strategy), TokenCounter())
 
     def __enter__(self) -> "Deskwren":
         folder = Path(self.enter_context(TemporaryDirectory()))
@@ -90,7 +90,7 @@ class Deskwren(ExitStack):
     def finish(self, chat: int) -> None:
         def folded() -> bool:
             with self._shop.store.reading() as tx:
-                return self._bank.fold_before(tx, str(chat)) is None
+                return self._memory.fold_before(tx, str(chat)) is None
 
         self._shop.wait_until(folded)
 

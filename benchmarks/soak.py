@@ -75,7 +75,7 @@ class Soak:
                 self._telegram.say(chat, "/human")
                 self._with_staff.add(chat)
                 self._write(chat)
-            # Customers come and go, which shows up anything that is kept for each chat.
+            # Customers come and go, which reveals memory that is kept for each chat.
             self._active[place] = max(self._active) + 1
         else:
             for _ in range(3 if roll < 0.20 else 1):

@@ -43,7 +43,7 @@ def measure(options: argparse.Namespace) -> dict[str, list[list[float]]]:
         if options.profile:
             stack.enter_context(_profiling(options.profile, bots[0].processes[0].pid, folder))
         waits: dict[str, list[list[float]]] = {bot.name: [] for bot in bots}
-        # The sides take turns, so that a busy machine slows all alike.
+        # The sides run alternately, so that a busy machine slows them equally.
         for _ in range(options.rounds):
             for bot in bots:
                 waits[bot.name].append(bot.answer_all(chats))

@@ -37,7 +37,7 @@ def tags_in(text: str) -> list[str]:
 
 
 def tags_answered(reply: str) -> list[str]:
-    """Nothing, unless the model wrote this reply."""
+    """The tags in a reply. There are none unless the model wrote it."""
     return tags_in(reply) if reply.startswith(_OPENING) else []
 
 
@@ -54,7 +54,7 @@ def _reply(call: Call) -> str:
 
 
 def _memory_work(call: Call) -> str:
-    # Finding no entity spares the peer a further call for each.
+    # The model reports no entities, since each would cost the peer another call.
     return "NONE" if "proper nouns" in call.text else "The customer asked about several purchases."
 
 

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from checks.rig import bare_environment, expect, worker
+from checks.common import bare_environment, expect, worker
 from dev import BIN, ROOT, uv
 from tests.doubles import KEY, ModelDouble, TelegramDouble
 

@@ -7,8 +7,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from checks.common import bare_environment, expect
 from checks.installs import CUSTOMER, run
-from checks.rig import bare_environment, expect
 from dev import BIN, ROOT, uv
 from tests.doubles import KEY, TOKEN, ModelDouble, TelegramDouble
 

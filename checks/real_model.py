@@ -1,6 +1,6 @@
 """One conversation through the worker, with the real model at OPENAI_BASE_URL.
 
-It checks the wiring, not the prose. Telegram is a double, and a relay records what the model is asked.
+It checks the calls, not the wording. Telegram is a double, and a relay records what the model is asked.
 """
 
 import json
@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from checks.rig import expect, worker
+from checks.common import expect, worker
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import one_line
@@ -84,7 +84,7 @@ def converse(telegram, relay, store):
     prompt = say(QUESTION)
     print(f"summary> {one_line(summary())}")
 
-    # A summary may be shortened, and a newer one may land while the question is being answered.
+    # A summary may be shortened, and a newer one may be stored while the question is being answered.
     summaries = [one_line(each.answer)[:40] for each in relay.exchanges if not each.is_reply]
     expect(any(text and text in prompt.system for text in summaries), "the last prompt has the summary")
     expect(("user", OPENING) not in prompt.dialogue, "the first message has left the buffer")

@@ -1,4 +1,4 @@
-"""One synthesised voice note through the worker, heard by the real model at OPENAI_BASE_URL.
+"""One synthesised voice note through the worker, transcribed by the real model at OPENAI_BASE_URL.
 
 Only the transcription is real: Telegram and the replying model are doubles. It needs espeak-ng and opusenc.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from checks.rig import expect, worker
+from checks.common import expect, worker
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import one_line

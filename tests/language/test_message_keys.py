@@ -61,7 +61,7 @@ def key_arguments(function, takers):
 
 
 def key_takers(trees):
-    """`say`, and every function that hands one of its parameters on as a key."""
+    """`translate`, and every function that hands one of its parameters on as a key."""
     takers, known = {(ast.Name, "translate"): 1}, 0
     found = functions(trees)
     while known < len(takers):

@@ -1,4 +1,4 @@
-"""What the checks share: clean surroundings, a running worker and verdicts."""
+"""What the checks share: a clean environment, a running worker and printed results."""
 
 import os
 import subprocess
@@ -12,7 +12,7 @@ _PYTHON_PATHS = ("PYTHONPATH", "VIRTUAL_ENV")
 
 
 def bare_environment():
-    """This environment, without deskwren's settings and without a way back to the checkout."""
+    """This environment, without deskwren's settings and without paths into the checkout."""
     return {
         name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS + _PYTHON_PATHS)
     }
