@@ -15,6 +15,8 @@ from deskwren.parsing.html import html_to_text
             "<table><tr> <th>Size</th> <th>cm</th></tr><tr><td>S</td><td>90</td></tr></table>",
             "Size | cm\nS | 90",
         ),
+        ("<table><tr><td>S<br>slim</td><td>90<br>to 95</td></tr></table>", "S slim | 90 to 95"),
+        ("<table><tr><td>Dear Ana,<br>it left today.</td></tr></table>", "Dear Ana,\nit left today."),
         ("<pre>a\nb</pre>c\nd", "a\nb\n\nc d"),
         pytest.param("<span>" * 3000 + "deep", "deep", id="deep"),
     ],

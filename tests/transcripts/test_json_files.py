@@ -16,6 +16,7 @@ VALUES = [{"a": 'é😀 "}', "b": [False, None, -1.5e10]}, {"a": {"c": 12345}}]
     [
         lines(*VALUES),
         json.dumps(VALUES),
+        lines(*VALUES).replace("}\n", ", }\n"),
         json.dumps(VALUES)[:-1] + ",\n]",
         ",\n".join(map(json.dumps, VALUES)) + ",",
         "\ufeff".join(map(lines, VALUES)),

@@ -90,3 +90,11 @@ def test_values_of_the_wrong_kind_give_entries_or_our_error(name):
     chance = random.Random(name)
     for _ in range(300):
         assert_entries_or_a_foreseen_error(json.dumps(changed(JSON_SAMPLES[name][1], chance)))
+
+
+@pytest.mark.parametrize("stamp", ["", "13/02/2025, 14:30 - "])
+def test_a_log_saved_from_a_terminal_reads_the_same(stamp):
+    log = [f"{stamp}Customer: Where is order 1042?", f"{stamp}Agent: It left today."]
+    coloured = said("".join(f"\x1b[1;32m{line}\x1b[0m\n" for line in log))
+    assert [one.text for one in coloured] == ["Where is order 1042?", "It left today."]
+    assert coloured == said("\n".join(log))

@@ -1,6 +1,11 @@
-"""The text of a piece of HTML, broken into lines as a browser would show it."""
+"""The text of a piece of HTML, broken into lines as a browser would show it.
+
+inscriptis is not used: it returns nothing for deeply nested markup and prints `#top` links. It also spells
+lists and links differently, so a second import would not recognise the messages that are stored.
+"""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -46,7 +51,8 @@ def html_to_text(html: str) -> str:
 
 def _around(node: LexborNode) -> tuple[str, str]:
     if node.tag == "br":
-        return "\n", ""
+        # A line break in a cell would part the cell from the others of its row.
+        return (" " if _is_in_row_of_cells(node) else "\n"), ""
     if node.tag == "li":
         return f"{_LINE}- ", _LINE
     if node.tag in ("td", "th"):
@@ -61,3 +67,8 @@ def _around(node: LexborNode) -> tuple[str, str]:
         return "", " "
     edge = _PARAGRAPH if node.tag in _PARAGRAPHS else _LINE if node.tag in _LINES else ""
     return edge, edge
+
+
+def _is_in_row_of_cells(node: LexborNode) -> bool:
+    cell = node.parent
+    return bool(cell and cell.tag in ("td", "th") and cell.parent and any(islice(cell.parent.iter(), 1, 2)))

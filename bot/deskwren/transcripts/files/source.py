@@ -13,19 +13,21 @@ from deskwren.transcripts.errors import MAX_LINE_CHARACTERS, TranscriptError
 
 HEAD_BYTES = 256 * 1024
 CODE_FENCE = re.compile(r"^[ \t]{0,8}(?:`{3,9}|~{3,9})[\w \t-]{0,20}$", re.MULTILINE)
+# A log that was saved from a terminal has these around its lines.
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    """For messages only: what a file is, is told by its content."""
+    """Only for error messages and reports. The format is detected from the content."""
     size: int
     open: Callable[[], IO[bytes]]
     """Gives a fresh stream each time, so that a reader can go through the file twice."""
     named_encoding: str | None = None
-    """As `files.checked_encoding` spells it."""
+    """As `parsing.files.checked_encoding` spells it."""
     later_pages: Sequence["Source"] = ()
-    """The files that go on with its conversation, in order."""
+    """The files that continue its conversation, in order."""
     passed_over: str = ""
     """What it is, such as "attachment", if it came in a folder or a zip and is no transcript."""
 
@@ -68,14 +70,14 @@ class Source:
             yield cast(TextIO, _Unfenced(text)) if self._is_fenced else text
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number and without trailing space. An overlong one is refused."""
+        """Each line with its number and without colour codes or trailing space."""
         with self.text() as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
                 line = line.removesuffix("\n")
                 if len(line) > MAX_LINE_CHARACTERS:
                     cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters: shorten it."
                     raise TranscriptError(self.name, cause, f"line {number}")
-                yield number, line.rstrip()
+                yield number, COLOUR_CODE.sub("", line).rstrip()
 
 
 class _Unfenced:

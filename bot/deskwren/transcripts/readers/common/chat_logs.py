@@ -7,17 +7,18 @@ from datetime import datetime
 from typing import TypeVar
 
 from deskwren.language.cues import pattern
-from deskwren.parsing.dates import AmbiguousDate, DateReader, NotADate
+from deskwren.parsing.dates import DateReader
 from deskwren.parsing.dates.words import DAY, MONTH, YEAR
-from deskwren.transcripts.errors import MAX_MESSAGE_CHARACTERS, TranscriptError, Unclear
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.errors import MAX_MESSAGE_CHARACTERS, TranscriptError
+from deskwren.transcripts.files.source import COLOUR_CODE, Source
 from deskwren.transcripts.readers.common.entries import DateOrder, ReadOptions
+from deskwren.transcripts.readers.common.times import read_time
 
 Header = TypeVar("Header")
 
 INVISIBLE = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 OPENING_LINES = 8
-"""A log's first message stands within so many lines, blank ones aside."""
+"""A log's first message must be within this many non-blank lines."""
 
 
 def _any_of(key: str) -> str:
@@ -73,13 +74,13 @@ def opening_lines(source: Source) -> list[str]:
     """The first lines that are not blank, or none if the file starts like JSON or HTML."""
     if re.match(r'\s*(?:[{<]|\[\s*[\[{"])', source.head):
         return []
-    return [line for line in source.head.split("\n") if line.strip()][:200]
+    return [line for line in COLOUR_CODE.sub("", source.head).split("\n") if line.strip()][:200]
 
 
 def blocks(
     source: Source, options: ReadOptions, header_of: Callable[[str], Header | None]
 ) -> Iterator[tuple[int, Header | None, list[str]]]:
-    """Each header with its line number and the lines that go on from it. A title comes with no header."""
+    """Each header with its line number and its continuation lines. Text above the first has no header."""
     start, header, characters = 1, None, 0
     lines: list[str] = []
     doubtful = first_doubtful = 0
@@ -106,7 +107,7 @@ def blocks(
 
 
 class Stamps:
-    """Reads one log's time stamps. Its own dates settle their order, and failing that the operator does."""
+    """Reads one log's time stamps. Day and month order comes from its dates, or else from --date-order."""
 
     def __init__(self, source: Source, options: ReadOptions, stamps: Iterable[str]) -> None:
         self._name = source.name
@@ -117,13 +118,7 @@ class Stamps:
         self._dates.order = self._dates.order or options.date_order
 
     def read(self, stamp: str, line: int) -> datetime:
-        try:
-            return self._dates.read(usual_stamp(stamp))
-        except AmbiguousDate as error:
-            cause = f"{error}: say which with --date-order dmy or --date-order mdy."
-            raise Unclear(self._name, cause, "date_order", ["dmy", "mdy"], f"line {line}") from None
-        except NotADate as error:
-            raise TranscriptError(self._name, f"{error}.", f"line {line}") from None
+        return read_time(self._dates, usual_stamp(stamp), self._name, f"line {line}")
 
 
 def usual_stamp(stamp: str) -> str:

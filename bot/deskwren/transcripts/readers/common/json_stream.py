@@ -18,7 +18,7 @@ _CONTROL = re.compile(r"[\0-\x1f]")
 _NOT_A_NUMBER = re.compile(r"NaN|-?Infinity")
 # The parser fails uncleanly on an integer of thousands of digits, so it is given a syntax error instead.
 _ENDLESS_NUMBER = re.compile(r"[0-9]{1000}")
-_LAST_COMMA = re.compile(r",(?=\s*+\])")
+_LAST_COMMA = re.compile(r",(?=\s*+[\]}])")
 _MAY_BE_CUT = re.compile(r"(?:\\.{0,5}|[NaInfity}-]|,\s*)\Z")
 _CUT = "\0"
 # Spelled in capitals, unlike the escape that other programs write, so that it can be counted as a line.

@@ -14,6 +14,16 @@ _NEEDS_NO_ORDER = re.compile(r"\d{4}")
 _BLANKS = frozenset({"", "-", "null", "none", "n/a", "na", "nan", "nat", "\\n"})
 
 
+def read_time(dates: DateReader, text: str, file: str, place: str) -> datetime:
+    try:
+        return dates.read(text)
+    except AmbiguousDate as error:
+        cause = f"{error}: say which with --date-order dmy or --date-order mdy."
+        raise Unclear(file, cause, "date_order", ["dmy", "mdy"], place) from None
+    except NotADate as error:
+        raise TranscriptError(file, f"{error}.", place) from None
+
+
 class Times:
     """`all_dates` goes through the file again, and is called only if a date may have either order."""
 
@@ -28,13 +38,7 @@ class Times:
         if self._all_dates and not _NEEDS_NO_ORDER.match(text):
             self._dates.learn(self._all_dates())
             self._all_dates = None
-        try:
-            return self._dates.read(text)
-        except AmbiguousDate as error:
-            cause = f"{error}: say which with --date-order dmy or --date-order mdy."
-            raise Unclear(self._file, cause, "date_order", ["dmy", "mdy"], place) from None
-        except NotADate as error:
-            raise TranscriptError(self._file, f"{error}.", place) from None
+        return read_time(self._dates, text, self._file, place)
 
 
 class JsonTimes(Times):
