@@ -1,4 +1,4 @@
-"""Choosing a file's reader by its content, and holding every reader to the same promises."""
+"""Choosing a file's reader by its content, and checking what every reader returns."""
 
 import codecs
 import importlib

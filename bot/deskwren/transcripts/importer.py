@@ -58,8 +58,8 @@ class Importer:
     ) -> ImportReport:
         """Import files and folders. Calls no model.
 
-        A bad file among several goes into the report's `failures`. A lone one is raised, and so is a
-        question that every file poses. `on_progress` may raise to stop; running again finishes the job.
+        A bad file among several goes into the report's `failures`. A lone one is raised, and so is an
+        `Unclear` error that every file has. `on_progress` may raise to stop; running again finishes the job.
         """
         options = options or ImportOptions()
         if options.chat is not None:
@@ -99,21 +99,21 @@ class Importer:
         entries = read_file(source, reading)
         with scratch_database() as db:
             spool = Spool(db, _counted(entries, file, on_progress), self._new_mask)
-            sides = SpeakerRoles(file, spool, options.agents)
-            chats = stage(file, spool, sides, options.chat, self._home_of)
+            roles = SpeakerRoles(file, spool, options.agents)
+            chats = stage(file, spool, roles, options.chat, self._home_of)
             if report.dry_run:
                 copy_chats(self._store, target, (staged.chat for staged in chats))
-            repeats = Deduplicator(db)
-            BatchWriter(target, self._recorder, repeats, file, report, on_progress).run(chats)
+            deduplicator = Deduplicator(db)
+            BatchWriter(target, self._recorder, deduplicator, file, report, on_progress).run(chats)
         if not source.passed_over:
             report.read.append(FileRead(file, source.encoding, reading.remarks.columns))
         report.chats += (staged.chat for staged in chats)
         report.unnamed += (staged.chat for staged in chats if staged.derived and not staged.linked)
         report.left_out += spool.left_out
-        report.warnings += [*map(storable, reading.remarks.warnings), *sides.warnings]
-        if repeats.edited:
+        report.warnings += [*map(storable, reading.remarks.warnings), *roles.warnings]
+        if deduplicator.edited:
             report.warnings.append(
-                f"{file} words {repeats.edited:,} of the repeats differently, as after an edit. "
+                f"{file} words {deduplicator.edited:,} of the repeats differently, as after an edit. "
                 "The stored text stays."
             )
 

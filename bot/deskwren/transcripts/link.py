@@ -21,16 +21,16 @@ _PLAN = "link"
 
 @dataclass(slots=True)
 class _Plan:
-    """A link under way. It is stored with the imported chat, so that a second run goes on with it."""
+    """A link under way. It is stored with the imported chat, so that a second run resumes it."""
 
     live: str
     repeats: list[int]
-    """The ids of the messages that the live chat has already. Once some have moved, nothing else tells."""
+    """The ids of the messages that the live chat has already. They cannot be found again midway."""
     done: bool = False
 
 
 def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) -> int:
-    """Move one chat into another, which need not exist yet, and say how many messages that gained.
+    """Move one chat into another, which need not exist yet, and return how many messages were moved.
 
     Whatever is imported for the first from now on goes to the second. Call `move_chat` first to keep this
     transaction short.

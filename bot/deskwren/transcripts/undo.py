@@ -9,9 +9,9 @@ from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
 _LARGEST_ID = 2**63 - 1
-_CHATS_A_TRANSACTION = 50
-_MESSAGES_A_TRANSACTION = 1000
-_TERMS_A_TRANSACTION = 10_000
+_CHATS_PER_TRANSACTION = 50
+_MESSAGES_PER_TRANSACTION = 1000
+_TERMS_PER_TRANSACTION = 10_000
 
 
 class Undone(NamedTuple):
@@ -28,18 +28,18 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
     while True:
         with store.reading() as tx:
             sizes = {
-                chat: tx.messages.count(chat) for chat in tx.imports.chats(import_id, _CHATS_A_TRANSACTION)
+                chat: tx.messages.count(chat) for chat in tx.imports.chats(import_id, _CHATS_PER_TRANSACTION)
             }
         if not sizes:
             break
         first = next(iter(sizes))
-        if sizes[first] > _MESSAGES_A_TRANSACTION:
+        if sizes[first] > _MESSAGES_PER_TRANSACTION:
             chats, messages = chats + 1, messages + _undo_in_steps(slices, recorder, import_id, first)
             continue
         remaining = []
         with slices.writing() as tx:
             for chat, total in zip(sizes, accumulate(sizes.values()), strict=True):
-                if total > _MESSAGES_A_TRANSACTION:
+                if total > _MESSAGES_PER_TRANSACTION:
                     break
                 tx.imports.delete_terms(import_id, chat)
                 chats, messages = chats + 1, messages + _delete_some(tx, import_id, chat)
@@ -48,7 +48,7 @@ def undo_import(store: Store, recorder: Recorder, import_id: int) -> Undone:
                 else:
                     _finish(tx, import_id, chat)
         for chat in remaining:
-            _read_again(slices, recorder, import_id, chat)
+            _rebuild_facts(slices, recorder, import_id, chat)
     with slices.writing() as tx:
         tx.imports.delete(import_id)
     return Undone(chats, messages)
@@ -60,19 +60,19 @@ def _undo_in_steps(slices: Slices, recorder: Recorder, import_id: int, chat: str
     term: str | None = ""
     while term is not None:
         with slices.writing() as tx:
-            term = tx.imports.delete_terms(import_id, chat, term, _TERMS_A_TRANSACTION)
+            term = tx.imports.delete_terms(import_id, chat, term, _TERMS_PER_TRANSACTION)
     while True:
         with slices.writing() as tx:
             some = _delete_some(tx, import_id, chat)
         if not some:
             break
         removed += some
-    _read_again(slices, recorder, import_id, chat)
+    _rebuild_facts(slices, recorder, import_id, chat)
     return removed
 
 
-def _read_again(slices: Slices, recorder: Recorder, import_id: int, chat: str) -> None:
-    """The chat stays part of the import until its facts follow, so that a second undo takes it up."""
+def _rebuild_facts(slices: Slices, recorder: Recorder, import_id: int, chat: str) -> None:
+    """The chat stays part of the import until its facts are rebuilt, so that a second undo resumes here."""
     recorder.rebuild_in_slices(slices, chat)
     with slices.writing() as tx:
         _finish(tx, import_id, chat)
@@ -81,7 +81,7 @@ def _read_again(slices: Slices, recorder: Recorder, import_id: int, chat: str) -
 def _delete_some(tx: Transaction, import_id: int, chat: str) -> int:
     if first := tx.imports.first_place(import_id, chat):
         tx.summaries.invalidate(chat, first)
-    return tx.imports.delete_messages(import_id, chat, _MESSAGES_A_TRANSACTION)
+    return tx.imports.delete_messages(import_id, chat, _MESSAGES_PER_TRANSACTION)
 
 
 def _finish(tx: Transaction, import_id: int, chat: str) -> None:

@@ -87,7 +87,7 @@ def _in_folder(folder: Path, encoding: str | None) -> Iterator[Source]:
     files: dict[PurePath, Source] = {
         path.relative_to(folder): _on_disk(path, encoding) for path in paths if path.is_file()
     }
-    for source in _sorted_out(files):
+    for source in _classified(files):
         if source.passed_over == _OTHER and _is_zip(source):
             yield from _in_zip(Path(source.name), encoding, named=False)
         else:
@@ -112,11 +112,11 @@ def _in_zip(path: Path, encoding: str | None, named: bool) -> Iterator[Source]:
         raise TranscriptError(
             str(path), f"unpacked, its text is over the limit of {limit}: export it in parts."
         )
-    yield from _sorted_out({PurePath(name): source for name, source in files.items()})
+    yield from _classified({PurePath(name): source for name, source in files.items()})
 
 
-def _sorted_out(files: Mapping[PurePath, Source]) -> Iterator[Source]:
-    """What a customer sent may look like a transcript, so an export's attachments are set aside unread."""
+def _classified(files: Mapping[PurePath, Source]) -> Iterator[Source]:
+    """What a customer sent may look like a transcript, so an export's attachments are skipped unread."""
     folders: dict[PurePath, dict[PurePath, Source]] = defaultdict(dict)
     for path in sorted(files):
         folders[path.parent][path] = files[path]

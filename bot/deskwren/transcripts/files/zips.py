@@ -1,4 +1,4 @@
-"""The files inside a zip, read where they lie: nothing is unpacked to disk."""
+"""The files inside a zip, read as streams: nothing is unpacked to disk."""
 
 import io
 from collections.abc import Iterator

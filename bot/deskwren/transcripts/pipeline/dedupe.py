@@ -1,4 +1,4 @@
-"""Telling which of a file's messages a chat already has. A stored message answers for one at most."""
+"""Finding the messages of a file that a chat already has. Each stored message matches at most one."""
 
 import hashlib
 import sqlite3
@@ -13,11 +13,11 @@ from deskwren_storage.records import Message
 DIGEST_BYTES = 8
 
 
-def repeated(new: bytes, stored: Iterable[bytes], telling: Container[int]) -> bytearray:
+def repeated(new: bytes, stored: Iterable[bytes], distinctive: Container[int]) -> bytearray:
     """A flag for each new message.
 
-    Two exports of one conversation overlap up to an end of one of them on both sides. Lines that merely
-    occur in both do not, and a lone line counts only if it is `telling` or carries on from a match.
+    A run of messages is a repeat if it reaches an end of one of the two sequences on each side, as the
+    overlap of two exports does. A single message counts only if it is `distinctive` or next to a match.
     """
     flags = bytearray(len(new) // DIGEST_BYTES)
     lone: list[tuple[int, int]] = []
@@ -25,7 +25,7 @@ def repeated(new: bytes, stored: Iterable[bytes], telling: Container[int]) -> by
         for start, stop in _overlaps(new, stretch):
             if all(flags[start:stop]):
                 continue
-            if stop - start > 1 or start in telling or (start == 0 and len(stretch) == DIGEST_BYTES):
+            if stop - start > 1 or start in distinctive or (start == 0 and len(stretch) == DIGEST_BYTES):
                 flags[start:stop] = b"\1" * (stop - start)
                 if (stop - start) * DIGEST_BYTES == len(stretch):
                     lone = [one for one in lone if one[1] != number]
@@ -45,7 +45,7 @@ def _overlaps(new: bytes, stretch: bytes) -> Iterator[tuple[int, int]]:
     if count > 1 and new in stretch:
         yield 0, count
     elif stretch in new:
-        for start in _places(stretch, new):
+        for start in _offsets(stretch, new):
             yield start // DIGEST_BYTES, start // DIGEST_BYTES + length
     else:
         yield 0, _shared(stretch, new)
@@ -54,13 +54,13 @@ def _overlaps(new: bytes, stretch: bytes) -> Iterator[tuple[int, int]]:
 
 def _shared(first: bytes, second: bytes) -> int:
     """How many messages both end the first and begin the second."""
-    for start in _places(second[:DIGEST_BYTES], first):
+    for start in _offsets(second[:DIGEST_BYTES], first):
         if second.startswith(memoryview(first)[start:]):
             return (len(first) - start) // DIGEST_BYTES
     return 0
 
 
-def _places(part: bytes, whole: bytes) -> Iterator[int]:
+def _offsets(part: bytes, whole: bytes) -> Iterator[int]:
     start = whole.find(part) if part else -1
     while start >= 0:
         yield start
@@ -72,7 +72,7 @@ _MINUTE = 60 * _SECOND
 _HOUR = 60 * _MINUTE
 # A live message is timed when its turn stores it, by a clock that may be a little behind.
 _LIVE_EARLIER, _LIVE_LATER = _MINUTE, 15 * _MINUTE
-_TELLING_CHARACTERS = 20
+_DISTINCTIVE_CHARACTERS = 20
 _IMPORTED = "import:"
 
 Stored = Iterable[tuple[Message, int | None]]
@@ -108,16 +108,16 @@ class Deduplicator:
         db.execute("CREATE INDEX by_identity ON known (identity, at) WHERE identity IS NOT NULL")
 
     def among(self, new: Callable[[], Iterable[Message]], stored: Stored) -> bytearray:
-        """A flag for each new message. The surest matches are made first, so no guess takes their place."""
-        stretches = self._learn(stored)
-        flags, digests, telling, undated = bytearray(), bytearray(), set(), 0
+        """A flag for each new message. Matches by id come first, then by time, then by sequence."""
+        stretches = self._index(stored)
+        flags, digests, distinctive, undated = bytearray(), bytearray(), set(), 0
         for position, message in enumerate(new()):
             digests += _digest(message)
             flags.append(message.at is not None and self._same_id(message))
             if message.at is None:
                 undated += 1
-                if len(message.text) >= _TELLING_CHARACTERS:
-                    telling.add(position)
+                if len(message.text) >= _DISTINCTIVE_CHARACTERS:
+                    distinctive.add(position)
         for matches in (self._same_time, self._near_time):
             if 0 in flags[undated:]:
                 for position, message in enumerate(new()):
@@ -126,7 +126,7 @@ class Deduplicator:
         # Where either side has no times, only the sequence can tell.
         compared = bytes(digests[: undated * DIGEST_BYTES] or digests)
         candidates = (bytes(stretch) for (_, dated), stretch in stretches.items() if undated or not dated)
-        for position, flag in enumerate(repeated(compared, candidates, telling)):
+        for position, flag in enumerate(repeated(compared, candidates, distinctive)):
             flags[position] |= flag
         return flags
 
@@ -134,7 +134,7 @@ class Deduplicator:
         """The parts with a dated message that the last comparison did not find in the file."""
         return {part for (part,) in self._db.execute("SELECT DISTINCT part FROM known WHERE part NOT NULL")}
 
-    def _learn(self, stored: Stored) -> dict[tuple[int | None, bool], bytearray]:
+    def _index(self, stored: Stored) -> dict[tuple[int | None, bool], bytearray]:
         stretches: defaultdict[tuple[int | None, bool], bytearray] = defaultdict(bytearray)
         self._db.execute("DELETE FROM known")
         for message, part in stored:
@@ -167,7 +167,7 @@ class Deduplicator:
                 return True
         if self._same_text(message, at - _LIVE_EARLIER, at + _LIVE_LATER, "AND part IS NULL"):
             return True
-        # The same words an hour apart to the second are no chance, unless the times have no seconds.
+        # The same words an hour apart to the second are a repeat, unless the times have no seconds.
         return at % _MINUTE != 0 and any(self._same_text(message, to, to) for to in (at - _HOUR, at + _HOUR))
 
     def _same_text(self, message: Message, earliest: int, latest: int, condition: str = "") -> bool:

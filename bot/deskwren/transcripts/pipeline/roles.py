@@ -1,4 +1,4 @@
-"""Which speakers are the shop, and which the customer."""
+"""Deciding which speakers are the shop, and which the customer."""
 
 import unicodedata
 from collections import Counter
@@ -36,7 +36,7 @@ def _shown(speaker: Speaker) -> str:
 
 
 class SpeakerRoles:
-    """The file's own word counts first, then the operator's."""
+    """A role that the file states wins over --agent."""
 
     def __init__(self, file: str, spool: Spool, agents: Sequence[str]) -> None:
         self._spool = spool

@@ -18,15 +18,15 @@ from deskwren_storage.timestamps import UNDATED, stamp
 
 @dataclass(slots=True)
 class CardMask:
-    """Give it a conversation's texts in order: a number that it has once left alone, it always will."""
+    """Masks cards in a conversation's texts, given in order. A number left unmasked once stays so."""
 
     order_pattern: re.Pattern[str] | None
     is_loaded_order: Callable[[str], bool]
-    _spared: set[str] = field(default_factory=set)
+    _not_cards: set[str] = field(default_factory=set)
 
     def text(self, text: str, earlier: Sequence[Message] = ()) -> str:
         text = mask_cards(text, earlier=earlier, order_pattern=self.order_pattern, is_order=self._is_order)
-        self._spared.update(number.digits for number in find_candidates(text) if not number.doubtful)
+        self._not_cards.update(number.digits for number in find_candidates(text) if not number.doubtful)
         return text
 
     def carried(self, carried: Carried) -> Carried:
@@ -41,7 +41,7 @@ class CardMask:
         )
 
     def _is_order(self, number: str) -> bool:
-        return number in self._spared or self.is_loaded_order(number)
+        return number in self._not_cards or self.is_loaded_order(number)
 
 
 class Speaker(NamedTuple):
@@ -51,8 +51,6 @@ class Speaker(NamedTuple):
 
 
 class SpooledMessage(NamedTuple):
-    """A spooled message."""
-
     conversation: int
     speaker: Speaker
     text: str
@@ -62,7 +60,7 @@ class SpooledMessage(NamedTuple):
 
 
 def _side(speaker: Speaker, answering: Speaker) -> Role:
-    """Until sides are settled, whoever gives a number counts as the customer, and others as asking for it."""
+    """Roles are not known yet, so the writer of the number counts as the customer, and others as staff."""
     return speaker.role or (Role.CUSTOMER if speaker == answering else Role.AGENT)
 
 
@@ -82,9 +80,9 @@ class Spool:
         self.carried: defaultdict[int, list[Carried]] = defaultdict(list)
         self._withheld: defaultdict[int, dict[int, str]] = defaultdict(dict)
         """By conversation and row, the texts that may hold a card. They are written only once masked."""
-        db.execute("CREATE TABLE lines (conversation, speaker, text, at, id, marks)")
-        db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
-        db.execute("CREATE INDEX in_order ON lines (conversation, at, speaker)")
+        db.execute("CREATE TABLE messages (conversation, speaker, text, at, id, marks)")
+        db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
+        db.execute("CREATE INDEX in_order ON messages (conversation, at, speaker)")
         self._by_number = list(self._speakers)
         for number in self._withheld.keys() | self.carried.keys():
             self._mask(number, new_mask())
@@ -109,43 +107,45 @@ class Spool:
                 at = latest[number] = stamp(entry.at) if entry.at else latest.get(number, UNDATED)
                 speaker = Speaker(storable(entry.speaker), storable(entry.speaker_id or ""), entry.role)
                 self.sizes[number] += 1
-                known_as = self._speakers.setdefault(speaker, len(self._speakers))
+                speaker_number = self._speakers.setdefault(speaker, len(self._speakers))
                 row += 1
                 if may_hold_card(text):
                     self._withheld[number][row], text = text, ""
-                yield number, known_as, text, at, entry.id and storable(entry.id), " ".join(entry.marks)
+                yield number, speaker_number, text, at, entry.id and storable(entry.id), " ".join(entry.marks)
 
     def _mask(self, conversation: int, mask: CardMask) -> None:
-        """Only now is it known what came before each text: a file need not be in order."""
+        """Masking needs the messages before each text, so it waits until the file is read and sorted."""
         if texts := self._withheld.pop(conversation, None):
-            lately: deque[tuple[Speaker, str]] = deque(maxlen=LOOKBACK)
-            for row, known_as, text in self._db.execute(
-                "SELECT rowid, speaker, text FROM lines WHERE conversation = ? ORDER BY at, rowid",
+            recent: deque[tuple[Speaker, str]] = deque(maxlen=LOOKBACK)
+            for row, speaker_number, text in self._db.execute(
+                "SELECT rowid, speaker, text FROM messages WHERE conversation = ? ORDER BY at, rowid",
                 (conversation,),
             ):
-                speaker = self._by_number[known_as]
+                speaker = self._by_number[speaker_number]
                 if row in texts:
-                    earlier = [Message(_side(who, speaker), said) for who, said in lately]
+                    earlier = [Message(_side(who, speaker), said) for who, said in recent]
                     text = texts[row] = mask.text(texts[row], earlier)
-                lately.append((speaker, text))
+                recent.append((speaker, text))
             masked = ((text, row) for row, text in texts.items())
-            self._db.executemany("UPDATE lines SET text = ? WHERE rowid = ?", masked)
+            self._db.executemany("UPDATE messages SET text = ? WHERE rowid = ?", masked)
         if conversation in self.carried:
             self.carried[conversation] = [mask.carried(one) for one in self.carried[conversation]]
 
     def speakers(self, conversation: int) -> list[Speaker]:
         """Whoever wrote most comes first."""
         rows = self._db.execute(
-            "SELECT speaker FROM lines WHERE conversation = ? GROUP BY 1 ORDER BY count(*) DESC, 1",
+            "SELECT speaker FROM messages WHERE conversation = ? GROUP BY 1 ORDER BY count(*) DESC, 1",
             (conversation,),
         )
         return [self._by_number[speaker] for (speaker,) in rows]
 
-    def lines(self, conversations: Sequence[int]) -> Iterator[SpooledMessage]:
+    def messages(self, conversations: Sequence[int]) -> Iterator[SpooledMessage]:
         """By time, and within one time as the file has them."""
         numbers = ", ".join(map(str, conversations))
-        rows = self._db.execute(f"SELECT * FROM lines WHERE conversation IN ({numbers}) ORDER BY at, rowid")
-        for number, speaker, text, at, line_id, marks in rows:
+        rows = self._db.execute(
+            f"SELECT * FROM messages WHERE conversation IN ({numbers}) ORDER BY at, rowid"
+        )
+        for number, speaker, text, at, message_id, marks in rows:
             yield SpooledMessage(
-                number, self._by_number[speaker], text, at, line_id, frozenset(map(Mark, marks.split()))
+                number, self._by_number[speaker], text, at, message_id, frozenset(map(Mark, marks.split()))
             )

@@ -22,11 +22,11 @@ _LONGEST_NAME = 100
 
 @dataclass(slots=True)
 class StagedChat:
-    """All that one file has for one chat."""
+    """The conversations of one file that go to one chat."""
 
     chat: str
     spool: Spool
-    sides: SpeakerRoles
+    roles: SpeakerRoles
     conversations: list[int] = field(default_factory=list)
     derived: bool = False
     """Neither the file nor the operator said whose it is, so its id was derived."""
@@ -42,15 +42,19 @@ class StagedChat:
         return [one for number in self.conversations for one in self.spool.carried.get(number, ())]
 
     def messages(self) -> Iterator[Message]:
-        for line in self.spool.lines(self.conversations):
-            role = self.sides.role(line.conversation, line.speaker)
-            conversation = self.spool.conversations[line.conversation]
-            source = source_of(conversation, line.id, line.at) if line.id and line.at != UNDATED else None
-            yield Message(role, line.text, moment_if_dated(line.at), source=source, marks=line.marks)
+        for spooled in self.spool.messages(self.conversations):
+            role = self.roles.role(spooled.conversation, spooled.speaker)
+            conversation = self.spool.conversations[spooled.conversation]
+            source = (
+                source_of(conversation, spooled.id, spooled.at)
+                if spooled.id and spooled.at != UNDATED
+                else None
+            )
+            yield Message(role, spooled.text, moment_if_dated(spooled.at), source=source, marks=spooled.marks)
 
 
 def stage(
-    file: str, spool: Spool, sides: SpeakerRoles, given: str | None, home_of: Callable[[str], str]
+    file: str, spool: Spool, roles: SpeakerRoles, given: str | None, home_of: Callable[[str], str]
 ) -> list[StagedChat]:
     if given is not None and len(spool.sizes) > 1:
         raise TranscriptError(
@@ -61,7 +65,7 @@ def stage(
     derived: Counter[str] = Counter()
     for number in spool.sizes:
         named = given or spool.conversations[number].chat
-        chat = named or _derived_id(spool, sides, number)
+        chat = named or _derived_id(spool, roles, number)
         if not named:
             # Two people can share a name, or even a whole short conversation.
             derived[chat] += 1
@@ -71,24 +75,24 @@ def stage(
         except BadChatId as error:
             raise TranscriptError(file, str(error), f"conversation {number + 1}") from None
         staged = chats.setdefault(
-            home, StagedChat(home, spool, sides, derived=not named, linked=home != chat)
+            home, StagedChat(home, spool, roles, derived=not named, linked=home != chat)
         )
         staged.conversations.append(number)
     return list(chats.values())
 
 
-def _derived_id(spool: Spool, sides: SpeakerRoles, number: int) -> str:
+def _derived_id(spool: Spool, roles: SpeakerRoles, number: int) -> str:
     """An id that the same conversation gets again, whatever its file is called."""
     system = spool.conversations[number].system
-    customers = sides.customers(number)
+    customers = roles.customers(number)
     for customer in customers:
         name = customer.id or plain_name(customer.name)
         if name and not pattern(r"(?:<labels.nameless>|[a-z])(?: ?\d)?").fullmatch(name.lower()):
             return f"{system}:{storable(name)[:_LONGEST_NAME]}"
     digest = hashlib.sha256()
-    for line in spool.lines([number]):
-        digest.update(f"{line.at} {mask_blindly(line.text)}\0".encode())
+    for spooled in spool.messages([number]):
+        digest.update(f"{spooled.at} {mask_blindly(spooled.text)}\0".encode())
         # A later export opens in the same way. Without times, many customers' conversations do.
-        if line.at != UNDATED and line.speaker in customers:
+        if spooled.at != UNDATED and spooled.speaker in customers:
             break
     return f"{system}:{digest.hexdigest()[:16]}"

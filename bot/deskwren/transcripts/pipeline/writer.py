@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -39,17 +40,17 @@ _BATCH_CHARACTERS = 500_000
 class _Job:
     staged: StagedChat
     generation: int = 0
-    """The chat's, as this job last saw or left it."""
+    """The chat's generation when this job last read or wrote it."""
     earlier: list[Message] = field(default_factory=list)
     """The chat's last messages."""
     reread: bool = False
     """Whether the chat's facts must be derived afresh, as the new messages do not simply follow the old."""
     facts: int = 0
-    """How many the chat had before."""
+    """How many facts the chat had before the import."""
     part: int | None = None
     resumed: list[int] = field(default_factory=list)
     """What an interrupted import stored of this file. It becomes this import's, to be undone with it."""
-    overtaken: bool = False
+    stale: bool = False
     """Something else changed the chat, so which messages are new must be worked out again."""
 
 
@@ -67,14 +68,14 @@ class BatchWriter:
         self,
         store: Store,
         recorder: Recorder,
-        repeats: Deduplicator,
+        deduplicator: Deduplicator,
         file: str,
         report: ImportReport,
         on_progress: Callable[[Progress], None],
     ) -> None:
         self._store = store
         self._recorder = recorder
-        self._repeats = repeats
+        self._deduplicator = deduplicator
         self._file = file
         self._report = report
         self._on_progress = on_progress
@@ -104,18 +105,15 @@ class BatchWriter:
                 job.reread = tx.imports.unsettled(chat)
                 job.facts = tx.imports.facts_in(chat)
                 unfinished = tx.imports.unfinished_parts(chat, self._report.import_id)
-        flags = (
-            self._repeats.among(lambda: self._watched(staged), stored_messages(self._store, chat))
-            if stored
-            else b""
-        )
+        incoming = partial(self._messages_with_progress, staged)
+        flags = self._deduplicator.among(incoming, stored_messages(self._store, chat)) if stored else b""
         if stored and staged.derived and 1 not in flags:
             self._report.warnings.append(
                 f"{self._file} joins {chat} by name alone, and shares no message with it. "
                 "If this is another person, cancel or undo the import, and give the file its own --chat."
             )
         if unfinished:
-            others, repeated = self._repeats.unmatched_parts(), flags.count(1)
+            others, repeated = self._deduplicator.unmatched_parts(), flags.count(1)
             job.resumed = [
                 part for part, size in unfinished.items() if part not in others and size <= repeated
             ]
@@ -127,7 +125,7 @@ class BatchWriter:
         if not (batch or job.reread or job.resumed or staged.carried):
             return
         in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
-        while batch and not job.overtaken:
+        while batch and not job.stale:
             following = next(batches, [])
             prepared = self._recorder.prepare(batch, job.earlier)
             job.earlier = [*job.earlier, *batch][-LOOKBACK:]
@@ -137,12 +135,12 @@ class BatchWriter:
             self._add(_Write(job, prepared, last=False))
             self._flush()
             batch = following
-        if in_two_steps and not job.overtaken:
+        if in_two_steps and not job.stale:
             self._recorder.rebuild_in_slices(self._slices, chat)
             job.reread = False
         self._add(_Write(job, [], last=True))
 
-    def _watched(self, staged: StagedChat) -> Iterator[Message]:
+    def _messages_with_progress(self, staged: StagedChat) -> Iterator[Message]:
         for count, message in enumerate(staged.messages(), 1):
             if count % BATCH_MESSAGES == 0:
                 self._advance(0)
@@ -165,10 +163,10 @@ class BatchWriter:
 
     def _write(self, tx: Transaction, write: _Write) -> None:
         job, chat = write.job, write.job.staged.chat
-        if job.overtaken:
+        if job.stale:
             return
         if tx.summaries.get(chat).generation != job.generation or tx.imports.home_of(chat) != chat:
-            job.overtaken, job.staged.chat = True, tx.imports.home_of(chat)
+            job.stale, job.staged.chat = True, tx.imports.home_of(chat)
             self._queue.append(job.staged)
             return
         while job.resumed:

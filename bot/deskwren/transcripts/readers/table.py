@@ -34,7 +34,7 @@ from deskwren_storage.records import Role
 NAME = "CSV or TSV"
 ORDER = 80
 
-_TELLING_ROWS = 200
+_SAMPLE_ROWS = 200
 _LABELLED = ("role", "kind", "second kind", "third kind", "speaker")
 _CLOCK_ALONE = re.compile(r"\D{0,3}\d\d?:\d\d(?::\d\d)?\D{0,6}")
 _HTML_BODY = re.compile(r"<(?:p|div)[\s>].*</(?:p|div)>", re.DOTALL)
@@ -46,7 +46,7 @@ def recognises(source: Source) -> bool:
         return False
     if _has_columns(source, {}, paired=False) or _has_columns(source, {}, paired=True):
         return True
-    # With other headers it is still ours: the operator can name them.
+    # With other headers it is still a table: the operator can name them.
     return any(_is_grid(source.head, separator) for separator in ",;\t|")
 
 
@@ -65,7 +65,7 @@ def _is_paired(source: Source, named: Mapping[str, str]) -> bool:
     if not _has_columns(source, named, paired=False):
         return True
     with opened_table(source, named, paired=True) as table:
-        rows = list(islice(table.rows, _TELLING_ROWS))
+        rows = list(islice(table.rows, _SAMPLE_ROWS))
     chats = [row["chat"] for row in rows if row["chat"]]
     sides = {label_of(row[column]).role for row in rows for column in _LABELLED}
     flags = {row[column] for row in rows for column in ("inbound", "outbound")} - {""}
@@ -94,10 +94,10 @@ def _is_grid(head: str, separator: str) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    return _Reading(source, options).entries()
+    return _TableReader(source, options).entries()
 
 
-class _Reading:
+class _TableReader:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._paired = _is_paired(source, options.columns)
@@ -150,14 +150,14 @@ class _Reading:
 
     def _customer(self, row: Row) -> str:
         """Whose conversation a row is in, where no column has the conversation's id."""
-        return _party(row, self._label(row)) if self._parted_by_customer else ""
+        return _party(row, self._label(row)) if self._split_by_customer else ""
 
     def _person(self, row: Row, label: Label) -> str:
-        """Tells apart the customers of a table that cannot be parted, so that the operator is warned."""
+        """Tells apart the customers of a table that cannot be split, so that the operator is warned."""
         return plain_id(row["person"]) if label is CUSTOMER and "chat" not in row.columns else ""
 
     @cached_property
-    def _parted_by_customer(self) -> bool:
+    def _split_by_customer(self) -> bool:
         """Whether the table has several customers, and the shop's rows also say which one they are for."""
         customers, answered = set[str](), set[str]()
         for row in self._rows():
@@ -219,7 +219,7 @@ def _party(row: Row, label: Label) -> str:
 
 
 def _is_private(row: Row, label: Label) -> bool:
-    """In doubt, it is: a message left out is counted, but a note let in could reach the customer."""
+    """A doubtful row counts as private, because an imported note could reach the customer."""
     private, public = row["private"], row["public"]
     if private and truth(private) is not False and private.lower() != "public":
         return True

@@ -1,4 +1,4 @@
-"""Telegram Desktop's `messages.html`, and the pages that go on from it."""
+"""Telegram Desktop's `messages.html`, and the pages that continue it."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from deskwren.parsing.dates import DateReader, NotADate
+from deskwren.parsing.dates import DateReader
 from deskwren.parsing.html import html_to_text
 from deskwren.transcripts.errors import (
     MAX_NESTING,
@@ -24,6 +24,7 @@ from deskwren.transcripts.readers.common.entries import (
     ReadOptions,
     Said,
 )
+from deskwren.transcripts.readers.common.times import read_time
 from deskwren_storage.records import Mark
 
 NAME = "Telegram HTML"
@@ -70,10 +71,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             if name := _child(body, "from_name"):
                 speaker = " ".join(name.text(deep=False).split()).partition(" via @")[0]
             forwarded = _child(body, "forwarded", "body")
-            try:
-                at = _time(_child(body, "date"), dates, options.zone)
-            except NotADate as error:
-                raise TranscriptError(page.name, f"{error}.", f"entry {number}") from None
+            at = _time(_child(body, "date"), dates, options.zone, page.name, f"entry {number}")
             yield Said(
                 conversation,
                 speaker=speaker or "Deleted Account",
@@ -151,10 +149,10 @@ def _written(node: LexborNode) -> str:
     return f"{text} ({address})" if hidden else text
 
 
-def _time(date: LexborNode | None, dates: DateReader, zone: tzinfo) -> datetime | None:
+def _time(date: LexborNode | None, dates: DateReader, zone: tzinfo, file: str, place: str) -> datetime | None:
     if not date or not (title := date.attributes.get("title")):
         return None
-    printed = dates.read(title)
+    printed = read_time(dates, title, file, place)
     # Telegram prints the winter offset all year. If that is the shop's, the shop's zone knows the true one.
     local = printed.replace(tzinfo=zone)
     offset, summer = local.utcoffset(), local.dst()

@@ -29,7 +29,7 @@ class Remarks:
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """What the operator says where a file does not."""
+    """The operator's settings for what a file does not state."""
 
     zone: tzinfo = UTC
     date_order: DateOrder | None = None
@@ -42,7 +42,7 @@ class ReadOptions:
 @dataclass(frozen=True, slots=True)
 class Conversation:
     key: str
-    """Tells it from the others in its file."""
+    """Unique within its file."""
     system: str
     """Where it comes from, as the prefix of a chat id: `zendesk`, `whatsapp`, `csv`."""
     chat: str | None = None
@@ -84,7 +84,7 @@ class LeftOut:
 
 @dataclass(frozen=True, slots=True)
 class Opened:
-    """Makes known a conversation that may have no other entry."""
+    """Declares a conversation that may have no other entry."""
 
     conversation: Conversation
 

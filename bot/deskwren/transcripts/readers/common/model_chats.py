@@ -1,4 +1,4 @@
-"""What logs of chats with a language model share: typed content, and no word of whose chat it was."""
+"""What logs of chats with a language model share: typed content, and often no customer id."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ _ID_KEYS = (
     ),
 )
 # Open models put these into the text itself.
-_BACKSTAGE = re.compile(r"<(think|thinking|tool_call|tool_response)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
+_HIDDEN_MARKUP = re.compile(r"<(think|thinking|tool_call|tool_response)>.*?(?:</\1>\s*|\Z)", re.DOTALL)
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal", "")
 
 
@@ -85,7 +85,7 @@ def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> Turn
         else:
             calls = calls or "tool" in kind or "function" in kind
     text = "\n".join(filter(None, texts)) or message.text("refusal")
-    text, cuts = _BACKSTAGE.subn("", text)
+    text, cuts = _HIDDEN_MARKUP.subn("", text)
     return Turn(speaker, TOOL if (calls or cuts) and not text.strip() else label, text, at)
 
 

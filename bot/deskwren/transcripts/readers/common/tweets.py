@@ -28,7 +28,7 @@ class Threads:
             )
             for row in rows
         }
-        self._settle()
+        self._resolve_roots()
         self._customers: dict[str, str] = {}
         """The one customer of a thread. It is empty if the thread has several."""
         for root, customer in self._links.values():
@@ -41,7 +41,7 @@ class Threads:
             return Conversation(f"{root}-{customer}", "twitter", f"twitter:{customer}")
         return Conversation(root, "twitter", not_a_customers="post to no one customer")
 
-    def _settle(self) -> None:
+    def _resolve_roots(self) -> None:
         """Point each tweet at its thread's root, and give a reply the customer whom it answers."""
         settled: set[str] = set()
         for start in self._links:
