@@ -144,6 +144,12 @@ def test_bytes_that_do_not_decode_name_the_remedy(data, encoding):
         opened(data, encoding)
 
 
+@pytest.mark.parametrize("control", ["\x1b[0m", "\x0c", "\x1a"])
+def test_a_stray_control_character_leaves_a_file_text(tmp_path, control):
+    text = f"Where is my order?\nIt left today.\n{control}"
+    assert opened(text.encode())[0] == read(tmp_path, text.encode()) == text
+
+
 def test_media_is_not_text():
     with pytest.raises(NotText):
         opened(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))

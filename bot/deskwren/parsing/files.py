@@ -26,11 +26,11 @@ DATA_ENCODINGS = (
 _BLOCK_BYTES = 64 * 1024
 # Documents that can be all ASCII. TextEdit and WordPad save rich text unless told otherwise.
 _DOCUMENT = re.compile(rb"\{\\rtf|%PDF-")
-_PLAIN_ASCII = re.compile(rb"(?!%b)[\t-\r -~]*" % _DOCUMENT.pattern)
-_ASCII_LINES = re.compile(rb"(?<![^\r\n])[\t -~]*+(?:[\r\n]|\Z)")
+_PLAIN_ASCII = re.compile(rb"(?!%b)[\x01-\x7f]*" % _DOCUMENT.pattern)
+_ASCII_LINES = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+(?:[\r\n]|\Z)")
 # A settings file may have one foreign name in pages of English, so it is sampled by words. A lone accent
 # is too little to judge by.
-_LATIN_WORDS = re.compile(rb"(?<![^\s=])(?:[!-<>-~]|[\x80-\xff](?![\x80-\xff]))*+(?:[\s=]|\Z)")
+_LATIN_WORDS = re.compile(rb"(?<![^\s=])(?:[^\s=\x80-\xff]|[\x80-\xff](?![\x80-\xff]))*+(?:[\s=]|\Z)")
 
 
 class UnreadableFile(DeskwrenError):
