@@ -36,8 +36,8 @@ class Word(NamedTuple):
 def terms(text: str) -> list[str]:
     """The terms under which to index a text, with repeats."""
     folded = fold(text)
-    found = [term for _, term, _ in _spaced(folded)]
-    for run in _runs(folded):
+    found = [term for _, term, _ in _spaced_words(folded)]
+    for run in _unspaced_runs(folded):
         found += run
         found += _pairs(run)
     return found
@@ -47,22 +47,22 @@ def query_words(text: str, characters: bool = False) -> list[Word]:
     """The distinct words to look up.
 
     A short text seldom shows its language for sure, so each word has its stem in every language of its
-    script. With `characters`, each Chinese character counts too, which finds more messages but is weaker evidence.
+    script. With `characters`, each Chinese character counts too, which finds more but is less exact.
     """
     folded = fold(text)
     words: dict[str, Word] = {}
-    for word, term, script in _spaced(folded):
+    for word, term, script in _spaced_words(folded):
         if term not in words:
             stems = (stem(word, language) for language in written_with(script))
             words[term] = Word(word, tuple(dict.fromkeys([term, *stems])))
-    for run in _runs(folded):
+    for run in _unspaced_runs(folded):
         for piece in _pairs(run) + (list(run) if characters or len(run) == 1 else []):
             words[piece] = Word(piece, (piece,))
     return list(words.values())
 
 
-def _spaced(folded: str) -> Iterator[tuple[str, str, str]]:
-    """Each word that is no stop word, with its term and its script, if that is one with stemmers."""
+def _spaced_words(folded: str) -> Iterator[tuple[str, str, str]]:
+    """Each word but stop words, with its term and its script. The script is empty if it has no stemmers."""
     words = (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
     by_script = {}
     for word in words:
@@ -76,7 +76,7 @@ def _spaced(folded: str) -> Iterator[tuple[str, str, str]]:
             yield word, stem(word, by_script[script]), script
 
 
-def _runs(folded: str) -> list[str]:
+def _unspaced_runs(folded: str) -> list[str]:
     if folded.isascii() or not _RUN.search(folded):
         return []
     return _RUN.findall(_unspaced_stop().sub(" ", folded))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from deskwren.memory.payment_cards.candidates import CardCandidate, find_candidates
-from deskwren.memory.payment_cards.context import RecentDialogue, Sign, sign_around
+from deskwren.memory.payment_cards.context import RecentDialogue, Verdict, verdict_from_context
 from deskwren_storage.records import Message
 
 _PATTERN_REACH_CHARS = 24
@@ -27,17 +27,17 @@ def mask_cards(
     `earlier` are the chat's last messages, oldest first. `is_order` is asked about a number as it is written,
     and about its digits alone.
     """
-    conversation = RecentDialogue(earlier)
+    dialogue = RecentDialogue(earlier)
 
     def is_card(text: str, number: CardCandidate) -> bool:
         if any(map(is_order, {text[number.start : number.end], number.digits, *number.within})):
             return False
-        sign = sign_around(text, number, conversation)
-        if sign is Sign.CARD:
+        verdict = verdict_from_context(text, number, dialogue)
+        if verdict is Verdict.CARD:
             return True
-        if sign is Sign.OTHER or number.doubtful or _fits(order_pattern, text, number):
+        if verdict is Verdict.OTHER or number.doubtful or _fits(order_pattern, text, number):
             return False
-        return not conversation.explains(number)
+        return not dialogue.explains(number)
 
     return _mask_each(text, is_card)
 
@@ -48,7 +48,7 @@ def mask_blindly(text: str) -> str:
 
 
 def _mask_each(text: str, is_card: Callable[[str, CardCandidate], bool]) -> str:
-    # A mask parts the digits around it, and what is left of them may be a card too.
+    # Masking splits a run of digits, and what is left of the run may be a card too.
     while (masked := _mask(text, is_card)) != text:
         text = masked
     return text

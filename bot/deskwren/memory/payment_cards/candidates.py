@@ -79,10 +79,10 @@ class _Run:
             number = found[place]
             gaps = set(_GROUP.split(self._text[number.start : number.end])[1:-1])
             following = self._groups[stop] if stop < len(self._groups) and stop not in firsts else ""
-            strands_a_group = len(following) == 4 and not _EXPIRY.fullmatch(following)
+            leaves_a_group = len(following) == 4 and not _EXPIRY.fullmatch(following)
             # Sixteen digits and three more are a card and its CVV, but for UnionPay, where 19 are common.
             usual = 19 if number.digits.startswith("62") and self._sizes(first, stop)[-1:] == [3] else 16
-            return number.doubtful, len(gaps) > 1, strands_a_group, abs(len(number.digits) - usual), first
+            return number.doubtful, len(gaps) > 1, leaves_a_group, abs(len(number.digits) - usual), first
 
         return [found[place] for place in sorted(found, key=unlikeliness)]
 

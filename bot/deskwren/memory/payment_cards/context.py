@@ -39,7 +39,9 @@ _CLAUSE_END = re.compile(r"[,;.!?。\n]")
 _SENTENCE = re.compile(r"[^.!?。\n]+\??")
 
 
-class Sign(Enum):
+class Verdict(Enum):
+    """What the context says that a number is."""
+
     CARD = auto()
     OTHER = auto()
     NONE = auto()
@@ -50,7 +52,7 @@ class RecentDialogue:
         self._earlier = earlier[-_MESSAGES_READ:]
 
     @property
-    def lead(self) -> str:
+    def previous_text(self) -> str:
         """The customer's message just before, which may hold the first half of the sentence."""
         last = self._earlier[-1] if self._earlier else None
         return f"{last.text[-_WINDOW_CHARS:]}\n" if last and last.by_customer else ""
@@ -83,7 +85,7 @@ class RecentDialogue:
             number.digits
             for text in texts
             for number in find_candidates(text)
-            if sign_around(text, number, RecentDialogue(())) is Sign.OTHER
+            if verdict_from_context(text, number, RecentDialogue(())) is Verdict.OTHER
         }
 
     def explains(self, number: CardCandidate) -> bool:
@@ -91,32 +93,32 @@ class RecentDialogue:
         return (self.asks_other and not self.asks_card) or number.digits in self._named
 
 
-def sign_around(text: str, number: CardCandidate, conversation: RecentDialogue) -> Sign:
-    lead = conversation.lead if number.start < _WINDOW_CHARS else ""
+def verdict_from_context(text: str, number: CardCandidate, dialogue: RecentDialogue) -> Verdict:
+    lead = dialogue.previous_text if number.start < _WINDOW_CHARS else ""
     before = lower_case((lead + text[max(0, number.start - _WINDOW_CHARS) : number.start])[-_WINDOW_CHARS:])
     # A mask's own word "card" says nothing of the next number.
     if masked := _LAST_MASK.match(before):
         before = before[masked.end() :]
     after = lower_case(text[number.end : number.end + _WINDOW_CHARS])
     if _PLUS.search(before) or _IBAN.search(before):
-        return Sign.OTHER
+        return Verdict.OTHER
     if pattern(_CARD_AFTER).match(after):
-        return Sign.CARD
+        return Verdict.CARD
     spaced = number.end - number.start > len(number.digits)
     if not spaced and not _EXPIRY.match(after):
         before = _without_list(before)
     label = _label(before)
     between = before[label.end() :] if label else ""
     if label and pattern(LINKS).fullmatch(between):
-        return Sign.CARD if _names_card(label, before) else Sign.OTHER
+        return Verdict.CARD if _names_card(label, before) else Verdict.OTHER
     named_after = pattern(_OTHER_AFTER).match(after) and not pattern(" <talk.for>").match(after)
     if named_after or _IN_CODE.search(before) or _CODE_GOES_ON.match(after):
-        return Sign.OTHER
+        return Verdict.OTHER
     if _EXPIRY.match(after) or pattern(r"<cards.refund_to>:? \Z").search(before):
-        return Sign.CARD
+        return Verdict.CARD
     if label is None:
-        return Sign.CARD if conversation.asks_card and not conversation.asks_other else Sign.NONE
-    return _sign_from_afar(label, between, spaced=spaced)
+        return Verdict.CARD if dialogue.asks_card and not dialogue.asks_other else Verdict.NONE
+    return _verdict_from_distant_cue(label, between, spaced=spaced)
 
 
 def _label(before: str) -> re.Match[str] | None:
@@ -135,21 +137,21 @@ def _names_card(label: re.Match[str], before: str) -> bool:
 
 
 def _without_list(before: str) -> str:
-    """Drop the long numbers that this one follows in a list, so that their cue is its own."""
+    """Drop the long numbers that this one follows in a list, so that the cue before them applies to it."""
     return pattern(_LIST).sub("", before)
 
 
-def _sign_from_afar(label: re.Match[str], between: str, *, spaced: bool) -> Sign:
+def _verdict_from_distant_cue(label: re.Match[str], between: str, *, spaced: bool) -> Verdict:
     """What a cue says when other words or numbers stand between it and the number."""
     if _NUMBER.search(between):
-        # The cue has had its number, unless this is the middle of a long tracking number.
+        # The cue belongs to the number in between, unless both are parts of one long tracking number.
         is_tracking = not label["card"] and not label["order"]
         goes_on = is_tracking and pattern(rf"{LINKS}(?:\d{{4}}[ -])+").fullmatch(between)
-        return Sign.OTHER if goes_on and spaced else Sign.NONE
+        return Verdict.OTHER if goes_on and spaced else Verdict.NONE
     same_clause = not _CLAUSE_END.search(between)
     if label["card"]:
-        return Sign.CARD if same_clause else Sign.NONE
+        return Verdict.CARD if same_clause else Verdict.NONE
     if pattern("<cards.paying>(?!.*<talk.for|talk.number_words>)").search(between):
-        return Sign.NONE
+        return Verdict.NONE
     # People copy order numbers unbroken, and type cards in groups.
-    return Sign.OTHER if len(between) <= REACH_CHARS and (same_clause or not spaced) else Sign.NONE
+    return Verdict.OTHER if len(between) <= REACH_CHARS and (same_clause or not spaced) else Verdict.NONE

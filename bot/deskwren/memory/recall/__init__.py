@@ -1,4 +1,4 @@
-"""Bringing a chat's older messages back, word for word and with no model.
+"""Finding a chat's older messages by their words, dates or position, with no model.
 
 Every function joins the caller's transaction.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from deskwren.language.terms import terms
 from deskwren.memory.recall.position import asks_position, by_position
 from deskwren.memory.recall.ranking import ranked
-from deskwren.memory.recall.relevance import about
+from deskwren.memory.recall.relevance import relevant_messages
 from deskwren_storage.records import Message, Position
 from deskwren_storage.store import Transaction
 
@@ -43,4 +43,6 @@ def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Pos
     if meant is not None:
         return meant
     # Most chats are short, and have nothing older than what the prompt shows anyway.
-    return about(tx, chat, burst, before) if tx.messages.places_before(chat, before, 1) else []
+    if not tx.messages.places_before(chat, before, 1):
+        return []
+    return relevant_messages(tx, chat, burst, before)

@@ -29,7 +29,7 @@ class Period:
     day: int | None
 
     def spans(self, tx: Transaction, chat: str) -> list[tuple[Position, Position]]:
-        """Its bounds in UTC, latest first. With no year of its own, it falls in each of the chat's last."""
+        """Its bounds in UTC, latest first. With no year of its own, it is tried in the chat's last five."""
         latest = tx.messages.places_before(chat, END, 1)
         if not latest or latest[0].at == START.at:
             return []

@@ -22,7 +22,7 @@ def indexed_words(value: str) -> list[tuple[str, ...]]:
 
 
 def messages_holding(tx: Transaction, chat: str, value: str) -> Iterator[Message]:
-    """Newest first. Only those with the value's rarest word are read, so stop words alone find none."""
+    """Newest first. Only messages with its rarest word are read, so a value of stop words finds none."""
     words = indexed_words(value)
     if not words:
         return

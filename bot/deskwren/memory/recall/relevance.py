@@ -36,7 +36,9 @@ class _Match:
     subject: frozenset[str]
 
 
-def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Position) -> list[Message]:
+def relevant_messages(
+    tx: Transaction, chat: str, burst: Sequence[Message], before: Position
+) -> list[Message]:
     text = readable("\n".join(message.text for message in burst))
     stored = [message for message in burst if message.id]
     before = min([before, *(message.place for message in stored)])
@@ -48,16 +50,16 @@ def about(tx: Transaction, chat: str, burst: Sequence[Message], before: Position
     sentences = [words for sentence in _SENTENCE.split(text) if (words := subject_words(sentence))]
     if not sentences:
         return []
-    worth = _distinctive(tx, chat, [word for words in sentences for word in words], stored)
+    weights = _word_weights(tx, chat, [word for words in sentences for word in words], stored)
     matches = []
-    for message in _candidates(tx, chat, worth, before):
+    for message in _candidates(tx, chat, weights, before):
         held = set(terms(message.text))
-        shared = {word for word in worth if not held.isdisjoint(word.forms)}
+        shared = {word for word in weights if not held.isdisjoint(word.forms)}
         if points_back or any(_covers(shared, words) for words in sentences):
-            matches.append(_Match(message, sum(worth[word] for word in shared), _subject(message.text)))
+            matches.append(_Match(message, sum(weights[word] for word in shared), _subject(message.text)))
     subject = _subject(text)
     if not points_back and sum(_alike(match.subject, subject) for match in matches) > 1:
-        # The customer keeps saying this. Neither it nor its usual answer is worth showing again.
+        # The customer keeps saying this. Neither it nor its usual answer is shown again.
         matches = [one for one in matches if sum(_alike(one.subject, two.subject) for two in matches) == 1]
     return _with_answers(tx, chat, _best(matches), before)
 
@@ -70,32 +72,32 @@ def _said_during(tx: Transaction, chat: str, period: Period, before: Position) -
     return []
 
 
-def _distinctive(tx: Transaction, chat: str, words: list[Word], burst: list[Message]) -> dict[Word, float]:
-    """The worth of each word that the chat has, unless it runs through the whole chat."""
+def _word_weights(tx: Transaction, chat: str, words: list[Word], burst: list[Message]) -> dict[Word, float]:
+    """The weight of each word that the chat has, leaving out those that it has too often."""
     own = [set(terms(message.text)) for message in burst]
     total = tx.messages.count_up_to(chat, _MESSAGES_COUNTED) - len(own)
     # Even in a short chat, a subject comes up in a message, its answer, and a turn or two more.
     most = max(2, min(total // 3, 6), total // 8)
-    worth = {}
+    weights = {}
     for word in list(dict.fromkeys(words))[-_WORDS_LOOKED_UP:]:
         holding = tx.terms.count(chat, word.forms, most + len(own) + 1)
         holding -= sum(not held.isdisjoint(word.forms) for held in own)
         if 0 < holding <= most:
-            worth[word] = rarity(holding, total)
-    return worth
+            weights[word] = rarity(holding, total)
+    return weights
 
 
-def _candidates(tx: Transaction, chat: str, worth: dict[Word, float], before: Position) -> list[Message]:
-    """The rarest words are read first, so that the budget never costs the oldest message a rare one."""
+def _candidates(tx: Transaction, chat: str, weights: dict[Word, float], before: Position) -> list[Message]:
+    """The rarest words are read first, so that the limit on postings drops only matches of commoner words."""
     scores: defaultdict[Position, float] = defaultdict(float)
     budget = _POSTINGS_READ
-    for word in sorted(worth, key=worth.__getitem__, reverse=True):
+    for word in sorted(weights, key=weights.__getitem__, reverse=True):
         if budget <= 0:
             break
         for posting in tx.terms.postings(chat, word.forms, budget, before):
-            scores[posting.place] += worth[word]
+            scores[posting.place] += weights[word]
             budget -= 1
-    # Among equals, the first mention tells what the subject is, and the latest ones where it stands.
+    # Among equal scores, keep the latest messages and also the first, which introduced the subject.
     places = nlargest(_CANDIDATES - 1, scores, key=lambda place: (scores[place], place))
     first = min(scores, key=lambda place: (-scores[place], place), default=None)
     places += [first] if first and first not in places else []
@@ -119,9 +121,9 @@ def _is_weak(word: Word) -> bool:
 
 
 def _best(matches: list[_Match]) -> list[Message]:
-    """Those near the top score, without repeats. Among equals, the customer's statements lead."""
+    """Those near the top score, without repeats. Among equal scores, the customer's statements come first."""
 
-    def merit(match: _Match) -> tuple[float, bool, bool, Position]:
+    def rank(match: _Match) -> tuple[float, bool, bool, Position]:
         message = match.message
         return (
             round(match.score, 6),
@@ -131,7 +133,7 @@ def _best(matches: list[_Match]) -> list[Message]:
         )
 
     kept: list[_Match] = []
-    for match in sorted(matches, key=merit, reverse=True):
+    for match in sorted(matches, key=rank, reverse=True):
         if kept and match.score < kept[0].score / 2:
             break
         if not any(match.subject == other.subject and _same_numbers(match, other) for other in kept):
@@ -140,7 +142,7 @@ def _best(matches: list[_Match]) -> list[Message]:
 
 
 def _with_answers(tx: Transaction, chat: str, messages: list[Message], before: Position) -> list[Message]:
-    """An answer seldom repeats the words of its question, so it comes along."""
+    """An answer seldom repeats the words of its question, so it is recalled with it."""
     recalled: dict[int, Message] = {}
     for message in messages[:MOST_RECALLED]:
         recalled[message.id] = message

@@ -1,4 +1,4 @@
-"""Telling what a text is about from the words that any text has."""
+"""Picking out the words that say what a text is about."""
 
 import re
 from functools import cache
@@ -23,7 +23,7 @@ def is_question(text: str) -> bool:
 
 def subject_words(text: str) -> list[Word]:
     """The words that could name a subject."""
-    return [word for word in words_outside("recall.vague", text) if not _is_slight(word)]
+    return [word for word in words_outside("recall.vague", text) if not _is_too_short(word)]
 
 
 def words_outside(name: str, text: str) -> list[Word]:
@@ -34,7 +34,7 @@ def words_outside(name: str, text: str) -> list[Word]:
     return [word for word in found if word.forms[0] not in stemmed and word.text not in written]
 
 
-def _is_slight(word: Word) -> bool:
+def _is_too_short(word: Word) -> bool:
     """A small number or a lone letter is more often a count than a name."""
     return not word.unspaced and len(word.text) < (3 if word.text.isdigit() else 2)
 

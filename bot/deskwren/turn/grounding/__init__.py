@@ -1,4 +1,4 @@
-"""Finds the details of a reply that stand in no source."""
+"""Finding the details of a reply that are in no source, and so may be invented."""
 
 import re
 from collections.abc import Iterable

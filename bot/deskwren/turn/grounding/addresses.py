@@ -1,4 +1,4 @@
-"""Emails and links."""
+"""Finding emails and links in a text."""
 
 import re
 from collections.abc import Iterator
@@ -25,19 +25,19 @@ _OPENING = re.compile(r"\A(?:https?://)?(?:www\.)?")
 _LOST_SPACE = re.compile(r"(?<=[a-z])\.[A-Z][a-z]+\Z")
 
 
-def take_addresses(page: NormalizedText) -> list[tuple[Span, str]]:
-    """Each email and link, with the key that all its spellings share."""
-    found = [(span, _key(page.lower[slice(*span)])) for span in _spans(page)]
+def extract_addresses(normalized: NormalizedText) -> list[tuple[Span, str]]:
+    """Blank out each email and link, and return them with the key that all their spellings share."""
+    found = [(span, _key(normalized.lower[slice(*span)])) for span in _spans(normalized)]
     if found:
-        page.blank(span for span, _ in found)
+        normalized.blank(span for span, _ in found)
     return found
 
 
-def _spans(page: NormalizedText) -> Iterator[Span]:
-    for match in _ADDRESS.finditer(page.lower):
+def _spans(normalized: NormalizedText) -> Iterator[Span]:
+    for match in _ADDRESS.finditer(normalized.lower):
         address = match[0]
         if not match["path"] and (match["email"] or match["ending"]):
-            lost = _LOST_SPACE.search(page.text, *match.span())
+            lost = _LOST_SPACE.search(normalized.text, *match.span())
             if lost and "." in (kept := address[: -len(lost[0])]).rpartition("@")[2]:
                 address = kept if not _SITE_ENDING.fullmatch(lost[0][1:].lower()) else address
         if not match["ending"] or _is_site(address, bool(match["path"])):

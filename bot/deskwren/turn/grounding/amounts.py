@@ -34,39 +34,41 @@ _DAY_AND_MONTH = re.compile(r"(?:[0-2]?[0-9]|3[01])\.(?:0[1-9]|1[0-2])")
 _COUNTED = f" (?!<details.joins|details.after_amount>)[{LETTERS}]"
 
 
-def take_amounts(page: NormalizedText, *, in_source: bool = False) -> list[tuple[Span, int]]:
-    """A source is read more freely than a reply: customers and order files leave the currency out."""
-    found = list(_amounts(page, in_source))
+def extract_amounts(normalized: NormalizedText, *, in_source: bool = False) -> list[tuple[Span, int]]:
+    """Blank out the amounts and return them. In a source they need no currency, as people leave it out."""
+    found = list(_amounts(normalized, in_source))
     if found:
-        page.blank(span for span, _ in found)
+        normalized.blank(span for span, _ in found)
     return found
 
 
-def _amounts(page: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]]:
-    lower = page.lower
-    taken = 0
-    bare: re.Match[str] | None = None
+def _amounts(normalized: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]]:
+    lower = normalized.lower
+    read_to = 0
+    unmarked: re.Match[str] | None = None
     opens_range = False
     for number in _NUMBER.finditer(lower):
         start, end = number.span()
-        sign = pattern(_BEFORE).search(lower, max(taken, start - 5), start)
+        sign = pattern(_BEFORE).search(lower, max(read_to, start - 5), start)
         after = pattern(_AFTER).match(lower, end)
         assert after is not None
         if sign or after["currency"]:
-            if bare and not sign and _is_range(bare, number):
-                yield bare.span(), _hundredths(bare[0], after)
+            if unmarked and not sign and _is_range(unmarked, number):
+                yield unmarked.span(), _hundredths(unmarked[0], after)
             # In "$5 $6" the second sign is the next amount's.
             own = not (sign and after["currency"] and re.search(_SIGN, after["currency"]))
-            taken = after.end() if own else end
-            yield (sign.start() if sign else start, taken), _hundredths(number[0], after)
-            bare, opens_range = None, not after["currency"]
+            read_to = after.end() if own else end
+            yield (sign.start() if sign else start, read_to), _hundredths(number[0], after)
+            unmarked, opens_range = None, not after["currency"]
             continue
-        closes_range = opens_range and start == taken + 1 and lower[taken] in "-~"
-        if not pattern(_MEASURE).match(lower, end) and (closes_range or _is_money(page, number, in_source)):
-            taken = end
+        closes_range = opens_range and start == read_to + 1 and lower[read_to] in "-~"
+        if not pattern(_MEASURE).match(lower, end) and (
+            closes_range or _is_money(normalized, number, in_source)
+        ):
+            read_to = end
             yield (start, end), _hundredths(number[0], after)
         else:
-            bare = number
+            unmarked = number
         opens_range = False
 
 
@@ -79,22 +81,22 @@ def _is_range(first: re.Match[str], second: re.Match[str]) -> bool:
     return _value(first[0]) < _value(second[0]) and not pattern(_IDENTIFIED).search(before)
 
 
-def _is_money(page: NormalizedText, number: re.Match[str], in_source: bool) -> bool:
+def _is_money(normalized: NormalizedText, number: re.Match[str], in_source: bool) -> bool:
     """Whether a number with no currency is an amount."""
     figure, (start, end) = number[0], number.span()
     has_cents = _DECIMALS.search(figure) is not None
     if not has_cents and (figure[0] == "0" or (figure.isdigit() and len(figure) > 6)):
         return False
-    if page.before(_PRICED, start):
-        return in_source or has_cents or not pattern(_COUNTED).match(page.lower, end)
-    if not (in_source or has_cents) or (not has_cents and page.before(_IDENTIFIED, start)):
+    if normalized.before(_PRICED, start):
+        return in_source or has_cents or not pattern(_COUNTED).match(normalized.lower, end)
+    if not (in_source or has_cents) or (not has_cents and normalized.before(_IDENTIFIED, start)):
         return False
     if not in_source and _DAY_AND_MONTH.fullmatch(figure):
         return False
-    if page.before(_NEAR_MONEY, start):
-        return has_cents or (len(figure) <= 4 and not pattern(_COUNTED).match(page.lower, end))
+    if normalized.before(_NEAR_MONEY, start):
+        return has_cents or (len(figure) <= 4 and not pattern(_COUNTED).match(normalized.lower, end))
     # A short number that is a whole message answers "how much?" more often than "which order?".
-    alone = len(figure) <= 3 and len(page.lower) <= len(figure) + 1
+    alone = len(figure) <= 3 and len(normalized.lower) <= len(figure) + 1
     return in_source and (has_cents or alone)
 
 

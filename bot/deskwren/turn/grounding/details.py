@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from deskwren.turn.grounding.addresses import take_addresses
-from deskwren.turn.grounding.amounts import take_amounts
+from deskwren.turn.grounding.addresses import extract_addresses
+from deskwren.turn.grounding.amounts import extract_amounts
 from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 from deskwren.turn.grounding.numbers import stated_numbers
 
@@ -21,7 +21,7 @@ class Detail:
     keys: frozenset[Key]
     """A source that offers any one of these has the detail. An amount's is its value in hundredths."""
     parts: tuple[str, ...] = ()
-    """Or the sources offer every one of these."""
+    """If the detail may be a list of numbers, it is also enough that the sources have all of these."""
 
 
 def may_hold_detail(text: str) -> bool:
@@ -32,12 +32,12 @@ def details_in(reply: str, order_pattern: re.Pattern[str] | None = None) -> list
     """In the reply's order."""
     if not may_hold_detail(reply) and not (order_pattern and order_pattern.search(reply)):
         return []
-    page = NormalizedText(reply)
+    normalized = NormalizedText(reply)
     found: dict[Span, Detail] = {}
-    for span, address in take_addresses(page):
-        found[span] = Detail("address", page.as_written(span), frozenset({address}))
-    for span, amount in take_amounts(page):
-        found[span] = Detail("amount", page.as_written(span), frozenset({amount}))
-    for span, keys, parts in stated_numbers(page, order_pattern):
-        found[span] = Detail("number", page.as_written(span), frozenset(keys), parts)
+    for span, address in extract_addresses(normalized):
+        found[span] = Detail("address", normalized.as_written(span), frozenset({address}))
+    for span, amount in extract_amounts(normalized):
+        found[span] = Detail("amount", normalized.as_written(span), frozenset({amount}))
+    for span, keys, parts in stated_numbers(normalized, order_pattern):
+        found[span] = Detail("number", normalized.as_written(span), frozenset(keys), parts)
     return [found[span] for span in sorted(found)]

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from deskwren.language.cues import pattern
-from deskwren.turn.grounding.addresses import take_addresses
-from deskwren.turn.grounding.amounts import take_amounts
+from deskwren.turn.grounding.addresses import extract_addresses
+from deskwren.turn.grounding.amounts import extract_amounts
 from deskwren.turn.grounding.details import Detail, Key, may_hold_detail
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText
 from deskwren.turn.grounding.numbers import offered_numbers
@@ -16,6 +16,8 @@ MAX_TERMS = 60
 
 
 class Sums:
+    """The totals of two or three amounts from the sources."""
+
     def __init__(self) -> None:
         self._terms: Counter[int] = Counter()
         self._pairs: set[int] = set()
@@ -25,7 +27,7 @@ class Sums:
         return len(self._terms) >= MAX_TERMS
 
     def add(self, amount: int, times: int, wanted: set[int], *, quoted: bool) -> set[int]:
-        """Lets `amount` be used so many times in a sum, and gives the wanted amounts that this reaches.
+        """Allow `amount` up to `times` times in a sum, and return the wanted totals that this makes.
 
         Room is kept for amounts that the reply quotes, since those are what it is likely to add up.
         """
@@ -84,20 +86,22 @@ class Evidence:
     def read(self, source: str) -> None:
         if not may_hold_detail(source) and not (self._order_pattern and self._order_pattern.search(source)):
             return
-        page = NormalizedText(source)
-        addresses = [address for _, address in take_addresses(page)]
+        normalized = NormalizedText(source)
+        addresses = [address for _, address in extract_addresses(normalized)]
         self._mark_found(addresses)
-        digits = _digits(page.text + "".join(addresses))
+        digits = _digits(normalized.text + "".join(addresses))
         if self._kinds["amount"] and (
             not self._sums.is_full or any(start in digits for start in self._amount_starts)
         ):
             self._add_up(
-                Counter(amount for _, amount in take_amounts(NormalizedText(page.text), in_source=True))
+                Counter(
+                    amount for _, amount in extract_amounts(NormalizedText(normalized.text), in_source=True)
+                )
             )
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
             self._mark_found(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
-            take_amounts(page)
-            self._mark_found(offered_numbers(page, self._order_pattern))
+            extract_amounts(normalized)
+            self._mark_found(offered_numbers(normalized, self._order_pattern))
 
     def _add_up(self, amounts: Counter[int]) -> None:
         self._mark_found(amounts)
