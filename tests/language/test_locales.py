@@ -1,11 +1,13 @@
 import re
+import tomllib
+from importlib.resources import files
 
 import pytest
 
-from deskwren.language.cues import pattern, words
+from deskwren.language.cues import meanings, pattern, words
 from deskwren.language.detect import choose_language, written_in
 from deskwren.text.normalize import fold
-from deskwren_prompts import LANGUAGES, locale, placeholders
+from deskwren_prompts import LANGUAGES, LOCALES, locale, placeholders
 
 ENGLISH = locale("en")
 COMMAND = re.compile(r"(?<![a-z])(?:/|--)[a-z][a-z_-]+")
@@ -21,6 +23,20 @@ def test_the_seven_languages_are_there():
 @pytest.mark.parametrize("table", ["messages", "intents"])
 def test_no_key_is_missing_or_extra(language, table):
     assert locale(language)[table].keys() == ENGLISH[table].keys()
+
+
+@pytest.mark.parametrize("language", LOCALES)
+def test_no_file_hides_a_table_of_another(language):
+    folder = files("deskwren_prompts") / "locales" / language
+    tables = [table for file in folder.iterdir() for table in tomllib.loads(file.read_text("utf-8-sig"))]
+    assert sorted(tables) == sorted(locale(language))
+
+
+@pytest.mark.parametrize("name", ["recall.nth", "recall.months"])
+def test_ordinals_and_months_are_plain_phrases_under_a_number(name):
+    for entry, number in meanings(name).items():
+        assert int(number) != 0
+        assert not set(entry) & {"*", "/"}, entry
 
 
 @every_language

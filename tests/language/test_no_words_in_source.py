@@ -17,11 +17,14 @@ from deskwren_prompts import LOCALES, locale
 SOURCE = Path(deskwren.__file__).parent
 # Elsewhere, patterns read file formats and servers' errors, whose words are no customer's.
 READ_MESSAGES = ("language", "memory", "turn", "desk")
-NOT_LANGUAGE = {
-    "рф": "a top-level domain",
-    **dict.fromkeys(["com", "info", "shop", "store", "online", "net", "org"], "a top-level domain"),
-    "code": "an HTML tag",
+# Their choices only look like words of a message.
+EXEMPT = {
+    "memory/facts/rules/emails.py": "top-level domains",
+    "turn/grounding/addresses.py": "top-level domains",
+    "turn/grounding/normalized_text.py": "HTML tags",
+    "memory/summary.py": "the label that a model copies from its English prompt",
 }
+RUSSIAN_DOMAIN = "рф"
 
 
 def strings(source):
@@ -48,14 +51,14 @@ LISTED = {entry for code in LOCALES for entry in entries(locale(code))}
 def words_beyond_ascii(source):
     without_ranges = (re.sub(r"(?s)[^\0-\x7f]-.|.-[^\0-\x7f]", " ", text) for text in strings(source))
     found = (word for text in without_ranges for word in re.findall(rf"[^\W\d_]{{2,}}|[{HAN}]", text))
-    return {word for word in found if not word.isascii()} - NOT_LANGUAGE.keys()
+    return {word for word in found if not word.isascii()} - {RUSSIAN_DOMAIN}
 
 
 def listed_choices(source):
     without_references = (re.sub(r"\w+\.[\w.]+|\\.", "0", text) for text in strings(source))
     choices = r"(?<=\|)[a-z' ]{3,}|[a-z' ]{3,}(?=\|)"
     found = {word.strip() for text in without_references for word in re.findall(choices, text)}
-    return found & LISTED - NOT_LANGUAGE.keys()
+    return found & LISTED
 
 
 def found_by(find, folders):
@@ -70,7 +73,7 @@ def test_no_string_holds_a_word_with_letters_beyond_ascii():
 
 
 def test_no_pattern_for_messages_chooses_between_words_of_a_locale():
-    assert found_by(listed_choices, READ_MESSAGES) == {}
+    assert found_by(listed_choices, READ_MESSAGES).keys() <= EXEMPT.keys()
 
 
 @pytest.mark.parametrize(

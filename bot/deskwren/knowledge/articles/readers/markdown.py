@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from deskwren.knowledge.articles.readers.outline import LOWEST_LEVEL, Heading, outlined
 from deskwren.knowledge.articles.records import Article
+from deskwren.language.cues import pattern
 
 _LONGEST_HEADING = 120
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(\w[\w-]* ?[:=].{0,5000}?)\n\1$", re.DOTALL | re.MULTILINE)
@@ -21,8 +22,8 @@ _ANCHOR = re.compile(r"\{:? ?#[^{}]*\}|</?(?:a|h[1-6])\b[^<>]*>|\[\W?\]\(#[^()]*
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})$")
 _RULE = re.compile(r"[-=*_|: ]{3,}$")
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_]+)\1:?$")
-_ASKED = re.compile(r"(?:Q\d*|Question|问题?|問題?)\s*[:：.]\s*(.+)", re.IGNORECASE)
-_ANSWERED = re.compile(r"^(?:A\d*|Answer|答案?)\s*[:：]\s*", re.IGNORECASE)
+_ASKED = r"(?i)<articles.question_labels>\d*\s*[:：.]\s*(.+)"
+_ANSWERED = r"(?i)^<articles.answer_labels>\d*\s*[:：]\s*"
 _ITEM = re.compile(r"\s|[-*+|>•]")
 _INLINE = (
     (re.compile(r"!\[[^\[\]]*\]\([^()]*\)"), ""),
@@ -69,7 +70,7 @@ def _lines(lines: list[str]) -> Iterator[str | Heading]:
             asked = True
             yield Heading(heading.level, _title(heading.text))
         else:
-            yield _ANSWERED.sub("", _plain(line)) if asked else _plain(line)
+            yield pattern(_ANSWERED).sub("", _plain(line)) if asked else _plain(line)
             asked = asked and not line
 
 
@@ -78,7 +79,7 @@ def _heading(before: str, line: str, after: str) -> Heading | None:
         return Heading(len(marked[1]), marked[2].rstrip("# "))
     if not line or len(line) > _LONGEST_HEADING:
         return None
-    if question := _ASKED.match(_plain(line)):
+    if question := pattern(_ASKED).match(_plain(line)):
         return Heading(LOWEST_LEVEL, question[1])
     if before and not _HEADING.match(before):
         return None
@@ -104,7 +105,7 @@ def _title(heading: str) -> str:
 
 
 def _plain(line: str) -> str:
-    for pattern, replacement in _INLINE:
-        line = pattern.sub(replacement, line)
+    for markup, replacement in _INLINE:
+        line = markup.sub(replacement, line)
     # Only whole entities: "&copy=1" may be part of a link.
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
