@@ -227,3 +227,8 @@ def test_long_repeats_do_not_hang():
     for unit in bits + ["".join(rng.choices(bits, k=3)) for _ in range(10)]:
         text = unit * (30_000 // len(unit))
         assert "$987.65" in unsourced(f"$987.65 for order 1042.\n{text}", [text])
+
+
+@pytest.mark.parametrize("reply", ["Итого 75 заказов.", "In total 12 invoices were sent."])
+def test_a_count_is_no_amount_though_its_noun_starts_like_a_preposition(reply):
+    assert unsourced(reply, []) == []
