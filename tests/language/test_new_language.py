@@ -67,6 +67,8 @@ def with_locale(tmp_path):
 def test_a_language_works_from_its_files_alone(shop, model, with_locale, known):
     """Every check gives the opposite result without the words, which shows that the words cause it."""
     files = ZUMBLE if known else dict.fromkeys(ZUMBLE, "")
+    # A forked worker would keep the prompts package that is already loaded.
+    shop.forks = False
     shop.spawn(**with_locale(files), DESKWREN_STRATEGY="window", DESKWREN_WINDOW_TURNS="1")
     ana = shop.customer(language_code="xx")
     assert ("Zaloo! Vek mibo tarn." in ana.says("/start")) is known
