@@ -13,11 +13,10 @@ from deskwren.memory.facts.mention import Mention
 from deskwren.memory.facts.proposals import drop_unfounded_remarks
 from deskwren.memory.facts.reader import (
     FactReader,
-    Findings,
     as_stored,
     context_of,
     just_after,
-    store_findings,
+    replace_mentions,
     store_mentions,
 )
 from deskwren.memory.facts.rules import LOOKBACK
@@ -108,15 +107,9 @@ class Recorder:
         )
         tx.summaries.invalidate(chat, stored[0][0])
 
-    def read_ahead(self, transcript: Iterable[Message]) -> Findings:
-        """Do the slow part of `reread`, which needs no transaction."""
-        return self._facts.read(transcript, [], START)
-
-    def reread(self, tx: Transaction, chat: str, ahead: Findings | None = None) -> None:
+    def reread(self, tx: Transaction, chat: str) -> None:
         """Derive the chat's facts afresh from its transcript. Only what differs is written."""
-        if ahead:
-            store_findings(tx, chat, ahead)
-        self._facts.reread(tx, chat, ahead.through if ahead else START, END)
+        self._facts.reread(tx, chat, START, END)
         _finish_reading(tx, chat)
 
     def rebuild(self, tx: Transaction, chat: str) -> None:
@@ -129,7 +122,7 @@ class Recorder:
         while after != END:
             with slices.reading() as tx:
                 earlier, (messages, through) = context_of(tx, chat, after), next_slice(tx, chat, after)
-            findings = replace(self._facts.read(messages, earlier, after), through=through)
+            found = self._facts.read(messages, earlier)
             counts = {message.place: Counter(terms(message.text)) for message in messages}
             with slices.writing() as tx:
                 now = list(tx.messages.oldest_first(chat, after, just_after(through)))
@@ -137,11 +130,11 @@ class Recorder:
                 if now[: len(messages)] != messages or context_of(tx, chat, after) != earlier:
                     continue
                 if now != messages:
-                    findings.through = just_before(now[len(messages)].place)
+                    through = just_before(now[len(messages)].place)
                 tx.terms.replace(chat, counts)
-                store_findings(tx, chat, findings)
-                tx.facts.mentions.derive_facts(chat, ((one.kind, one.key) for one in findings.mentions))
-                after = findings.through
+                replace_mentions(tx, chat, after, through, found)
+                tx.facts.mentions.derive_facts(chat, ((one.kind, one.key) for one in found))
+                after = through
                 if after == END:
                     _finish_reading(tx, chat)
 

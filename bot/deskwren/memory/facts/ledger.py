@@ -26,11 +26,9 @@ def _current_notes(latest_first: Sequence[Statement]) -> dict[Statement, str]:
     Notes are made when read, so that none can name a value that has since been superseded.
     """
     not_disowned = [statement for statement in latest_first if not statement.disowned]
-    current_by_kind = {
-        kind: _current_of([one for one in not_disowned if one.kind is kind]) for kind in SINGULAR
-    }
+    winners = {kind: _current_of([one for one in not_disowned if one.kind is kind]) for kind in SINGULAR}
     # A removed value still supersedes older ones: removing a new email does not bring back the old one.
-    current = [one for one in not_disowned if current_by_kind.get(one.kind, one) is one and not one.removed]
+    current = [one for one in not_disowned if winners.get(one.kind, one) is one and not one.removed]
     latest = {one.kind: one.value for one in reversed(current)}
     of_kind = {kind: _note(kind, latest) for kind in latest}
     notes = {one: of_kind[one.kind] for one in current}

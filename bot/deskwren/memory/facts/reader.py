@@ -3,24 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from deskwren.memory.facts import proposals
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
-from deskwren_storage.records import START, Message, Position
+from deskwren_storage.records import Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention
 from deskwren_storage.store import Transaction
-
-
-@dataclass(slots=True)
-class Findings:
-    """What the rules found in the messages after one place and up to another."""
-
-    after: Position = START
-    through: Position = START
-    mentions: list[StoredMention] = field(default_factory=list)
 
 
 class FactReader:
@@ -39,20 +29,15 @@ class FactReader:
             yield message, found
             window.append(message)
 
-    def read(self, messages: Iterable[Message], earlier: Iterable[Message], after: Position) -> Findings:
-        """Read the stored messages that follow a place. This needs no transaction."""
-        findings = Findings(after, after)
-        for message, mentions in self.find(messages, earlier):
-            findings.through = message.place
-            findings.mentions += as_stored(message.place, mentions)
-        return findings
+    def read(self, messages: Iterable[Message], earlier: Iterable[Message]) -> list[StoredMention]:
+        """The mentions in stored messages. This needs no transaction."""
+        found = self.find(messages, earlier)
+        return [one for message, mentions in found for one in as_stored(message.place, mentions)]
 
     def reread(self, tx: Transaction, chat: str, after: Position, through: Position) -> list[StoredMention]:
         """Read a stretch of the chat again, and give the mentions that it had."""
         messages = tx.messages.oldest_first(chat, after, just_after(through))
-        findings = self.read(messages, context_of(tx, chat, after), after)
-        findings.through = through
-        return store_findings(tx, chat, findings)
+        return replace_mentions(tx, chat, after, through, self.read(messages, context_of(tx, chat, after)))
 
 
 def just_after(place: Position) -> Position:
@@ -64,14 +49,16 @@ def context_of(tx: Transaction, chat: str, through: Position) -> list[Message]:
     return tx.messages.last(chat, LOOKBACK, just_after(through))
 
 
-def store_findings(tx: Transaction, chat: str, findings: Findings) -> list[StoredMention]:
+def replace_mentions(
+    tx: Transaction, chat: str, after: Position, through: Position, found: Sequence[StoredMention]
+) -> list[StoredMention]:
     """Replace a stretch's mentions, and give the old ones. A model's stay while they have evidence."""
-    old = tx.facts.mentions.between(chat, findings.after, findings.through)
+    old = tx.facts.mentions.between(chat, after, through)
     proposed = proposals.with_evidence(tx, chat, [one for one in old if one.origin is Origin.MODEL])
-    inside = [one for one in proposed if findings.after < one.place <= findings.through]
+    inside = [one for one in proposed if after < one.place <= through]
     # These go in first, so that their facts, which hold the remarks, are never without a mention.
     tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])
-    tx.facts.mentions.replace(chat, old, [*findings.mentions, *inside])
+    tx.facts.mentions.replace(chat, old, [*found, *inside])
     return old
 
 

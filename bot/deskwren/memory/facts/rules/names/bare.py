@@ -20,12 +20,7 @@ from deskwren.memory.facts.rules.names.boundaries import (
     is_ordinary,
     name_end,
 )
-from deskwren.memory.facts.rules.names.cued import (
-    TITLE,
-    Name,
-    is_agents_name,
-    rank_by_shape,
-)
+from deskwren.memory.facts.rules.names.cued import TITLE, Name, is_agents_name, rank_by_shape
 from deskwren.memory.facts.rules.names.han import han_name_end
 from deskwren_storage.records import Kind, Rank
 
