@@ -34,17 +34,17 @@ def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[
     # With no model, no summary is written during the measurement.
     settings = Settings(database_url=url, tokenizer="estimate")
     counter = load_counter(settings)
-    memory, builder = MemoryService(settings, counter), PromptBuilder("", counter, settings.prompt_tokens)
+    service, builder = MemoryService(settings, counter), PromptBuilder("", counter, settings.prompt_tokens)
     store = stack.enter_context(Store.open(url))
     memory = Memory(store, settings, "1")
     with store.writing() as tx:
         for message in messages:
-            memory.recorder.append(tx, "1", message)
+            service.recorder.append(tx, "1", message)
 
     def worker(text: str) -> str:
         burst = [Message(Role.CUSTOMER, text)]
         with store.reading() as tx:
-            context = memory.context(tx, "1", burst)
+            context = service.context(tx, "1", burst)
         return str(builder.build(TurnContext(Burst("", burst), context)).messages)
 
     return {"Worker": worker, "Library": lambda text: str(memory.load_memory_variables({"input": text}))}
