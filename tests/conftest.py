@@ -11,8 +11,8 @@ from tests.harness import Clock, Shop, postgres
 
 _OURS = ("DESKWREN_", "OPENAI_", "TELEGRAM_", "DATABASE_URL")
 
-# These use a database, but their subject is text, a file format or a server's answers. Other tests run the
-# same SQL on PostgreSQL.
+# These use a database, but their subject is text, a file format or a server's answers, so they are not
+# repeated on PostgreSQL.
 _ONE_ENGINE = (
     "tests/channels/telegram/conversations/test_groups.py",
     "tests/channels/telegram/conversations/test_kinds.py",

@@ -154,7 +154,7 @@ def test_a_worker_answers_everything_after_its_server_crashes(
 ):
     shorten_leases(monkeypatch)
     model.reply = lambda call: f"About {call.dialogue[-1][1]}"
-    with Store.open(cluster.url) as store, Shop(telegram, store, clock, tmp_path) as shop:
+    with Store.open(cluster.url) as store, Shop(telegram, store, clock, tmp_path, forks=True) as shop:
         ana = shop.customer()
         with model.hold() as gate:
             worker = shop.spawn(DATABASE_URL=cluster.url)

@@ -17,7 +17,9 @@ def remember_across_a_restart(shape, folder):
     with ExitStack() as stack:
         model = stack.enter_context(ModelDouble(shape=SHAPES[shape]))
         telegram = stack.enter_context(TelegramDouble())
-        shop = stack.enter_context(Shop(telegram, stack.enter_context(Store.open(url, clock)), clock, folder))
+        shop = stack.enter_context(
+            Shop(telegram, stack.enter_context(Store.open(url, clock)), clock, folder, forks=True)
+        )
         variables = {
             "DATABASE_URL": url,
             "TELEGRAM_API_URL": telegram.url,
