@@ -8,11 +8,15 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks.conversations import DEFAULT_FOLDER
-from deskwren.knowledge.articles import add_articles, add_text, relevant_passages, search
+from deskwren.knowledge.articles import add_articles, add_text
+from deskwren.knowledge.search.corpus import Corpus
+from deskwren.knowledge.search.searcher import find as find_passages
+from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.store import Store
 
 SMALL_TALK = Path(__file__).with_name("small_talk.txt")
@@ -35,14 +39,22 @@ def plain_bm25(db: sqlite3.Connection, texts: dict[str, str]) -> Finder:
 
 
 def finders(store: Store, db: sqlite3.Connection, texts: dict[str, str]) -> dict[str, Finder]:
-    def through(look_up) -> Finder:
+    with store.reading() as tx:
+        corpus = Corpus(tx)
+
+    def through(positions) -> Finder:
         def find(question: str) -> list[str]:
             with store.reading() as tx:
-                return [passage.source for passage in look_up(tx, question, 3)]
+                found = positions(find_passages(tx, corpus, [question]))
+            return [passage.source for passage in corpus.best_of_each(found, ArticleKind.ARTICLE)[:3]]
 
         return find
 
-    return {"search": through(search), "in a turn": through(relevant_passages), "FTS5": plain_bm25(db, texts)}
+    return {
+        "search": through(attrgetter("ranked")),
+        "no-model mode": through(attrgetter("relevant")),
+        "FTS5": plain_bm25(db, texts),
+    }
 
 
 def milliseconds(find: Finder, questions: Sequence[str]) -> float:
@@ -83,8 +95,8 @@ def main() -> None:
             for source, text in many.items():
                 add_text(tx, source, text)
         spent = {name: milliseconds(find, asked) for name, find in finders(store, db, many).items()}
-    ours, peer = spent["in a turn"], spent["FTS5"]
-    print(f"\nWith {len(many):,} articles a turn's look-up takes {ours:.1f} ms, {ours / peer:.2f} of FTS5's.")
+    ours, peer = spent["search"], spent["FTS5"]
+    print(f"\nWith {len(many):,} articles a search takes {ours:.1f} ms, {ours / peer:.2f} of FTS5's.")
 
 
 if __name__ == "__main__":

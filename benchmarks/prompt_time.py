@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -45,7 +46,7 @@ def long_chat(stack: ExitStack, messages: list[Message]) -> dict[str, Callable[[
         burst = [Message(Role.CUSTOMER, text)]
         with store.reading() as tx:
             context = service.context(tx, "1", burst)
-        return str(builder.build(TurnContext(Burst("", burst), context)).messages)
+        return str(builder.build(TurnContext(Burst("", burst), context, datetime.now(UTC))).messages)
 
     return {"Worker": worker, "Library": lambda text: str(memory.load_memory_variables({"input": text}))}
 

@@ -26,7 +26,10 @@ from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
 from deskwren.desk.notifier import Notifier
 from deskwren.knowledge.orders import open_order_lookup
+from deskwren.knowledge.search.fit import KnowledgeShare
+from deskwren.knowledge.search.searcher import Searcher
 from deskwren.llm.client import Models, open_models
+from deskwren.llm.embeddings import open_embedder
 from deskwren.llm.tokens import load_counter
 from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
@@ -35,7 +38,8 @@ from deskwren.turn.context import ContextBuilder, Source
 from deskwren.turn.drafter import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
-from deskwren.turn.sources.articles import ArticlesSource
+from deskwren.turn.sources.hours import HoursSource
+from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
 from deskwren.worker.backups import backup_jobs
 from deskwren.worker.cleanup import delete_expired, erase_idle, purge_deleted
@@ -60,6 +64,7 @@ class Parts:
     memory: MemoryService
     answerer: Answerer
     summariser: Summariser
+    searcher: Searcher
     models: Models | None
 
     async def catch_up(self, chat: str) -> None:
@@ -90,10 +95,16 @@ async def open_parts(
             await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
         )
         orders = await stack.enter_async_context(open_order_lookup(store, settings))
-        sources: list[Source] = [OrdersSource(orders, settings.timezone), ArticlesSource(store)]
-        drafter = Drafter(store, settings, prompts, models.reply if models else None)
-        answerer = Answerer(store, memory, desk, ContextBuilder(settings, memory, sources), drafter)
-        yield Parts(memory, answerer, summariser, models)
+        searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
+        sources: list[Source] = [
+            HoursSource(settings.hours, settings.timezone),
+            OrdersSource(orders, settings.timezone),
+            KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
+        ]
+        context_builder = ContextBuilder(settings, memory, sources)
+        drafter = Drafter(store, settings, context_builder, prompts, models.reply if models else None)
+        answerer = Answerer(store, memory, desk, context_builder, drafter)
+        yield Parts(memory, answerer, summariser, searcher, models)
 
 
 def describe_mode(settings: Settings) -> str:
@@ -175,6 +186,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
     jobs = [
         Job(partial(store.write, partial(follow_up, desk)), 2),
         Job(probe, 1),
+        Job(parts.searcher.catch_up, 2),
         Job(ClockSteps(store).correct, 1),
         Job(partial(purge_deleted, store, settings.timezone), 5),
         Job(partial(store.write, delete_expired), 600),
@@ -203,6 +215,7 @@ def run_terminal(settings: Settings, store: Store, chat: str, *, show_prompt: bo
         stack = AsyncExitStack()
         try:
             parts = runner.run(stack.enter_async_context(open_parts(settings, store)))
+            runner.run(parts.searcher.catch_up())
             Terminal(parts.answerer, parts.catch_up, chat, show_prompt).converse(runner)
         finally:
             runner.run(stack.aclose())

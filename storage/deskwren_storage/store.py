@@ -17,6 +17,7 @@ from deskwren_storage.repositories.desk.misses import Misses
 from deskwren_storage.repositories.desk.promises import Promises
 from deskwren_storage.repositories.desk.topics import Topics
 from deskwren_storage.repositories.knowledge.articles import Articles
+from deskwren_storage.repositories.knowledge.embeddings import Embeddings
 from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
 from deskwren_storage.repositories.knowledge.orders import Orders
 from deskwren_storage.repositories.memory.chats import PURGE_PENDING, Chats
@@ -55,6 +56,7 @@ class Transaction:
         self.summaries = Summaries(sql, at)
         self.terms = Terms(sql, at)
         self.articles = Articles(sql, at)
+        self.embeddings = Embeddings(sql, at)
         self.imports = Imports(sql, at)
         self.callbacks = CallbackTokens(sql, at)
         self.orders = Orders(sql, at)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from .answers import Answer, text_of
 from .double import Double
+from .embeddings import EMBEDDING_MODEL, Embedding, hashed_words
 from .forms import read_form
 from .server import Response
 from .shapes import Shape
@@ -63,6 +64,7 @@ class ModelDouble(Double):
     """`reply` and `summary` are each a string, an Answer, or a function of the Call that gives one.
 
     `transcript` is the same for a Transcription; an Answer there must be an error.
+    `vector` is a function from a text to its embedding.
     A call is recorded when it arrives, whatever becomes of it.
     `shape` is the kind of server that it stands for: one of SHAPES, or by default one that takes any option.
     """
@@ -72,10 +74,12 @@ class ModelDouble(Double):
         self.shape = shape or Shape()
         self.url += self.shape.path + (f"?{self.shape.query}" if self.shape.query else "")
         self.key = key
-        self.models = {"reply-model", MEMORY_MODEL, "gpt-6-luna", "gpt-transcribe"}
+        self.models = {"reply-model", MEMORY_MODEL, "gpt-6-luna", "gpt-transcribe", EMBEDDING_MODEL}
         self.reply = lambda call: f"Reply {call.number}."
         self.summary = "The customer and the agent talked about a purchase."
         self.transcript = "Where is my order?"
+        self.vector = hashed_words
+        self.embeddings = []
         self.hangs_up = False
         self.can_see = True
         self.can_hear = True
@@ -128,7 +132,19 @@ class ModelDouble(Double):
             return self._complete(key, self._record(json.loads(request.body)))
         if address.path == f"{self.shape.path}/audio/transcriptions":
             return self._transcribe(key, self._record_audio(read_form(request)))
+        if address.path == f"{self.shape.path}/embeddings":
+            return self._embed(key, Embedding(json.loads(request.body)))
         return _no_route(request.path).response_to(None)
+
+    def _embed(self, key, call):
+        with self._changed:
+            self.embeddings.append(call)
+            self._changed.notify_all()
+        refusal = self._rejection(key, call) or call.refusal()
+        self._pass_gates(call)
+        if refusal := refusal or self._take_fault(call):
+            return refusal.response_to(call)
+        return Response(200, call.answer(self.vector))
 
     def _complete(self, key, call):
         answer = self._rejection(key, call)

@@ -4,18 +4,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from deskwren.knowledge.articles import (
-    ArticleError,
-    Passage,
-    add_articles,
-    loader,
-    remove_articles,
-    search,
-    writer,
-)
-from deskwren.knowledge.articles.index import passages_of
+from deskwren.knowledge.articles import ArticleError, add_articles, loader, remove_articles
+from deskwren.knowledge.search import writer
+from deskwren.knowledge.search.index import passages_of
+from deskwren.knowledge.search.records import Passage
 from deskwren.llm.tokens import estimate
 from tests.harness import deskwren
+from tests.harness.knowledge import search
 
 RETURNS = "# Returns\n\nSend it back to the café within 30 days.\n"
 
@@ -205,4 +200,4 @@ def test_a_long_article_is_stored_and_erased_in_parts(store, monkeypatch):
     remove_articles(store, ["a.md"])
     with store.reading() as tx:
         assert tx.articles.frequencies(["send", "zone", "van0"]) == {"send": 1}
-        assert tx.articles.count_passages() == 1
+        assert len(tx.articles.live_passages()) == 1

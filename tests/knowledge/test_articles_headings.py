@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from deskwren.knowledge.articles import Passage, add_articles, relevant_passages, search
+from deskwren.knowledge.articles import add_articles
+from deskwren.knowledge.search.records import Passage
+from tests.harness.knowledge import relevant_passages, search
 
 ASKED = "Can I swap a mug?"
 ANSWER = "<p>Within a month.</p>"
@@ -43,7 +45,7 @@ def test_an_accordions_question_is_a_clean_title(store, entry):
     add(store, "faq.html", f"<h1>Help</h1>{entry}")
     with store.reading() as tx:
         assert search(tx, "swap") == [Passage("faq.html", f"Help › {ASKED}", "Within a month.")]
-        assert tx.articles.count_passages() == 1
+        assert len(tx.articles.live_passages()) == 1
 
 
 @pytest.mark.parametrize(

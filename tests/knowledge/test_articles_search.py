@@ -1,6 +1,7 @@
 import pytest
 
-from deskwren.knowledge.articles import add_text, relevant_passages, search
+from deskwren.knowledge.articles import add_text
+from tests.harness.knowledge import relevant_passages, search
 
 SHOP = {
     "returns.md": "# Returns\nSend unworn items back within 30 days. We refund the card that you paid with.",

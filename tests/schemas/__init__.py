@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from deskwren.knowledge.articles import relevant_passages
 from deskwren.knowledge.orders import verified_orders
 from deskwren.memory import recall
 from deskwren.transcripts.export import export_chat
+from tests.harness.knowledge import relevant_passages
 
 FOLDER = Path(__file__).parent
 

@@ -15,6 +15,7 @@ def last_reply(store):
 
     async def converse(lines, chat, source):
         async with open_parts(Settings.load(), store) as parts:
+            await parts.searcher.catch_up()
             if source:
                 parts.answerer.context_builder.sources.append(source)
             return [

@@ -1,5 +1,7 @@
 """The prompt's ceiling, and what gives way to it first."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from deskwren.llm.tokens import TokenCounter
@@ -9,6 +11,7 @@ from deskwren.turn.context import TurnContext
 from deskwren.turn.prompt import PromptBuilder
 from deskwren_storage.records import Fact, Kind, Message, Role
 
+NOW = datetime(2026, 3, 2, 9, tzinfo=UTC)
 COUNTER = TokenCounter()
 ORDERS = [f"AB{number}" for number in range(7008, 7000, -1)]
 FACTS = [
@@ -27,7 +30,7 @@ RECENT = [
 def build(ceiling=4000, newest="Any news?", summary=SUMMARY, recent=RECENT):
     context = MemoryContext(facts=FACTS, summary=summary, recent=recent)
     return PromptBuilder("Be brief.", COUNTER, ceiling).build(
-        TurnContext(Burst("42", [Message(Role.CUSTOMER, newest)]), context)
+        TurnContext(Burst("42", [Message(Role.CUSTOMER, newest)]), context, NOW)
     )
 
 
@@ -41,7 +44,7 @@ def size_of(prompt):
 
 def ceilings():
     sections = build().sections
-    return range(sections["persona"] + 60, sum(sections.values()) + 30, 3)
+    return range(sections["persona"] + sections["notices"] + 60, sum(sections.values()) + 30, 3)
 
 
 def test_the_stable_part_leads_and_the_dialogue_keeps_its_roles():
@@ -96,7 +99,7 @@ def test_a_message_that_only_just_fits_does_not_push_out_the_facts():
     newest = "The lamp hums. " * 200
     sections = build(newest=newest).sections
     for spare in range(-10, sections["facts"] + 10, 5):
-        ceiling = sections["persona"] + sections["message"] + spare
+        ceiling = sections["persona"] + sections["notices"] + sections["message"] + spare
         prompt = build(ceiling, newest)
         assert all(value in text_of(prompt) for value in ("Ana Silva", *ORDERS))
         assert size_of(prompt) <= ceiling

@@ -1,21 +1,18 @@
 """Commands for the shop's articles."""
 
-import json
-import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deskwren.cli.common import open_shop, tell
+from deskwren.cli.knowledge import finish_load, print_search
 from deskwren.knowledge import articles
-from deskwren.text.sanitize import one_line, storable
+from deskwren_storage.repositories.knowledge.articles import ArticleKind
 
 app = typer.Typer(help="Add, list, remove and search the shop's articles.", no_args_is_help=True)
 
 _NONE_YET = "There are no articles yet: add some with `deskwren articles add PATH`."
-_EXCERPT_CHARACTERS = 200
 
 
 @app.command()
@@ -28,8 +25,8 @@ def add(
     ] = None,
 ) -> None:
     """Load articles. Adding a file again replaces it; a failed load changes nothing."""
-    with open_shop() as (_, store):
-        print(*articles.add_articles(store, paths, encoding=encoding).lines(), sep="\n")
+    with open_shop() as (settings, store):
+        finish_load(settings, store, articles.add_articles(store, paths, encoding=encoding).lines())
 
 
 @app.command("list")
@@ -58,25 +55,4 @@ def search(
     limit: Annotated[int, typer.Option(min=1, help="The most articles to list.")] = 5,
 ) -> None:
     """List the articles that best match a question, each with its best passage."""
-    piped = question == ["-"]
-    with open_shop() as (_, store):
-        with store.reading() as tx:
-            if not tx.articles.exist():
-                tell(_NONE_YET)
-        for asked in sys.stdin if piped else [" ".join(question)]:
-            with store.reading() as tx:
-                found = articles.search(tx, storable(asked), limit)
-            if as_json or piped:
-                # Escaped, because some readers take U+2028 and its kin for the end of a line.
-                print(json.dumps([asdict(passage) for passage in found]), flush=True)
-            else:
-                _show(found)
-
-
-def _show(found: list[articles.Passage]) -> None:
-    if not found:
-        tell("No article shares a word with that question.")
-    for rank, passage in enumerate(found, 1):
-        text = one_line(passage.text)
-        excerpt = text if len(text) <= _EXCERPT_CHARACTERS else f"{text[:_EXCERPT_CHARACTERS]}…"
-        print(f"{rank}. {passage.title} ({passage.source})\n   {excerpt}")
+    print_search(ArticleKind.ARTICLE, question, limit, _NONE_YET, as_json=as_json)

@@ -51,6 +51,18 @@ class Hours:
             raise ValueError(_EXPECTED)
         return cls(tuple(periods))
 
+    def describe(self) -> str:
+        """Such as `Mon 09:00-17:00; Tue closed`, for a prompt."""
+        days = []
+        for weekday, name in enumerate(_DAYS):
+            periods = (
+                f"{_clock_time(one.opens)}-{_clock_time(one.closes)}"
+                for one in self.periods
+                if one.weekday == weekday
+            )
+            days.append(f"{name.capitalize()} {', '.join(periods) or 'closed'}")
+        return "; ".join(days)
+
     def next_open(self, now: datetime, zone: tzinfo) -> datetime:
         """`now` itself, if staff are there."""
         today = now.astimezone(zone).date()
@@ -72,6 +84,11 @@ def _period(weekday: int, start: str, end: str) -> OpenPeriod:
     if opens - _NOON < closes < opens <= _NOON and not end.endswith("am"):
         raise ValueError(f"{_EXPECTED}, on the 24-hour clock")
     return OpenPeriod(weekday, opens, closes if closes > opens else closes + timedelta(days=1))
+
+
+def _clock_time(since_midnight: timedelta) -> str:
+    minutes = since_midnight.seconds // 60
+    return f"{minutes // 60:02}:{minutes % 60:02}"
 
 
 def _time_of_day(text: str) -> timedelta:

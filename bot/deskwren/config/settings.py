@@ -67,6 +67,9 @@ class Settings(BaseModel):
     fallback_model: str | None = None
     fallback_base_url: WebAddress | None = Field(None, repr=False)
     fallback_api_key: ApiKey | None = None
+    embedding_model: str | None = None
+    embedding_base_url: WebAddress | None = Field(None, repr=False)
+    embedding_api_key: ApiKey | None = None
     tokenizer: str | None = None
 
     strategy: Annotated[Strategy, ANY_CASE] = Strategy.SUMMARY_BUFFER
@@ -74,6 +77,7 @@ class Settings(BaseModel):
     buffer_tokens: int = Field(1000, ge=1)
     summary_tokens: int = Field(300, ge=20)
     prompt_tokens: int = Field(4000, ge=200)
+    knowledge_tokens: int | None = Field(None, ge=0)
     recall: bool = True
     order_pattern: OrderPattern | None = None
     order_url: AnyHttpUrl | None = Field(None, repr=False)

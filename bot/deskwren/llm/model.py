@@ -32,6 +32,8 @@ class PromptMessage:
     role: Literal["system", "user", "assistant"]
     content: str
     images: Sequence[bytes] = field(default=(), repr=False)
+    stable_length: int = 0
+    """How many of the content's first characters are the same in every chat, and so worth caching."""
 
 
 @dataclass(frozen=True, slots=True)

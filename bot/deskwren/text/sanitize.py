@@ -30,6 +30,11 @@ def quoted(text: str) -> str:
     return f"\n{QUOTE_MARK}".join(map(one_line, text.splitlines()))
 
 
+def as_record(text: str) -> str:
+    """Text for a prompt, with each line started and marked, so that none can pass for an instruction."""
+    return "".join(f"\n{QUOTE_MARK}{line}" for line in text.splitlines())
+
+
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 

@@ -41,7 +41,7 @@ class Answerer:
                 # The case's card shows records such as an order that the customer has just verified.
                 await self.store.write(lambda tx: self.desk.note_change(tx, burst.chat))
             return instead
-        draft = await self.drafter.draft(turn, on_prompt)
+        draft = await self.drafter.draft(turn, delivery.check, on_prompt)
         try:
             return await self.store.write(partial(self._commit, turn, draft, delivery))
         except ClaimLost:
@@ -53,7 +53,8 @@ class Answerer:
         turn = await self.store.read(lambda tx: self.context_builder.read(tx, _last_burst(tx, chat)))
         if not turn.burst.messages:
             return None
-        draft = await self.drafter.draft(await self.context_builder.with_sections(turn, delivery.check))
+        turn = await self.context_builder.with_sections(turn, delivery.check)
+        draft = await self.drafter.draft(turn, delivery.check)
         await self.store.write(partial(self._record_calls, draft))
         return draft
 
@@ -121,6 +122,9 @@ class Answerer:
         if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
             return self._finish(tx, burst.chat, Reply(plain=notice), delivery)
         self.desk.relay_to_staff(tx, burst.chat, burst.messages)
+        for section in turn.sections:
+            if section.on_reply:
+                section.on_reply(tx, draft.text)
         return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, turn, draft)), delivery)
 
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:

@@ -1,7 +1,8 @@
 """Everything that a reply is made from, gathered before the model is called."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Protocol
 
 from deskwren.config.settings import Settings
@@ -24,7 +25,10 @@ class Section:
     """Best first. The prompt shows those that fit, and a reply may state any detail in them."""
     max_tokens: int
     outranks_dialogue: bool = False
-    """Whether it keeps its room in a full prompt, while the summary and recent turns give theirs up."""
+    """Whether it keeps its room in a full prompt. If not, it gets what is left, and is shown last."""
+    stable_title: str = ""
+    stable: tuple[str, ...] = ()
+    """Records that are the same for every chat. They go into the prompt's prefix, which servers cache."""
     notices: Sequence[str] = ()
     """Instructions to the model for this turn."""
     postscripts: Sequence[str] = ()
@@ -35,18 +39,21 @@ class Section:
     """Whether no-model mode says `plain_answer` even then."""
     missed: bool = False
     """Whether the message is a question for this source, to which it has no answer."""
-    behind_reply: Callable[[Transaction, str], Iterable[str]] | None = None
-    """Finds the records that an earlier reply drew on, whose details a new reply may repeat."""
+    on_reply: Callable[[Transaction, str], None] | None = None
+    """Called with the reply, in the transaction that commits it."""
 
 
 @dataclass(frozen=True, slots=True)
 class TurnContext:
     burst: Burst
     memory: MemoryContext
+    now: datetime
     may_spend: bool = True
     """False once the day's token budget is spent."""
     bot_answers: bool = True
     """False when the burst goes to staff. A source then fetches only what staff see on the case's card."""
+    ceiling: int | None = None
+    """Set once the server has refused a prompt as too long."""
     sections: Sequence[Section] = ()
 
     @property
@@ -80,7 +87,7 @@ class ContextBuilder:
     def read(self, tx: Transaction, burst: Burst) -> TurnContext:
         """The chat's memory, with no sections yet. The burst's messages are already stored."""
         memory = self.memory.context(tx, burst.chat, burst.messages)
-        return TurnContext(burst, memory, may_spend(self.settings, tx))
+        return TurnContext(burst, memory, tx.now, may_spend(self.settings, tx))
 
     async def with_sections(self, turn: TurnContext, guard: Guard) -> TurnContext:
         """A source may use the network, so no transaction is open here."""

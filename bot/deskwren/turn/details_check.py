@@ -1,6 +1,5 @@
 """Checking a reply's details against the turn's sections, the persona and the chat."""
 
-from collections.abc import Iterator
 from itertools import chain
 
 from deskwren.config.settings import Settings
@@ -9,7 +8,8 @@ from deskwren.turn.grounding import unsourced
 from deskwren_storage.records import Mark
 from deskwren_storage.store import Store, Transaction
 
-_REPLIES_TRACED = 3
+# Among a whole shop's prices every amount would be some sum, so only a section's best records add up.
+_RECORDS_THAT_ADD_UP = 5
 
 
 async def invented_details(
@@ -20,23 +20,18 @@ async def invented_details(
         turn.burst.text,
         *turn.burst.pointed_at,
         *(f"{fact.kind}: {fact.value}" for fact in turn.memory.facts),
-        *(record for section in turn.sections for record in section.records),
+        *(record for section in turn.sections for record in section.records[:_RECORDS_THAT_ADD_UP]),
         persona,
     ]
-    if not unsourced(reply, at_hand, settings.order_pattern):
-        return []
-    return await store.read(
-        lambda tx: unsourced(reply, chain(at_hand, _earlier(tx, turn)), settings.order_pattern)
-    )
+    quotable = [
+        record for one in turn.sections for record in (*one.records[_RECORDS_THAT_ADD_UP:], *one.stable)
+    ]
 
+    def with_transcript(tx: Transaction) -> list[str]:
+        # The summary and the bot's own replies are left out, so that an invention cannot become a source.
+        earlier = (
+            one.text for one in tx.messages.newest_first(turn.burst.chat) if Mark.AUTOMATIC not in one.marks
+        )
+        return unsourced(reply, chain(at_hand, earlier), settings.order_pattern, quotable)
 
-def _earlier(tx: Transaction, turn: TurnContext) -> Iterator[str]:
-    """The summary and the bot's own replies are left out, so that an invention cannot become a source."""
-    to_trace = _REPLIES_TRACED
-    for message in tx.messages.newest_first(turn.burst.chat):
-        if Mark.AUTOMATIC not in message.marks:
-            yield message.text
-        elif to_trace:
-            to_trace -= 1
-            for section in turn.sections:
-                yield from section.behind_reply(tx, message.text) if section.behind_reply else ()
+    return unsourced(reply, at_hand, settings.order_pattern, quotable) and await store.read(with_transcript)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from deskwren.config.settings import Settings
@@ -12,7 +12,7 @@ from deskwren.memory.facts.display import fact_lines
 from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.normalize import fold
 from deskwren.turn.burst import Apology
-from deskwren.turn.context import TurnContext
+from deskwren.turn.context import ContextBuilder, Guard, Section, TurnContext
 from deskwren.turn.details_check import invented_details
 from deskwren.turn.draft import Draft
 from deskwren.turn.no_model import answer_without_model
@@ -26,6 +26,8 @@ _throttled = ThrottledLogger(logging.getLogger(__name__))
 
 # The prompt asks the model to end with this when a person is needed.
 _STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
+# A model may imitate the date with which the prompt starts an older message.
+_LEADING_DATE = re.compile(r"\A\[\d{4}-\d\d-\d\d\] *")
 _LONGEST_PROMISE = 200
 _MOST_CUTS = 3
 
@@ -37,10 +39,12 @@ class _Attempts:
     """The state of one turn's calls to the model."""
 
     turn: TurnContext
+    guard: Guard
     on_prompt: OnPrompt | None
-    notices: list[str]
+    notices: list[str] = field(default_factory=list)
     can_see: bool = True
-    ceiling: int | None = None
+    shown: Sequence[Section] = ()
+    """The sections as the last prompt showed them."""
     completions: list[Completion] = field(default_factory=list)
 
 
@@ -48,11 +52,12 @@ class _Attempts:
 class Drafter:
     store: Store
     settings: Settings
+    context_builder: ContextBuilder
     prompts: PromptBuilder
     model: Model | None
 
-    async def draft(self, turn: TurnContext, on_prompt: OnPrompt | None = None) -> Draft:
-        attempts = _Attempts(turn, on_prompt, [one for section in turn.sections for one in section.notices])
+    async def draft(self, turn: TurnContext, guard: Guard, on_prompt: OnPrompt | None = None) -> Draft:
+        attempts = _Attempts(turn, guard, on_prompt)
         try:
             draft = await self._from_model(attempts)
             failure = attempts.completions[-1].first_failure if attempts.completions else None
@@ -74,11 +79,11 @@ class Drafter:
         )
 
     async def _from_model(self, attempts: _Attempts) -> Draft | None:
-        turn = attempts.turn
         for _ in range(2):
             text = await self._ask(attempts)
             if not text:
                 return None
+            turn = replace(attempts.turn, sections=attempts.shown)
             invented = await invented_details(self.store, self.settings, self.prompts.persona, turn, text)
             if not invented:
                 return _read_reply(turn, text)
@@ -86,11 +91,13 @@ class Drafter:
         return Draft(translate(turn.language, "safe_answer"), Reason.UNSOURCED)
 
     async def _ask(self, attempts: _Attempts) -> str:
-        """A prompt that the server refuses for its pictures or its length is sent again without them."""
+        """A prompt that the server refuses for its pictures or its length is made smaller and sent again."""
         turn, cuts = attempts.turn, 0
         while not turn.burst.wordless or (turn.burst.pictures and attempts.can_see):
             shown = turn if attempts.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
-            prompt = self.prompts.build(shown, attempts.notices, attempts.ceiling)
+            notices = [one for section in turn.sections for one in section.notices]
+            prompt = self.prompts.build(shown, [*notices, *attempts.notices])
+            attempts.shown = prompt.shown
             if attempts.on_prompt:
                 attempts.on_prompt(prompt)
             if self.model is None or not turn.may_spend:
@@ -104,7 +111,9 @@ class Drafter:
             except PromptTooLong:
                 if (cuts := cuts + 1) > _MOST_CUTS:
                     raise
-                attempts.ceiling = prompt.tokens // 2
+                # Less of the shop fits whole now, so the sources are asked again.
+                lowered = replace(turn, ceiling=prompt.tokens // 2)
+                turn = attempts.turn = await self.context_builder.with_sections(lowered, attempts.guard)
             else:
                 attempts.completions.append(completion)
                 if not completion.text:
@@ -116,7 +125,7 @@ class Drafter:
 
 
 def _read_reply(turn: TurnContext, reply: str) -> Draft:
-    text, wants_staff = _STAFF_MARKER.subn("", reply)
+    text, wants_staff = _STAFF_MARKER.subn("", _LEADING_DATE.sub("", reply))
     promise = sentence_with("promise", text)[:_LONGEST_PROMISE]
     concern = None
     if promise:

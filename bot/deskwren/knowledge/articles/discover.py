@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from deskwren.knowledge.articles.records import ArticleError, NoArticle
+from deskwren.knowledge.articles.errors import ArticleError, NoArticle
 from deskwren.parsing.files import NotText, Undecodable, detect_encoding, open_text
 from deskwren.text.sanitize import one_line, printable, storable
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from deskwren.knowledge.articles.discover import File, clean, files_at, source_name
-from deskwren.knowledge.articles.index import indexed
+from deskwren.knowledge.articles.errors import ArticleError, NoArticle
 from deskwren.knowledge.articles.readers.markdown import read_markdown
 from deskwren.knowledge.articles.readers.pages import read_page
 from deskwren.knowledge.articles.readers.questions import read_questions
-from deskwren.knowledge.articles.records import Article, ArticleError, NoArticle
-from deskwren.knowledge.articles.writer import erase_unused, replace_sources
+from deskwren.knowledge.search.index import indexed
+from deskwren.knowledge.search.records import Article
+from deskwren.knowledge.search.writer import erase_unused, replace_sources
 from deskwren.parsing.files import at_home, checked_encoding
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain, repeat
 
 from deskwren.turn.grounding.details import Detail, details_in
 from deskwren.turn.grounding.evidence import Evidence
@@ -9,18 +10,23 @@ from deskwren.turn.grounding.evidence import Evidence
 __all__ = ["Detail", "details_in", "unsourced"]
 
 
-def unsourced(reply: str, sources: Iterable[str], order_pattern: re.Pattern[str] | None = None) -> list[str]:
+def unsourced(
+    reply: str,
+    sources: Iterable[str],
+    order_pattern: re.Pattern[str] | None = None,
+    quotable: Iterable[str] = (),
+) -> list[str]:
     """The order and tracking numbers, emails, phones, links and amounts that no source has, as written.
 
     Give the likeliest sources first: they are read only while a detail is still missing, and only the
-    earliest amounts may be added up.
+    earliest amounts may be added up. An amount in a `quotable` text may be stated, but not added.
     """
     details = details_in(reply, order_pattern)
     if not details:
         return []
     evidence = Evidence(details, reply, order_pattern)
-    for source in sources:
-        evidence.read(source)
+    for source, adds_up in chain(zip(sources, repeat(True)), zip(quotable, repeat(False))):
+        evidence.read(source, adds_up=adds_up)
         if evidence.is_complete:
             return []
     return list(dict.fromkeys(detail.written for detail in evidence.missing()))

@@ -83,7 +83,7 @@ class Evidence:
     def missing(self) -> list[Detail]:
         return list(self._missing)
 
-    def read(self, source: str) -> None:
+    def read(self, source: str, *, adds_up: bool) -> None:
         if not may_hold_detail(source) and not (self._order_pattern and self._order_pattern.search(source)):
             return
         normalized = NormalizedText(source)
@@ -91,21 +91,20 @@ class Evidence:
         self._mark_found(addresses)
         digits = _digits(normalized.text + "".join(addresses))
         if self._kinds["amount"] and (
-            not self._sums.is_full or any(start in digits for start in self._amount_starts)
+            (adds_up and not self._sums.is_full) or any(start in digits for start in self._amount_starts)
         ):
-            self._add_up(
-                Counter(
-                    amount for _, amount in extract_amounts(NormalizedText(normalized.text), in_source=True)
-                )
-            )
+            found = extract_amounts(NormalizedText(normalized.text), in_source=True)
+            amounts = Counter(amount for _, amount in found)
+            self._mark_found(amounts)
+            self._amounts -= amounts.keys()
+            if adds_up:
+                self._add_up(amounts)
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
             self._mark_found(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
             extract_amounts(normalized)
             self._mark_found(offered_numbers(normalized, self._order_pattern))
 
     def _add_up(self, amounts: Counter[int]) -> None:
-        self._mark_found(amounts)
-        self._amounts -= amounts.keys()
         for amount, times in amounts.items():
             # Without a word such as "two" or "each", double a price is more likely made up than worked out.
             uses = 3 if self._counts_items else times

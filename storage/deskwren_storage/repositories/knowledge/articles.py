@@ -1,14 +1,31 @@
-"""The shop's articles, their passages, and the index that finds them."""
+"""The shop's articles and products, their passages, and the index that finds them."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
+from uuid import uuid4
 
 from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.base import Repository
+from deskwren_storage.repositories.state import SHOP
 
 _LONGEST_LOAD_SECONDS = 24 * 3600
 _IDS_PER_STATEMENT = 1000
+_VERSION = "knowledge_version"
+
+
+class ArticleKind(StrEnum):
+    ARTICLE = "article"
+    PRODUCT = "product"
+
+
+class PassageKind(StrEnum):
+    """In the order in which they go into the prompt whole."""
+
+    ARTICLE = "article"
+    PRICES = "prices"
+    DESCRIPTION = "description"
 
 
 class Weights(NamedTuple):
@@ -21,11 +38,24 @@ class IndexedPassage(NamedTuple):
     title: str
     text: str
     terms: Mapping[str, Weights]
+    kind: PassageKind
+    gist: str
 
 
 class IndexedArticle(NamedTuple):
     title: str
     passages: Sequence[IndexedPassage]
+    kind: ArticleKind
+
+
+class StoredPassage(NamedTuple):
+    article: int
+    number: int
+    source: str
+    title: str
+    text: str
+    gist: str
+    kind: PassageKind
 
 
 class Hit(NamedTuple):
@@ -45,8 +75,9 @@ class Articles(Repository):
     def stage(self, source: str, article: IndexedArticle) -> int:
         """Store an article where no search sees it yet, and return its id."""
         staged: int = self._sql.value(
-            "INSERT INTO articles (source, title, state, added_at) VALUES (?, ?, 'staged', ?) RETURNING id",
-            *(source, article.title, self._now),
+            "INSERT INTO articles (source, title, kind, state, added_at)"
+            " VALUES (?, ?, ?, 'staged', ?) RETURNING id",
+            *(source, article.title, article.kind.value, self._now),
         )
         self.add_passages(staged, 0, article.passages)
         return staged
@@ -54,8 +85,12 @@ class Articles(Repository):
     def add_passages(self, staged: int, first: int, passages: Sequence[IndexedPassage]) -> None:
         """Number them from `first`."""
         self._sql.run_many(
-            "INSERT INTO article_passages (article, number, title, text) VALUES (?, ?, ?, ?)",
-            ((staged, number, one.title, one.text) for number, one in enumerate(passages, first)),
+            "INSERT INTO article_passages (article, number, title, text, kind, gist)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (staged, number, one.title, one.text, one.kind.value, one.gist)
+                for number, one in enumerate(passages, first)
+            ),
         )
         self._sql.run_many(
             "INSERT INTO article_terms (article, passage, term, weight, article_weight, titled) "
@@ -76,6 +111,7 @@ class Articles(Repository):
         for start in range(0, len(staged), _IDS_PER_STATEMENT):
             some = staged[start : start + _IDS_PER_STATEMENT]
             self._sql.run(f"UPDATE articles SET state = 'live' WHERE id IN ({marks(some)})", *some)
+        self.mark_changed()
 
     def retire(self, source: str, *others: str) -> int:
         """Hide the sources' articles, and return how many they had."""
@@ -86,7 +122,20 @@ class Articles(Repository):
                 f"UPDATE articles SET state = 'retired' WHERE source IN ({marks(some)}) AND state = 'live'",
                 *some,
             )
+        self.mark_changed()
         return retired
+
+    def version(self) -> str:
+        """It changes whenever the live passages or their vectors do, so that a process can cache them."""
+        return self._sql.value("SELECT value FROM state WHERE chat = ? AND name = ?", SHOP, _VERSION) or ""
+
+    def mark_changed(self) -> None:
+        # `State.set` would wait for every turn under way, which may as well finish with the old passages.
+        self._sql.run(
+            "INSERT INTO state (chat, name, value) VALUES (?, ?, ?)"
+            " ON CONFLICT (chat, name) DO UPDATE SET value = excluded.value",
+            *(SHOP, _VERSION, uuid4().hex),
+        )
 
     def unused(self) -> list[int]:
         """The retired articles, and those of a load that was killed."""
@@ -112,14 +161,10 @@ class Articles(Repository):
             self._sql.run("DELETE FROM articles WHERE id = ?", article)
         return first > 0
 
-    def exist(self) -> bool:
-        return self._sql.row("SELECT 1 FROM articles WHERE state = 'live' LIMIT 1") is not None
-
-    def count_passages(self) -> int:
-        return int(self._sql.value("SELECT count(*) FROM article_passages"))
-
-    def listed(self) -> list[Listed]:
-        rows = self._sql.rows("SELECT source, title FROM articles WHERE state = 'live' ORDER BY id")
+    def listed(self, kind: ArticleKind = ArticleKind.ARTICLE) -> list[Listed]:
+        rows = self._sql.rows(
+            "SELECT source, title FROM articles WHERE state = 'live' AND kind = ? ORDER BY id", kind.value
+        )
         # Sorted here, because the two databases collate differently.
         return sorted((Listed(*row) for row in rows), key=lambda one: one.source)
 
@@ -140,11 +185,11 @@ class Articles(Repository):
         )
         return list(map(Hit._make, rows))
 
-    def passage(self, article: int, number: int) -> tuple[str, str, str]:
-        """Its source, title and text."""
-        [(source, title, text)] = self._sql.rows(
-            "SELECT source, article_passages.title, text FROM article_passages "
-            "JOIN articles ON articles.id = article WHERE article = ? AND number = ?",
-            *(article, number),
+    def live_passages(self) -> list[StoredPassage]:
+        """By source, so that loading the same files in another order gives the same list."""
+        rows = self._sql.rows(
+            "SELECT article, number, source, article_passages.title, text, gist, article_passages.kind"
+            " FROM article_passages JOIN articles ON articles.id = article WHERE state = 'live'"
         )
-        return source, title, text
+        passages = (StoredPassage._make((*row, PassageKind(kind))) for *row, kind in rows)
+        return sorted(passages, key=lambda one: (one.source, one.article, one.number))

@@ -19,6 +19,7 @@ from deskwren.desk.times import how_long
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.articles import add_articles
 from deskwren.knowledge.orders import load_orders
+from deskwren.knowledge.search.fit import describe_fit
 from deskwren.memory.search_chats import find_chats, who_is
 from deskwren.text.sanitize import one_line
 from deskwren_storage.slices import Slices
@@ -114,7 +115,9 @@ async def orders(ctx: UpdateContext) -> None:
 
 async def articles(ctx: UpdateContext) -> None:
     def load(encoding: str | None, path: Path, slices: Slices) -> list[str]:
-        return add_articles(ctx.services.store, [path], encoding=encoding, slices=slices).lines()
+        store = ctx.services.store
+        report = add_articles(store, [path], encoding=encoding, slices=slices)
+        return [*report.lines(), describe_fit(ctx.services.settings, store).text]
 
     await _load(ctx, "articles", "add", load)
 

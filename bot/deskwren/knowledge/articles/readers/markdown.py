@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from deskwren.knowledge.articles.readers.outline import LOWEST_LEVEL, Heading, outlined
-from deskwren.knowledge.articles.records import Article
+from deskwren.knowledge.search.records import Article
 from deskwren.language.cues import pattern
 
 _LONGEST_HEADING = 120

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from deskwren.knowledge.articles.records import Article, ArticleSection
+from deskwren.knowledge.search.records import Article, ArticleSection
 from deskwren.text.sanitize import one_line
 
 LOWEST_LEVEL = 7

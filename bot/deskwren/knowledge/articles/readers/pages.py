@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from deskwren.knowledge.articles.readers.outline import Heading, outlined
 from deskwren.knowledge.articles.readers.page_headings import page_headings
-from deskwren.knowledge.articles.records import Article
+from deskwren.knowledge.search.records import Article
 from deskwren.parsing.html import html_to_text
 
 _MENUS = "nav, select, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]"

@@ -4,7 +4,8 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from deskwren.knowledge.articles.records import Article, ArticleError, ArticleSection, NoArticle
+from deskwren.knowledge.articles.errors import ArticleError, NoArticle
+from deskwren.knowledge.search.records import Article, ArticleSection
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import NoHeader, TableError, read_table, usual_headers
 from deskwren.text.sanitize import one_line

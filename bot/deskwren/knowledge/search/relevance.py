@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
-from deskwren.knowledge.articles.index import heading_term, word_pairs
+from deskwren.knowledge.search.index import heading_term, word_pairs
 from deskwren.language.cues import pattern, words
 from deskwren.language.stemming import stems
 from deskwren.language.terms import Word, query_words
@@ -57,6 +57,7 @@ class Clause:
 class Query:
     def __init__(self, text: str) -> None:
         sentences = [text, *(one for one in _SENTENCE.findall(text[:2000]) if is_question(readable(one)))]
+        self.is_question = is_question(readable(text))
         self.headings = sorted(
             {heading_term(one) for one in sentences[:_MOST_SENTENCES]} - {heading_term("")}
         )

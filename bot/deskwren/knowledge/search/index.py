@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil
 
-from deskwren.knowledge.articles.records import Article
+from deskwren.knowledge.search.records import Article
 from deskwren.language.terms import Word, terms
 from deskwren.llm.tokens import estimate
 from deskwren.text.normalize import fold
@@ -75,7 +75,7 @@ _USUAL_PASSAGE, _USUAL_ARTICLE = 60, 150
 def indexed(article: Article) -> IndexedArticle:
     title = _shortened(article.title)
     about = set(terms(f"{title}\n{head(article.keywords, _KEYWORD_TOKENS, estimate)}"))
-    found: list[tuple[str, str, Counter[str], set[str], dict[str, Weights]]] = []
+    found: list[tuple[IndexedPassage, Counter[str], set[str]]] = []
     whole: Counter[str] = Counter()
     for section in article.sections:
         headings = [_shortened(heading) for heading in section.headings[-2:]]
@@ -84,20 +84,24 @@ def indexed(article: Article) -> IndexedArticle:
         exact = {heading_term(article.title): _ARTICLE_TITLE}
         exact[heading_term((article.title, *section.headings)[-1])] = _OWN_HEADING
         for text in passages_of(section.text):
-            counts = Counter(terms(text))
+            searched = section.gist or text
+            counts = Counter(terms(searched))
             if not found:
                 # An article's first line usually says what it is for.
-                counts.update(set(terms(head(text.partition("\n")[0], _TITLE_TOKENS, estimate))))
+                counts.update(set(terms(head(searched.partition("\n")[0], _TITLE_TOKENS, estimate))))
             whole.update(counts)
-            found.append((" › ".join([title, *headings]), text, counts, about | headed, exact))
+            name = " › ".join([title, *headings])
+            phrases = dict.fromkeys(word_pairs(name) + word_pairs(searched), _PAIR) | exact
+            found.append(
+                (IndexedPassage(name, text, phrases, section.kind, section.gist), counts, about | headed)
+            )
     of_article = _weights(whole, about, _USUAL_ARTICLE)
     passages = []
-    for name, text, counts, titled, exact in found:
+    for passage, counts, titled in found:
         of_passage = _weights(counts, titled, _USUAL_PASSAGE)
         weights = {term: Weights(one, of_article[term], term in titled) for term, one in of_passage.items()}
-        weights |= dict.fromkeys(word_pairs(name) + word_pairs(text), _PAIR) | exact
-        passages.append(IndexedPassage(name, text, weights))
-    return IndexedArticle(title, passages)
+        passages.append(passage._replace(terms={**weights, **passage.terms}))
+    return IndexedArticle(title, passages, article.kind)
 
 
 def _weights(counts: Counter[str], titled: set[str], usual_length: int) -> dict[str, int]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
-from deskwren.knowledge.articles.index import indexed
-from deskwren.knowledge.articles.records import Article
+from deskwren.knowledge.search.index import indexed
+from deskwren.knowledge.search.records import Article
 from deskwren_storage.repositories.knowledge.articles import IndexedArticle
 from deskwren_storage.slices import Slices
 
@@ -53,11 +53,10 @@ def erase_unused(slices: Slices) -> None:
 
 def _parts(sources: Mapping[str, Sequence[Article]]) -> Iterator[_Part]:
     for source, articles in sources.items():
-        for title, passages in map(indexed, articles):
-            for first in range(0, len(passages) or 1, _PASSAGES_PER_STEP):
-                yield _Part(
-                    source, first, IndexedArticle(title, passages[first : first + _PASSAGES_PER_STEP])
-                )
+        for article in map(indexed, articles):
+            for first in range(0, len(article.passages) or 1, _PASSAGES_PER_STEP):
+                some = article.passages[first : first + _PASSAGES_PER_STEP]
+                yield _Part(source, first, article._replace(passages=some))
 
 
 def _in_batches(parts: Iterable[_Part]) -> Iterator[deque[_Part]]:

@@ -1,0 +1,1 @@
+"""Indexing articles and products, and finding their passages by words and by meaning."""

@@ -1,0 +1,68 @@
+"""All the live passages with their vectors, which a process keeps until the shop's knowledge changes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from deskwren.knowledge.search.records import Passage
+from deskwren.knowledge.search.vectors import PassageVector, VectorIndex, unpacked
+from deskwren_storage.repositories.knowledge.articles import ArticleKind, PassageKind, StoredPassage
+from deskwren_storage.store import Transaction
+
+
+def embedded_text(passage: StoredPassage) -> str:
+    return passage.gist or f"{passage.title}\n{passage.text}"
+
+
+def digest_of(passage: StoredPassage) -> str:
+    return blake2b(embedded_text(passage).encode(), digest_size=12).hexdigest()
+
+
+class Corpus:
+    """A passage is known by its position in `passages`."""
+
+    def __init__(self, tx: Transaction, embedding_model: str | None = None) -> None:
+        self.version = tx.articles.version()
+        self.passages = tx.articles.live_passages()
+        self.position_of = {(one.article, one.number): place for place, one in enumerate(self.passages)}
+        self.with_digest: dict[str, list[int]] = defaultdict(list)
+        self._first_of_kind: dict[tuple[int, PassageKind], int] = {}
+        for position, passage in enumerate(self.passages):
+            self.with_digest[digest_of(passage)].append(position)
+            self._first_of_kind.setdefault((passage.article, passage.kind), position)
+        self.vectors = self._read_vectors(tx, embedding_model) if embedding_model else None
+
+    def _read_vectors(self, tx: Transaction, model: str) -> VectorIndex | None:
+        # A server may give another length under the same name. The rest are then about to be replaced.
+        lengths = Counter(tx.embeddings.dimensions(model).values())
+        stored = tx.embeddings.vectors(model, max(lengths, key=lengths.__getitem__, default=0))
+        vectors = [
+            PassageVector(position, self.passages[position].article, unpacked(vector))
+            for digest, vector in stored
+            for position in self.positions([digest])
+        ]
+        return VectorIndex(vectors) if vectors else None
+
+    def positions(self, digests: Iterable[str]) -> list[int]:
+        return [position for digest in digests for position in self.with_digest.get(digest, ())]
+
+    def shown_with(self, position: int) -> list[int]:
+        """The passages to show together: a product's prices come with its description, and the reverse."""
+        passage = self.passages[position]
+        if passage.kind is PassageKind.ARTICLE:
+            return [position]
+        other = PassageKind.DESCRIPTION if passage.kind is PassageKind.PRICES else PassageKind.PRICES
+        return sorted({position, self._first_of_kind.get((passage.article, other), position)})
+
+    def passage(self, position: int) -> Passage:
+        together = [self.passages[one] for one in self.shown_with(position)]
+        return Passage(together[0].source, together[0].title, "\n".join(one.text for one in together))
+
+    def best_of_each(self, ranked: Iterable[int], kind: ArticleKind) -> list[Passage]:
+        """The first ranked passage of each article, or of each product."""
+        best: dict[int, int] = {}
+        for position in ranked:
+            passage = self.passages[position]
+            if (passage.kind is PassageKind.ARTICLE) == (kind is ArticleKind.ARTICLE):
+                best.setdefault(passage.article, position)
+        return [self.passage(position) for position in best.values()]

@@ -1,0 +1,93 @@
+"""Ranking passages by the words that they share with a question, at a bounded cost."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from heapq import nlargest
+from math import log
+from operator import itemgetter
+
+from deskwren.knowledge.search.corpus import Corpus
+from deskwren.knowledge.search.relevance import Query
+from deskwren.language.terms import Word
+from deskwren_storage.repositories.knowledge.articles import Hit
+from deskwren_storage.store import Transaction
+
+_WORDS_LOOKED_UP = 32
+_PAIRS_LOOKED_UP = 12
+_HITS_READ = 200
+_ARTICLE_SHARE = 0.4
+"""How much of a passage's score comes from its whole article."""
+_LEAST_OF_BEST = 0.5
+
+
+@dataclass(slots=True)
+class Match:
+    position: int
+    score: float = 0
+    exact: int = 0
+    """Above zero if the question is its heading or its article's title. This outranks any score."""
+    words: set[str] = field(default_factory=set)
+    titled: set[str] = field(default_factory=set)
+
+
+def strictly_relevant(question: Query, matched: list[Match]) -> list[int]:
+    """The positions of the matches that leave little doubt, best first. For small talk there are none."""
+    # "Who are you?" has no subject word, and may still be a heading.
+    if not (question.clauses or question.is_question):
+        return []
+    least = _LEAST_OF_BEST * max((one.score for one in matched), default=0)
+    return [
+        one.position
+        for one in matched
+        if one.exact or (one.score >= least and question.is_met_by(one.words, one.titled))
+    ]
+
+
+def matches(tx: Transaction, corpus: Corpus, question: Query) -> list[Match]:
+    """The passages that share a word with the question, best first."""
+    # Rarity is among passages, so that it tells sections apart in a shop with one long article.
+    passages = len(corpus.passages)
+    frequencies = tx.articles.frequencies(
+        [form for word in question.words for form in word.forms] + question.pairs + question.headings
+    )
+
+    def frequency(word: Word) -> int:
+        return min(passages, sum(frequencies.get(form, 0) for form in word.forms))
+
+    def rarity(frequency: int) -> float:
+        return log((passages + 1) / (frequency + 0.5))
+
+    def hits(term: str) -> dict[int, Hit]:
+        """By position. A load may have published passages since the corpus was read."""
+        found = ((corpus.position_of.get(hit[:2]), hit) for hit in tx.articles.hits(term, _HITS_READ))
+        return {position: hit for position, hit in found if position is not None}
+
+    matched: dict[int, Match] = {}
+    of_article: defaultdict[int, float] = defaultdict(float)
+    worths = {
+        word: question.worth(word) * rarity(count) for word in question.words if (count := frequency(word))
+    }
+    for word, worth in nlargest(_WORDS_LOOKED_UP, worths.items(), key=itemgetter(1)):
+        of_word = {
+            place: hit for form in word.forms if form in frequencies for place, hit in hits(form).items()
+        }
+        for position, hit in of_word.items():
+            match = matched.get(position) or matched.setdefault(position, Match(position))
+            match.score += (1 - _ARTICLE_SHARE) * worth * hit.weight
+            match.words.add(word.text)
+            if hit.titled:
+                match.titled.add(word.text)
+        for article, weight in {hit.article: hit.article_weight for hit in of_word.values()}.items():
+            of_article[article] += _ARTICLE_SHARE * worth * weight
+    pairs = {pair: rarity(frequencies[pair]) for pair in question.pairs if pair in frequencies}
+    for pair, worth in nlargest(_PAIRS_LOOKED_UP, pairs.items(), key=itemgetter(1)):
+        for position, hit in hits(pair).items():
+            if position in matched:
+                matched[position].score += worth * hit.weight
+    for heading in filter(frequencies.__contains__, question.headings):
+        for position, hit in hits(heading).items():
+            match = matched.setdefault(position, Match(position))
+            match.exact = max(match.exact, hit.weight)
+    for match in matched.values():
+        match.score += of_article[corpus.passages[match.position].article]
+    return sorted(matched.values(), key=lambda match: (-match.exact, -match.score, match.position))
