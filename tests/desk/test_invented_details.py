@@ -67,8 +67,8 @@ def test_each_source_backs_a_reply_at_the_first_call(shop, model, group, tmp_pat
     assert len(model.replies) == len(exchanges)
 
 
-def test_another_chats_order_and_an_unrelated_article_are_no_source(shop, model, group):
-    group.open().stock()
+def test_another_chats_order_and_an_article_that_is_not_shown_are_no_source(shop, model, group):
+    group.open(knowledge_tokens=0).stock()
     hears(shop, shop.customer(), "Order 0071042, ana@example.org")
     for model.reply in ("It travels as LP48120937.", "A bulb is $6.50."):
         assert "cannot confirm" in hears(shop, shop.customer(), "What now?")

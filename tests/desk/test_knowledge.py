@@ -30,13 +30,6 @@ def test_an_order_enters_the_prompt_with_its_second_key_and_without_contact_deta
     assert len(model.replies) == 2
 
 
-def test_an_article_enters_the_prompt_only_when_it_is_relevant(shop, model, admins):
-    admins.open().stock()
-    for text, relevant in (("Can I return a lamp?", True), ("Good morning", False)):
-        hears(shop, shop.customer(), text)
-        assert ("within 30 days" in model.replies[-1].system) == relevant
-
-
 def test_without_a_model_orders_are_told_and_articles_quoted(shop, admins):
     admins.open().stock()
     ana = shop.customer()

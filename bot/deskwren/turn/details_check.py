@@ -1,5 +1,6 @@
 """Checking a reply's details against the turn's sections, the persona and the chat."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 from deskwren.config.settings import Settings
@@ -10,6 +11,7 @@ from deskwren_storage.store import Store, Transaction
 
 # Among a whole shop's prices every amount would be some sum, so only a section's best records add up.
 _RECORDS_THAT_ADD_UP = 5
+_REPLIES_ADDED_UP = 3
 
 
 async def invented_details(
@@ -27,11 +29,16 @@ async def invented_details(
         record for one in turn.sections for record in (*one.records[_RECORDS_THAT_ADD_UP:], *one.stable)
     ]
 
+    def check(text: str, earlier: Iterable[str] = ()) -> list[str]:
+        return unsourced(text, chain(at_hand, earlier), settings.order_pattern, quotable)
+
     def with_transcript(tx: Transaction) -> list[str]:
-        # The summary and the bot's own replies are left out, so that an invention cannot become a source.
-        earlier = (
+        # An invention must not become a source. So the summary is left out, and the bot's own replies count
+        # only while their details have a source: the prices in them can then be added up.
+        replies = [one.text for one in turn.memory.recent if Mark.AUTOMATIC in one.marks][-_REPLIES_ADDED_UP:]
+        people = (
             one.text for one in tx.messages.newest_first(turn.burst.chat) if Mark.AUTOMATIC not in one.marks
         )
-        return unsourced(reply, chain(at_hand, earlier), settings.order_pattern, quotable)
+        return check(reply, chain((text for text in replies if not check(text)), people))
 
-    return unsourced(reply, at_hand, settings.order_pattern, quotable) and await store.read(with_transcript)
+    return check(reply) and await store.read(with_transcript)
