@@ -1,11 +1,12 @@
 """Checking a reply's details against the turn's sections, the persona and the chat."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from deskwren.config.settings import Settings
 from deskwren.turn.context import TurnContext
 from deskwren.turn.grounding import unsourced
+from deskwren_prompts import notice
 from deskwren_storage.records import Mark
 from deskwren_storage.store import Store, Transaction
 
@@ -14,10 +15,13 @@ _RECORDS_THAT_ADD_UP = 5
 _REPLIES_ADDED_UP = 3
 
 
-async def invented_details(
-    store: Store, settings: Settings, persona: str, turn: TurnContext, reply: str
+async def objections_to(
+    store: Store, settings: Settings, persona: str, turn: TurnContext, reply: str, sums: Sequence[str] = ()
 ) -> list[str]:
-    """The older transcript is read only if the turn's own texts lack a detail."""
+    """Why the reply may not be sent, as sentences for the model. There are none if it may.
+
+    The older transcript is read only if the turn's own texts lack a detail.
+    """
     at_hand = [
         turn.burst.text,
         *turn.burst.pointed_at,
@@ -41,4 +45,5 @@ async def invented_details(
         )
         return check(reply, chain((text for text in replies if not check(text)), people))
 
-    return check(reply) and await store.read(with_transcript)
+    invented = check(reply) and await store.read(with_transcript)
+    return [notice("invented", details=", ".join(invented[:5]))] if invented else []

@@ -13,11 +13,11 @@ from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.normalize import fold
 from deskwren.turn.burst import Apology
 from deskwren.turn.context import ContextBuilder, Guard, Section, TurnContext
-from deskwren.turn.details_check import invented_details
+from deskwren.turn.details_check import objections_to
 from deskwren.turn.draft import Draft
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
-from deskwren_prompts import notice, translate
+from deskwren_prompts import translate
 from deskwren_storage.records import Mark
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.store import Store
@@ -84,10 +84,10 @@ class Drafter:
             if not text:
                 return None
             turn = replace(attempts.turn, sections=attempts.shown)
-            invented = await invented_details(self.store, self.settings, self.prompts.persona, turn, text)
-            if not invented:
+            objections = await objections_to(self.store, self.settings, self.prompts.persona, turn, text)
+            if not objections:
                 return _read_reply(turn, text)
-            attempts.notices.append(notice("invented", details=", ".join(invented[:5])))
+            attempts.notices += objections
         return Draft(translate(turn.language, "safe_answer"), Reason.UNSOURCED)
 
     async def _ask(self, attempts: _Attempts) -> str:
