@@ -18,7 +18,7 @@ def styles(*messages):
 
 
 def accepted(markdown, tail=""):
-    messages = formatted(markdown, tail)
+    messages = [message.payload() for message in formatted(markdown, tail)]
     for message in messages:
         text_fields(message)
         fallback = message.get("fallback", message["text"])
@@ -61,7 +61,7 @@ def accepted(markdown, tail=""):
     ],
 )
 def test_what_only_looks_like_markup_arrives_as_written(text):
-    assert formatted(text) == [{"op": "text", "text": text, "entities": []}]
+    assert accepted(text) == [{"op": "text", "text": text, "entities": []}]
 
 
 @pytest.mark.parametrize(

@@ -209,5 +209,5 @@ def test_a_bug_in_sending_is_not_taken_for_an_outage(shop, logged):
         tx.outbox.add(ana.chat, {"op": "media", "kind": "photo"})
     shop.open().settle()
     assert dead_letters(shop) == [ana.chat]
-    assert logged("KeyError")
+    assert logged("TypeError")
     assert logged("cannot be reached") == []

@@ -97,10 +97,10 @@ def unsendable(monkeypatch):
     """Sending raises while the text has one of these words."""
     words, post = ["hemlock"], Calls.post
 
-    async def failing(self, chat_id, payload, *arguments, **options):
-        if any(word in payload["text"] for word in words):
-            raise KeyError(payload["text"])
-        return await post(self, chat_id, payload, *arguments, **options)
+    async def failing(self, chat_id, message):
+        if any(word in message.text for word in words):
+            raise KeyError(message.text)
+        return await post(self, chat_id, message)
 
     monkeypatch.setattr(Calls, "post", failing)
     return words

@@ -52,6 +52,11 @@ def words_of(message: Payload) -> str:
     return f"{in_words(message)} {text_of(message)}".strip()
 
 
+def as_remembered(message: Payload) -> str:
+    """`words_of`, or a placeholder if there are none, so that the transcript shows every message."""
+    return words_of(message) or ("[empty message]" if "text" in message else "[unsupported message]")
+
+
 def entities_field(holder: Payload, field: str) -> str:
     return "entities" if field == "text" and "entities" in holder else f"{field}_entities"
 
@@ -85,11 +90,6 @@ def _files_of_blocks(blocks: Sequence[Payload]) -> Iterator[tuple[str, Payload]]
     for block in blocks:
         yield from files_in(block | {"voice": block["voice_note"]} if "voice_note" in block else block)
         yield from _files_of_blocks([*block.get("blocks", ()), *block.get("items", ())])
-
-
-def originals_of(message: Payload) -> list[Payload]:
-    """The outbox entries that send its files again."""
-    return [{"op": "media", "kind": kind, "file_id": file["file_id"]} for kind, file in files_in(message)]
 
 
 def in_words(message: Payload) -> str:

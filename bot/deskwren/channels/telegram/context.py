@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import wraps
 from typing import Concatenate, ParamSpec
@@ -13,7 +13,7 @@ from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.outbound.markdown import formatted
 from deskwren.channels.telegram.outbound.notifier import THREAD, post_for_staff
-from deskwren.channels.telegram.outbound.outbox import Keyboard, as_text, queue
+from deskwren.channels.telegram.outbound.outbox import Keyboard, OutboxOp, RemoveButtons, as_text, queue
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren.desk.handoff import Desk
@@ -27,8 +27,7 @@ from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.contacts import Contact
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.claims import Claim
-from deskwren_storage.repositories.queues.entries import Entry, Payload
-from deskwren_storage.repositories.queues.references import ABOUT
+from deskwren_storage.repositories.queues.entries import Entry
 from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
@@ -99,14 +98,15 @@ class UpdateContext:
         if self.in_topic:
             post_for_staff(tx, self.about, text, keyboard, private=self.private)
         elif self.by_admin:
-            marks: Payload = {ABOUT: [*about, self.about] if self.about else list(about)}
-            if self.private:
-                marks["private"] = self.about
-            self.send_back(tx, [part | marks for part in as_text(without_bidi(text), keyboard)])
+            shown = [*about, self.about] if self.about else list(about)
+            parts = as_text(without_bidi(text), keyboard)
+            self.send_back(
+                tx, [replace(part, about=shown, private=self.private and self.about) for part in parts]
+            )
         else:
             self.send_back(tx, as_text(text, keyboard))
 
-    def send_back(self, tx: Transaction, parts: Sequence[Payload]) -> None:
+    def send_back(self, tx: Transaction, parts: Sequence[OutboxOp]) -> None:
         """A reply goes the way that its message came."""
         if self.can_reply:
             queue(
@@ -130,7 +130,7 @@ class UpdateContext:
     def end_callback(self, tx: Transaction, callback: CallbackToken) -> None:
         """End the offer whose button was pressed."""
         tx.callbacks.withdraw(callback)
-        self.send_back(tx, [{"op": "remove_buttons", "message_id": self.incoming.message_id}])
+        self.send_back(tx, [RemoveButtons(self.incoming.message_id)])
 
     # These two make a visit the `Delivery` of a turn.
 

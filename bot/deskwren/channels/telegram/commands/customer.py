@@ -1,9 +1,9 @@
 """The commands that every customer has."""
 
 from deskwren.channels.telegram.commands.links import after_moving_linked_chat, follow_link
-from deskwren.channels.telegram.content import in_words, originals_of
+from deskwren.channels.telegram.content import in_words
 from deskwren.channels.telegram.context import UpdateContext, transactional
-from deskwren.channels.telegram.outbound.outbox import Keyboard, as_text, buttons
+from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.service import current_facts
@@ -15,7 +15,9 @@ from deskwren_storage.repositories.memory.facts import Removal
 from deskwren_storage.store import Transaction
 
 REMOVAL = "removal"
+FORGET = "forget"
 _REMOVAL_SECONDS = 24 * 3600
+_FORGET_SECONDS = 3600
 _LONGEST_LABEL = 40
 
 
@@ -81,8 +83,8 @@ def human(ctx: UpdateContext, tx: Transaction) -> None:
         source = ctx.incoming.source(ctx.services.bot.id)
         message = Message(Role.CUSTOMER, text, ctx.sent_earlier(ctx.incoming), source=source)
         said = ctx.services.memory.recorder.append(tx, ctx.chat, message)
-        if originals := originals_of(ctx.incoming.message):
-            tx.attachments.add(ctx.chat, said, *originals)
+        if files := as_media(ctx.incoming.message):
+            tx.attachments.add(ctx.chat, said, *(file.payload() for file in files))
         tx.limits.count_messages(ctx.chat, 1)
         if not is_flooding(tx, ctx.services.settings, ctx.chat):
             ctx.services.desk.relay_to_staff(tx, ctx.chat, [said])
@@ -98,15 +100,10 @@ def rate(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: s
         ctx.reply_key(tx, "rated")
 
 
-FORGET = "forget"
-_FORGET_SECONDS = 3600
-
-
 @transactional
 def export(ctx: UpdateContext, tx: Transaction) -> None:
     if tx.chats.exists(ctx.chat):
-        # The file is made as it is sent, so that the outbox holds no second copy of the chat.
-        ctx.send_back(tx, [{"op": "export", "text": ctx.translate("export_caption")}])
+        ctx.send_back(tx, [Export(ctx.translate("export_caption"))])
     else:
         ctx.reply_key(tx, "memory_empty")
 
@@ -127,5 +124,5 @@ def confirm_forget(ctx: UpdateContext, tx: Transaction, callback: CallbackToken,
         return
     # What the customer wrote after the tap is a new conversation, and is still answered.
     tx.chats.erase(ctx.chat, keep_after=ctx.entries[-1].id)
-    ctx.send_back(tx, [part | {"after_scrub": True} for part in as_text(ctx.translate("forgotten"))])
+    ctx.send_back(tx, [Text(ctx.translate("forgotten"), after_scrub=True)])
     ctx.end_callback(tx, callback)

@@ -1,18 +1,27 @@
 """What staff do about one customer: in that customer's topic, or in reply to a notice about them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from deskwren.channels.telegram import staff_messages
-from deskwren.channels.telegram.content import in_words, originals_of, words_of
+from deskwren.channels.telegram.content import in_words, words_of
 from deskwren.channels.telegram.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.markdown import formatted
 from deskwren.channels.telegram.outbound.notifier import send_to_customer
-from deskwren.channels.telegram.outbound.outbox import CAPTION_LIMIT, MESSAGE_LIMIT, as_text, buttons
+from deskwren.channels.telegram.outbound.outbox import (
+    CAPTION_LIMIT,
+    MESSAGE_LIMIT,
+    Media,
+    Text,
+    as_text,
+    buttons,
+)
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.desk.times import read_delay, when
 from deskwren.text.sanitize import storable
 from deskwren.text.splitting import utf16_length
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.cases import Reason
-from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Transaction
 
 DRAFT = "draft"
@@ -75,7 +84,7 @@ async def draft(ctx: UpdateContext) -> None:
         elif tx.chats.exists(ctx.about):
             callback = tx.callbacks.make(DRAFT, ctx.about, {"text": suggestion.text}, _DRAFT_SECONDS)
             keyboard = buttons(callback, {"send": ctx.translate("staff_send")})
-            preview = "\n".join(map(_plain, formatted(suggestion.text)))
+            preview = "\n".join(part.unformatted for part in formatted(suggestion.text))
             ctx.answer(tx, ctx.translate("staff_draft", text=preview), keyboard)
 
     await ctx.commit(show)
@@ -89,36 +98,43 @@ def send_draft(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, cho
         _send(ctx, tx, callback.chat, formatted(callback.payload["text"]))
 
 
-def _send(ctx: UpdateContext, tx: Transaction, chat: str, parts: list[Payload]) -> None:
+def _send(ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media]) -> None:
     """Each part carries the words that memory gets once it has been delivered."""
     tx.callbacks.withdraw_all(DRAFT, chat)
     ctx.services.desk.staff_wrote(tx, chat)
-    send_to_customer(tx, chat, [{"said": _plain(part)} | part for part in parts], from_staff=True)
+    send_to_customer(
+        tx, chat, [replace(part, said=part.said or part.unformatted) for part in parts], from_staff=True
+    )
 
 
-def _plain(part: Payload) -> str:
-    return str(part.get("fallback", part.get("text", "")))
-
-
-def _as_sent(incoming: Incoming) -> list[Payload]:
+def _as_sent(incoming: Incoming) -> Sequence[Text | Media]:
     """Files go by their id, not as a copy: a Business chat takes no copies."""
-    message, files = incoming.message, originals_of(incoming.message)
+    message, files = incoming.message, as_media(incoming.message)
     if "rich_message" in message:
-        return as_text(incoming.text) + files
+        return [*as_text(incoming.text), *files]
     if not files:
         return [] if _SENT_AS_TEXT.isdisjoint(message) else _as_typed(incoming) or as_text(in_words(message))
     caption = _as_typed(incoming)
     # Premium users can write a longer caption than a bot may send. It then follows the file as a message.
     if utf16_length(incoming.text) > CAPTION_LIMIT:
-        return [files[0] | {"said": in_words(message)}, *caption]
-    return [(caption[0] if caption else {}) | files[0] | {"said": words_of(message)}]
+        return [replace(files[0], said=in_words(message)), *caption]
+    [typed] = caption or [Text()]
+    return [
+        replace(
+            files[0],
+            text=typed.text,
+            entities=typed.entities,
+            fallback=typed.fallback,
+            said=words_of(message),
+        )
+    ]
 
 
-def _as_typed(incoming: Incoming) -> list[Payload]:
+def _as_typed(incoming: Incoming) -> list[Text]:
     """The text or caption, with its formatting if it fits one message."""
     message, text = incoming.message, incoming.text
     entities = message.get("entities") or message.get("caption_entities")
     if entities and text.strip() and utf16_length(text) <= MESSAGE_LIMIT:
         typed = storable(message.get("text") or message["caption"])
-        return [{"op": "text", "text": typed, "entities": entities, "fallback": text}]
+        return [Text(typed, entities=entities, fallback=text)]
     return as_text(text)

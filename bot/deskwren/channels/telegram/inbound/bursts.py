@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deskwren.channels.telegram.commands.registry import is_for_the_model
-from deskwren.channels.telegram.content import originals_of, text_of, words_of
+from deskwren.channels.telegram.content import as_remembered, text_of, words_of
 from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.inbound.intake import SPLIT_PASTE_CHARACTERS
 from deskwren.channels.telegram.inbound.media import MediaLoader
+from deskwren.channels.telegram.outbound.outbox import as_media
 from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
 from deskwren.memory.turns import as_read
 from deskwren.turn.burst import Burst
@@ -63,7 +64,7 @@ async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
                 marks=frozenset(filter(marks.get, marks)),
             )
         )
-        files[source] = originals_of(incoming.message)
+        files[source] = [file.payload() for file in as_media(incoming.message)]
     return Burst(
         ctx.chat,
         messages,
@@ -77,11 +78,6 @@ async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
         wordless=not media.found_words,
         answerable=ctx.can_reply,
     )
-
-
-def as_remembered(message: Payload) -> str:
-    nothing = "[empty message]" if "text" in message else "[unsupported message]"
-    return words_of(message) or nothing
 
 
 async def _pointed_at(ctx: UpdateContext, incoming: Incoming) -> str:

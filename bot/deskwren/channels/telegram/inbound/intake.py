@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from deskwren.channels.telegram import business
 from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, is_for_the_model
 from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
-from deskwren.channels.telegram.outbound.outbox import as_text
+from deskwren.channels.telegram.outbound.outbox import Text
 from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
 from deskwren.config.settings import LONGEST_BURST_FACTOR, Settings
 from deskwren.language.detect import choose_language
@@ -117,8 +117,9 @@ class Intake:
     def _point_to_private(self, tx: Transaction, incoming: Incoming, source: str) -> None:
         """Nothing that was said in the group is stored, and only a few pointers can wait at a time."""
         language = choose_language([incoming.text], incoming.language_hint)
-        [part] = as_text(translate(language, "write_in_private", url=f"https://t.me/{self.username}"))
-        if incoming.message.get("is_topic_message"):
-            part["thread_id"] = incoming.message["message_thread_id"]
+        text = translate(language, "write_in_private", url=f"https://t.me/{self.username}")
+        thread_id = (
+            incoming.message["message_thread_id"] if incoming.message.get("is_topic_message") else None
+        )
         if len(tx.outbox.waiting(str(incoming.chat_id), 3)) < 3:
-            tx.outbox.add(str(incoming.chat_id), part, source)
+            tx.outbox.add(str(incoming.chat_id), Text(text, thread_id=thread_id).payload(), source)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from telegram import (
@@ -16,9 +17,8 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 
 from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.connection import SLOW_DOWN, UNREACHABLE, seconds_asked
-from deskwren.channels.telegram.outbound.outbox import Keyboard
+from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Media, OutboxOp, RemoveButtons, Text
 from deskwren.errors import TryLater, Undeliverable
-from deskwren_storage.repositories.queues.entries import Payload
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -51,73 +51,53 @@ class Calls:
         self.bot = bot
         self._pace = pace
 
-    async def post(self, chat_id: int, payload: Payload, thread_id: int | None = None) -> int:
-        """Send text or a file, and return the new message's id."""
+    async def post(self, chat_id: int, message: Text | Media) -> int:
+        """Send it, and return the new message's id."""
         try:
-            return await self._post(chat_id, payload, thread_id)
+            async with self._paced(chat_id):
+                if message.entities:
+                    # Telegram's refusals of formatting have many wordings. Any other refusal recurs below.
+                    with suppress(BadRequest):
+                        return await self._send(chat_id, message, MessageEntity.de_list([*message.entities]))
+                return await self._send(chat_id, message)
         except Undeliverable as error:
             # A customer can delete the topic in which they wrote.
-            if chat_id < 0 or "thread_id" not in payload or not says(error, "thread not found", "topic_"):
+            if chat_id < 0 or not message.thread_id or not says(error, "thread not found", "topic_"):
                 raise
         with explained():
-            text = payload.get("fallback", payload.get("text"))
-            return (await self._send(chat_id, None, payload | {"thread_id": None}, text)).message_id
-
-    async def _post(self, chat_id: int, payload: Payload, thread_id: int | None) -> int:
-        text = payload.get("text")
-        async with self._paced(chat_id):
-            if entities := MessageEntity.de_list(payload.get("entities", [])):
-                # Telegram refuses formatting in many words. Any other refusal comes again below.
-                with suppress(BadRequest):
-                    return (await self._send(chat_id, thread_id, payload, text, entities)).message_id
-            return (await self._send(chat_id, thread_id, payload, payload.get("fallback", text))).message_id
+            return await self._send(chat_id, replace(message, thread_id=None))
 
     async def _send(
-        self,
-        chat_id: int,
-        thread_id: int | None,
-        payload: Payload,
-        text: Any,
-        entities: Sequence[MessageEntity] | None = None,
-    ) -> Message:
-        where: dict[str, Any] = {
-            "message_thread_id": thread_id or payload.get("thread_id"),
-            "business_connection_id": _connection(payload),
-        }
-        if payload["op"] == "media":
+        self, chat_id: int, message: Text | Media, entities: Sequence[MessageEntity] | None = None
+    ) -> int:
+        text = message.text if entities else message.unformatted
+        if isinstance(message, Media):
             caption = {"caption": text, "caption_entities": entities} if text else {}
-            sent: Message = await getattr(self.bot, f"send_{payload['kind']}")(
-                chat_id, payload["file_id"], **caption, **where
-            )
-            return sent
-        return await self.bot.send_message(
-            chat_id,
-            text,
-            entities=entities,
-            reply_markup=_markup(payload.get("keyboard")),
-            link_preview_options=_NO_PREVIEW if payload.get("plain") else None,
-            **where,
-        )
-
-    async def upload(self, chat_id: int, payload: Payload, name: str, data: bytes) -> None:
-        async with self._paced(chat_id):
-            await self.bot.send_document(
+            send_file = getattr(self.bot, f"send_{message.kind}")
+            sent: Message = await send_file(chat_id, message.file_id, **caption, **_destination(message))
+        else:
+            sent = await self.bot.send_message(
                 chat_id,
-                data,
-                payload["text"],
-                filename=name,
-                message_thread_id=payload.get("thread_id"),
-                business_connection_id=_connection(payload),
+                text,
+                entities=entities,
+                reply_markup=_markup(message.keyboard),
+                link_preview_options=_NO_PREVIEW if message.plain else None,
+                **_destination(message),
             )
+        return sent.message_id
+
+    async def upload(self, chat_id: int, export: Export, name: str, data: bytes) -> None:
+        async with self._paced(chat_id):
+            await self.bot.send_document(chat_id, data, export.text, filename=name, **_destination(export))
 
     async def edit(self, chat_id: int, message_id: int, text: str) -> None:
         async with self._paced(chat_id):
             await self.bot.edit_message_text(text, chat_id, message_id, link_preview_options=_NO_PREVIEW)
 
-    async def remove_buttons(self, chat_id: int, payload: Payload) -> None:
+    async def remove_buttons(self, chat_id: int, op: RemoveButtons) -> None:
         with explained():
             await self.bot.edit_message_reply_markup(
-                chat_id, payload["message_id"], business_connection_id=_connection(payload)
+                chat_id, op.message_id, business_connection_id=_connection(op)
             )
 
     @asynccontextmanager
@@ -128,12 +108,14 @@ class Calls:
             yield
 
 
-def _connection(payload: Payload) -> str | None:
-    return Route.parse(payload["route"]).connection if "route" in payload else None
+def _destination(op: OutboxOp) -> dict[str, Any]:
+    return {"message_thread_id": op.thread_id, "business_connection_id": _connection(op)}
 
 
-def _markup(keyboard: Keyboard | None) -> InlineKeyboardMarkup | None:
-    rows = [
-        [InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard or ()
-    ]
+def _connection(op: OutboxOp) -> str | None:
+    return Route.parse(op.route).connection if op.route else None
+
+
+def _markup(keyboard: Keyboard) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in keyboard]
     return InlineKeyboardMarkup(rows) if rows else None

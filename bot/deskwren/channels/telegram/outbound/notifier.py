@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
 
-from deskwren.channels.telegram.outbound.outbox import MESSAGE_LIMIT, Keyboard, as_text, buttons, queue
+from deskwren.channels.telegram.outbound.outbox import (
+    MESSAGE_LIMIT,
+    Card,
+    Keyboard,
+    Media,
+    Text,
+    as_text,
+    buttons,
+    queue,
+    read_op,
+)
 from deskwren.desk.case_card import spoken_line
 from deskwren.desk.times import how_long
 from deskwren.text.sanitize import QUOTE_MARK, without_bidi
@@ -13,7 +23,6 @@ from deskwren_prompts import translate
 from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
-from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Transaction
 
 RATING = "rating"
@@ -30,9 +39,9 @@ class TelegramNotifier:
     language: str
 
     def show_case(self, tx: Transaction, chat: str) -> None:
-        queue(tx, STAFF_SIDE + chat, [{"op": "card"}])
+        queue(tx, STAFF_SIDE + chat, [Card()])
         if tx.cases.current(chat):
-            queue(tx, STAFF_SIDE + chat, tx.attachments.take(chat, _MOST_FILES))
+            queue(tx, STAFF_SIDE + chat, map(read_op, tx.attachments.take(chat, _MOST_FILES)))
 
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
         lines = [spoken_line(message, self.language) for message in messages]
@@ -43,9 +52,10 @@ class TelegramNotifier:
     def tell_staff(self, tx: Transaction, chat: str, text: str) -> None:
         parts = as_text(without_bidi(text), limit=_STAFF_LIMIT)
         # A customer's long line goes on in the next post, where it must not pass for a line of ours.
-        for before, part in pairwise(parts):
-            if not before["text"].endswith("\n"):
-                part["text"] = QUOTE_MARK + part["text"]
+        parts[1:] = [
+            part if before.text.endswith("\n") else Text(QUOTE_MARK + part.text)
+            for before, part in pairwise(parts)
+        ]
         queue(tx, STAFF_SIDE + chat, parts, plain=True)
 
     def alert(self, tx: Transaction, text: str) -> None:
@@ -73,7 +83,7 @@ def post_for_staff(
 
 
 def send_to_customer(
-    tx: Transaction, chat: str, parts: Sequence[Payload], *, from_staff: bool = False
+    tx: Transaction, chat: str, parts: Sequence[Text | Media], *, from_staff: bool = False
 ) -> None:
     """It goes the way that the customer last wrote."""
     route, thread_id = tx.contacts.get(chat).route, int(tx.state.get(chat, THREAD) or 0)

@@ -1,7 +1,14 @@
-"""Putting messages into the outbox."""
+"""The operations that wait in the outbox, and how they are queued.
 
-from collections.abc import Mapping, Sequence
+An operation is stored as JSON: its `op`, and each field that is not at its default. Entries outlive an
+upgrade, so neither an `op` nor a field may be renamed.
+"""
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from typing import Any, ClassVar, get_args
+
+from deskwren.channels.telegram.content import files_in
 from deskwren.telemetry.logs import TURN
 from deskwren.text.splitting import pieces, utf16_length
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
@@ -15,23 +22,119 @@ Keyboard = Sequence[Sequence[tuple[str, str]]]
 """Rows of buttons, each with its label and its callback data."""
 
 
-def buttons(callback: CallbackToken, labels: Mapping[str, str], *, stacked: bool = False) -> Keyboard:
-    """A button for each of an offer's choices."""
-    row = [(label, f"{callback.token}:{choice}") for choice, label in labels.items()]
-    return [[button] for button in row] if stacked else [row]
+@dataclass(frozen=True, kw_only=True)
+class _Operation:
+    op: ClassVar[str]
+    route: str | None = None
+    """A `business.Route`, if it goes through a Business connection."""
+    thread_id: int | None = None
+    turn: str | None = None
+    """The turn that queued it, for the logs."""
+
+    def payload(self) -> Payload:
+        changed = (one.name for one in fields(self) if getattr(self, one.name) != one.default)
+        return {"op": self.op} | {name: getattr(self, name) for name in changed}
 
 
-def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> list[Payload]:
-    parts: list[Payload] = [
-        {"op": "text", "text": piece} for piece in pieces(text, limit, utf16_length) if piece.strip()
-    ]
+@dataclass(frozen=True)
+class _Message(_Operation):
+    text: str = ""
+    _: KW_ONLY
+    entities: Sequence[Payload] | None = None
+    fallback: str | None = None
+    """Sent in place of `text` if Telegram refuses the entities."""
+    plain: bool = False
+    """Whether link previews are off."""
+    from_staff: bool = False
+    said: str = ""
+    """Added to the transcript as staff's words once the message is delivered."""
+    private: bool | str = False
+    """Whether it answers a private note. In an admin's own chat, this is the chat that the note is about."""
+    about: Sequence[str] | None = None
+    """In an answer to an admin, the chats that it shows. Erasing one of them deletes the entry."""
+    after_scrub: bool = False
+    """Whether deleted rows must be purged from the database's files before it is sent."""
+
+    @property
+    def unformatted(self) -> str:
+        return self.fallback or self.text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(_Message):
+    op = "text"
+    keyboard: Keyboard = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Media(_Message):
+    """A file that Telegram already has. `text` is its caption."""
+
+    op = "media"
+    kind: str
+    file_id: str
+
+
+@dataclass(frozen=True)
+class Card(_Operation):
+    """Post the chat's case card to staff, or bring it up to date."""
+
+    op = "card"
+
+
+@dataclass(frozen=True)
+class Export(_Operation):
+    """The customer's data as a file. It is made when sent, so the outbox holds no copy of the chat."""
+
+    op = "export"
+    text: str
+
+
+@dataclass(frozen=True)
+class RemoveButtons(_Operation):
+    op = "remove_buttons"
+    message_id: int
+
+
+@dataclass(frozen=True)
+class DeleteTopic(_Operation):
+    op = "delete_topic"
+    thread_id: int = field()  # `field()` drops the inherited default.
+
+
+OutboxOp = Text | Media | Card | Export | RemoveButtons | DeleteTopic
+_TYPES: dict[str, type[OutboxOp]] = {kind.op: kind for kind in get_args(OutboxOp)}
+
+
+def read_op(payload: Payload) -> OutboxOp:
+    """Unknown fields are ignored: during an upgrade, a newer worker may have written them."""
+    kind = _TYPES[payload["op"]]
+    return kind(**{one.name: payload[one.name] for one in fields(kind) if one.name in payload})
+
+
+def queue(tx: Transaction, chat: str, parts: Iterable[OutboxOp], **shared: Any) -> None:
+    """Each part gets its own entry, so that a retry repeats none that has arrived.
+
+    `shared` are fields to set on every part.
+    """
+    given = {name: value for name, value in shared.items() if value}
+    for part in parts:
+        tx.outbox.add(chat, replace(part, turn=TURN.get(), **given).payload())
+
+
+def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> list[Text]:
+    parts = [Text(piece) for piece in pieces(text, limit, utf16_length) if piece.strip()]
     if parts and keyboard:
-        parts[-1]["keyboard"] = keyboard
+        parts[-1] = replace(parts[-1], keyboard=keyboard)
     return parts
 
 
-def queue(tx: Transaction, chat: str, parts: Sequence[Payload], **shared: object) -> None:
-    """Each part gets its own entry, so that a retry repeats none that has arrived."""
-    shared["turn"] = TURN.get()
-    for part in parts:
-        tx.outbox.add(chat, part | {name: value for name, value in shared.items() if value})
+def as_media(message: Payload) -> list[Media]:
+    """The operations that send a received message's files again."""
+    return [Media(kind=kind, file_id=file["file_id"]) for kind, file in files_in(message)]
+
+
+def buttons(callback: CallbackToken, labels: Mapping[str, str], *, stacked: bool = False) -> Keyboard:
+    """A button for each choice. `labels` maps each choice to its label."""
+    row = [(label, f"{callback.token}:{choice}") for choice, label in labels.items()]
+    return [[button] for button in row] if stacked else [row]

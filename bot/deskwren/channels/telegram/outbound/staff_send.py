@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from deskwren.channels.telegram.outbound.api import Calls, explained, says
+from deskwren.channels.telegram.outbound.outbox import Card, DeleteTopic, Media, Text
 from deskwren.desk.case_card import case_card, title_of
 from deskwren.desk.handoff import Desk
 from deskwren.errors import Undeliverable
@@ -17,7 +18,6 @@ from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.repositories.desk.topics import Post, Topic
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.claims import Claim
-from deskwren_storage.repositories.queues.entries import Entry, Payload
 from deskwren_storage.store import Store, Transaction
 
 _throttled = ThrottledLogger(logging.getLogger(__name__))
@@ -34,7 +34,8 @@ class StaffSender:
     store: Store
     desk: Desk
     claim: Claim
-    entry: Entry
+    entry_id: int
+    op: Text | Media | Card
 
     @property
     def _chat(self) -> str:
@@ -47,9 +48,9 @@ class StaffSender:
                 await self._write(lambda tx: self.desk.on_staff_unreachable(tx, self._chat))
                 raise Undeliverable("no member of staff can be reached")
         elif not await self._to_admins():
-            if not self.desk.settings.staff_group:
+            if not self.desk.settings.staff_group or isinstance(self.op, Card):
                 raise Undeliverable("no admin can be reached")
-            await self.calls.post(self.desk.settings.staff_group, self.entry.payload)
+            await self.calls.post(self.desk.settings.staff_group, self.op)
 
     async def _to_topic(self) -> bool:
         group = self.desk.settings.staff_group
@@ -100,7 +101,7 @@ class StaffSender:
         except ClaimLost:
             if not topic:
                 # The chat may have been erased meanwhile, and nobody else knows of this topic.
-                deletion = {"op": "delete_topic", "thread_id": thread_id}
+                deletion = DeleteTopic(thread_id).payload()
                 await self.store.write(lambda tx: tx.outbox.add(str(group), deletion))
             raise
         return named
@@ -112,7 +113,7 @@ class StaffSender:
             return False
         # A new case always tries: the notice of the closing may have expired while no worker ran.
         is_new = tx.topics.post(self._chat, group, f"card:{case.id}") is None
-        return is_new or (self.entry.payload["op"] != "card" and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
+        return is_new or (not isinstance(self.op, Card) and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
 
     async def _mend(self, topic: Topic, error: Undeliverable) -> Topic:
         """No update says that a topic was deleted; a failed send is how we learn of it."""
@@ -126,27 +127,27 @@ class StaffSender:
         return await self._topic(topic.group_id)
 
     async def _deliver(self, destination: int, thread_id: int | None) -> None:
-        payload = self.entry.payload
+        op = self.op
         # A topic starts with its card, even one that had to be made again.
         if self._chat and (case := await self.store.read(lambda tx: tx.cases.latest(self._chat))):
-            await self._show_card(case, destination, thread_id, refresh=payload["op"] == "card")
-        if payload["op"] == "card":
+            await self._show_card(case, destination, thread_id, refresh=isinstance(op, Card))
+        if isinstance(op, Card):
             return
         if thread_id:
-            await self._post(destination, payload, thread_id)
+            await self._post(destination, replace(op, thread_id=thread_id))
             return
         # In private, a post is noted so that a reply finds its chat, and a retry skips those who have it.
-        tag = f"entry:{self.entry.id}"
+        tag = f"entry:{self.entry_id}"
         if await self._posted(destination, tag) is None:
-            if self._chat and "text" in payload:
+            if self._chat and op.text:
                 title = await self.store.read(lambda tx: title_of(tx, self._chat))
-                payload = payload | {"text": f"{title}\n{payload['text']}"}
-            post = Post(await self._post(destination, payload, None))
+                op = replace(op, text=f"{title}\n{op.text}")
+            post = Post(await self._post(destination, op))
             await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
 
-    async def _post(self, destination: int, payload: Payload, thread_id: int | None) -> int:
-        message_id = await self.calls.post(destination, payload, thread_id)
-        if payload.get("private"):
+    async def _post(self, destination: int, message: Text | Media) -> int:
+        message_id = await self.calls.post(destination, message)
+        if message.private:
             await self._write(lambda tx: tx.topics.mark_private(self._chat, destination, message_id))
         return message_id
 
@@ -164,9 +165,7 @@ class StaffSender:
         if shown and await self._edited(destination, shown, text):
             message_id = shown.message_id
         else:
-            message_id = await self.calls.post(
-                destination, {"op": "text", "text": text, "plain": True}, thread_id
-            )
+            message_id = await self.calls.post(destination, Text(text, plain=True, thread_id=thread_id))
         await self._write(
             lambda tx: tx.topics.save_post(self._chat, destination, tag, Post(message_id, digest(text)))
         )

@@ -6,11 +6,11 @@ Formatting goes as entities, not under a `parse_mode`, so no character needs esc
 from deskwren.channels.telegram.outbound.markdown.blocks import read_blocks
 from deskwren.channels.telegram.outbound.markdown.messages import as_messages
 from deskwren.channels.telegram.outbound.markdown.styled import Styled, is_blank
+from deskwren.channels.telegram.outbound.outbox import Text
 from deskwren.text.sanitize import storable
-from deskwren_storage.repositories.queues.entries import Payload
 
 
-def formatted(markdown: str, plain_tail: str = "") -> list[Payload]:
+def formatted(markdown: str, plain_tail: str = "") -> list[Text]:
     """The messages that show the Markdown and then, after a blank line, `plain_tail` exactly as it is.
 
     A message has a `fallback` if its text would say less without its entities. Blank input gives no message.

@@ -6,15 +6,14 @@ from functools import partial
 from itertools import islice
 
 from deskwren.channels.telegram.outbound.markdown.styled import Span, Styled, is_blank
-from deskwren.channels.telegram.outbound.outbox import MESSAGE_LIMIT
+from deskwren.channels.telegram.outbound.outbox import MESSAGE_LIMIT, Text
 from deskwren.text.splitting import head, utf16_length
-from deskwren_storage.repositories.queues.entries import Payload
 
 # Telegram silently drops a message's entities past this many.
 ENTITY_LIMIT = 100
 
 
-def as_messages(styled: Styled) -> list[Payload]:
+def as_messages(styled: Styled) -> list[Text]:
     text = styled.text
     waiting = deque(sorted(styled.spans, key=lambda span: (span.start, -span.end)))
     messages = []
@@ -58,7 +57,7 @@ def _signs(span: Span) -> tuple[str, str]:
     return ("~~", "~~") if span.fields["type"] == "strikethrough" else ("", "")
 
 
-def _message(text: str, spans: Sequence[Span]) -> Payload:
+def _message(text: str, spans: Sequence[Span]) -> Text:
     entities = [
         {
             **span.fields,
@@ -67,10 +66,8 @@ def _message(text: str, spans: Sequence[Span]) -> Payload:
         }
         for span in spans
     ]
-    message: Payload = {"op": "text", "text": text, "entities": entities}
-    if (fallback := _fallback(text, spans)) != text:
-        message["fallback"] = fallback
-    return message
+    fallback = _fallback(text, spans)
+    return Text(text, entities=entities, fallback=None if fallback == text else fallback)
 
 
 def _fallback(text: str, spans: Sequence[Span]) -> str:
