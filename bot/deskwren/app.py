@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from deskwren.channels.telegram.commands.context import Services
 from deskwren.channels.telegram.commands.registry import publish_menus
 from deskwren.channels.telegram.connection import open_bot, sign_in
-from deskwren.channels.telegram.context import Services
 from deskwren.channels.telegram.inbound.dispatch import handle, report_dead_letter
 from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.inbound.poll import poll

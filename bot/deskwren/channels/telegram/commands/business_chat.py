@@ -1,7 +1,7 @@
 """What the owner of a Business account does in a customer's chat, and what either side deletes there."""
 
+from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.content import as_remembered
-from deskwren.channels.telegram.context import UpdateContext, transactional
 from deskwren.memory import edits
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction

@@ -1,8 +1,8 @@
 """The commands that every customer has."""
 
+from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.commands.links import after_moving_linked_chat, follow_link
 from deskwren.channels.telegram.content import in_words
-from deskwren.channels.telegram.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import key_of

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.commands.uploads import (
     Options,
     caption_options,
@@ -9,7 +10,6 @@ from deskwren.channels.telegram.commands.uploads import (
     last_value,
     work_on,
 )
-from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.outbound.outbox import Keyboard, buttons
 from deskwren.errors import DeskwrenError
 from deskwren.transcripts.errors import Unclear

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial, wraps
 
-from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.errors import DeskwrenError
 from deskwren.transcripts.link import is_going_elsewhere, link_chats, move_chat
 from deskwren_storage.slices import Slices

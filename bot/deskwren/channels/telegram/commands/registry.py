@@ -8,7 +8,7 @@ from telegram import Bot, BotCommandScopeChat
 from telegram.error import BadRequest, Forbidden, TelegramError
 
 from deskwren.channels.telegram.commands import admin, customer, imports, links, staff
-from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.outbound.notifier import RATING
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deskwren.channels.telegram import staff_messages
+from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.content import in_words, words_of
-from deskwren.channels.telegram.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.markdown import formatted
 from deskwren.channels.telegram.outbound.notifier import send_to_customer
 from deskwren.channels.telegram.outbound.outbox import (

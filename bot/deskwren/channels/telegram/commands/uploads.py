@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, downloaded
 from deskwren.errors import DeskwrenError
 from deskwren_storage.repositories.queues.entries import Payload

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.commands.registry import is_for_the_model
 from deskwren.channels.telegram.content import as_remembered, text_of, words_of
-from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.inbound.intake import SPLIT_PASTE_CHARACTERS
 from deskwren.channels.telegram.inbound.media import MediaLoader
 from deskwren.channels.telegram.outbound.outbox import as_media

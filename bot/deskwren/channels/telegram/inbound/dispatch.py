@@ -9,7 +9,7 @@ from telegram.error import TelegramError
 
 from deskwren.channels.telegram import business, staff_messages
 from deskwren.channels.telegram.commands import business_chat, registry, staff
-from deskwren.channels.telegram.context import Services, UpdateContext
+from deskwren.channels.telegram.commands.context import Services, UpdateContext
 from deskwren.channels.telegram.inbound.bursts import gather, read_burst
 from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.inbound.typing_indicator import typing_shown

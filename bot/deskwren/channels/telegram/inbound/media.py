@@ -3,8 +3,8 @@
 import logging
 from dataclasses import dataclass, field
 
+from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.content import WORDED_KINDS, files_in
-from deskwren.channels.telegram.context import UpdateContext
 from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, download
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.llm.model import ModelError

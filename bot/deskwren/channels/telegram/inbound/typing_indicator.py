@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from telegram.constants import ChatAction
 from telegram.error import TelegramError
 
-from deskwren.channels.telegram.context import UpdateContext
+from deskwren.channels.telegram.commands.context import UpdateContext
 
 _AFTER_SECONDS = 0.3
 # Telegram shows it for five seconds.
