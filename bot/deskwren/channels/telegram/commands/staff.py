@@ -13,6 +13,7 @@ from deskwren.channels.telegram.outbound.outbox import (
     MESSAGE_LIMIT,
     Media,
     Text,
+    as_media,
     as_text,
     buttons,
 )
