@@ -6,7 +6,7 @@ from deskwren_storage.store import Transaction
 
 
 def model_down(desk: Desk, tx: Transaction, cause: str, *, covered: bool = False) -> None:
-    """`covered` says that a second model is answering. Losing that one too is news; regaining it is not."""
+    """`covered` means that the fallback model is answering. If an alert is active, that sends no new one."""
     if not desk.staffed or (covered and tx.state.get(SHOP, "outage")):
         return
     key = "alert_second_model" if covered else "alert_model_down"

@@ -33,7 +33,7 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
             [translate(language, "edit_line", text=_cut(text, 100)) for text in tx.revisions.latest(chat, 3)],
             300,
         ),
-        ("card_messages", [spoken_line(_brief(message), language) for message in lately], 1400),
+        ("card_messages", [spoken_line(_shortened(message), language) for message in lately], 1400),
     )
     blocks = [
         translate(language, title) + "\n" + _cut("\n".join(map(one_line, lines)), room)
@@ -41,7 +41,7 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
         if any(lines)
     ]
     case = tx.cases.latest(chat)
-    heading = [title_of(tx, chat), *([_standing(tx, case, language)] if case else [])]
+    heading = [title_of(tx, chat), *([_status_lines(tx, case, language)] if case else [])]
     return without_bidi("\n\n".join(["\n".join(heading), *blocks]))
 
 
@@ -64,7 +64,7 @@ def spoken_line(message: Message, language: str) -> str:
     )
 
 
-def _standing(tx: Transaction, case: Case, language: str) -> str:
+def _status_lines(tx: Transaction, case: Case, language: str) -> str:
     if case.closed_at:
         state = "resolved" if case.resolved else "idle"
     else:
@@ -78,7 +78,7 @@ def _standing(tx: Transaction, case: Case, language: str) -> str:
     )
 
 
-def _brief(message: Message) -> Message:
+def _shortened(message: Message) -> Message:
     return replace(message, text=_cut(one_line(message.text), 165))
 
 

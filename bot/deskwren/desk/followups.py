@@ -1,4 +1,4 @@
-"""What the desk does as time passes, so that nothing owed is forgotten and nobody is left in silence."""
+"""The desk's timed work: due promises, reminders of waiting cases, idle cases and the daily digest."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -11,7 +11,7 @@ from deskwren_storage.repositories.desk.cases import Case, Reason
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
-MOST_RAISES = 3
+MOST_REMINDERS = 3
 _BATCH = 100
 
 
@@ -27,15 +27,15 @@ def follow_up(desk: Desk, tx: Transaction) -> None:
             )
     for case in tx.cases.needing_attention(_BATCH):
         if case.remind_at and case.remind_at <= tx.now:
-            _raise(desk, tx, case)
+            _remind_staff(desk, tx, case)
         else:
             _close_idle(desk, tx, case)
     _send_digest(desk, tx)
 
 
-def _raise(desk: Desk, tx: Transaction, case: Case) -> None:
+def _remind_staff(desk: Desk, tx: Transaction, case: Case) -> None:
     pause = timedelta(minutes=desk.settings.raise_minutes * 2 ** (case.raises + 1))
-    again = desk.next_open(tx.now + pause) if case.raises + 1 < MOST_RAISES else None
+    again = desk.next_open(tx.now + pause) if case.raises + 1 < MOST_REMINDERS else None
     # The bot helps again if nobody has come at all, or if those who came have stopped or gone home.
     gone_home = desk.next_open(tx.now) > tx.now
     bot_returns = case.silent and (case.picked_up_at is None or again is None or gone_home)

@@ -17,7 +17,7 @@ from deskwren_storage.store import Transaction
 
 _BOT_PROMISE = timedelta(hours=4)
 _ASKING_AGAIN_SECONDS = 600
-_AFTERGLOW = timedelta(days=1)
+_LATELY_RESOLVED = timedelta(days=1)
 
 
 class Desk:
@@ -35,7 +35,7 @@ class Desk:
     # The customer's side
 
     def divert_to_staff(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> str | None:
-        """None if the bot may answer. Otherwise the burst goes to staff, and this is all to say."""
+        """Relay the burst to staff if they have the chat. Return the notice for the customer, or None."""
         if not self.staffed:
             return None
         owner_until = tx.state.get(chat, "owner_until")
@@ -55,7 +55,7 @@ class Desk:
         return ""
 
     def relay_to_staff(self, tx: Transaction, chat: str, burst: Sequence[Message]) -> None:
-        """Keep staff abreast of a chat that has a case."""
+        """Pass the messages on to staff, if the chat has an open case."""
         case = tx.cases.current(chat) if self.staffed else None
         if case is None:
             return
@@ -87,7 +87,10 @@ class Desk:
         return self._with_hours(tx, chat, "flagged" if bot_helps else "handing_over")
 
     def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "") -> str:
-        """Ask staff to look, while the bot goes on helping. A promise has told the customer already."""
+        """Ask staff to look, while the bot goes on helping.
+
+        With a `promise`, the reply already says that staff will follow up, so that notice is left out.
+        """
         if promise:
             tx.promises.upsert_bot_promise(chat, promise, self.next_open(tx.now) + _BOT_PROMISE)
         earlier = tx.cases.current(chat)
@@ -102,7 +105,7 @@ class Desk:
 
     def lately_resolved(self, tx: Transaction, chat: str) -> bool:
         case = tx.cases.latest(chat)
-        return bool(case and case.resolved and case.closed_at and tx.now - case.closed_at < _AFTERGLOW)
+        return bool(case and case.resolved and case.closed_at and tx.now - case.closed_at < _LATELY_RESOLVED)
 
     # The staff's side
 
@@ -118,7 +121,7 @@ class Desk:
         )
 
     def staff_wrote(self, tx: Transaction, chat: str) -> None:
-        """The bot falls silent at once. Memory and the card wait for `delivered` or `not_delivered`."""
+        """The bot stops answering at once. Memory and the card wait for `delivered` or `not_delivered`."""
         tx.promises.delete_bot_promises(chat)
         self._pick_up(tx, chat)
 

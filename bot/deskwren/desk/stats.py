@@ -1,4 +1,4 @@
-"""The shop's figures."""
+"""The figures for `/stats` and the daily digest."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -1,1 +1,1 @@
-"""Telegram: `poll` fills the inbox, `handler` acts on it, and `send` empties the outbox."""
+"""Telegram: `inbound` receives updates, `commands` handles them, and `outbound` sends the replies."""

@@ -23,7 +23,7 @@ class Connection:
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """The way back to a customer who wrote to a Business account."""
+    """The Business connection through which a customer last wrote, and when."""
 
     connection: str
     heard_at: datetime
@@ -53,7 +53,7 @@ def known(tx: Transaction, connection_id: str) -> Connection | None:
 
 
 async def look_up(bot: Bot, store: Store, connection_id: str) -> Connection | None:
-    """A connection that was made before this database was has to be asked for."""
+    """Ask Telegram about a connection that is not stored, such as one older than the database."""
     if connection := await store.read(lambda tx: known(tx, connection_id)):
         return connection
     try:

@@ -66,7 +66,7 @@ def bot_token(settings: Settings) -> str:
 
 @asynccontextmanager
 async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
-    """A bot that has yet to `sign_in`."""
+    """The caller must `sign_in` before using the bot."""
     bot = Bot(
         bot_token(settings),
         base_url=f"{settings.telegram_api_url}/bot",

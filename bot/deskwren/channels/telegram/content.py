@@ -48,7 +48,7 @@ def text_of(message: Payload) -> str:
 
 
 def words_of(message: Payload) -> str:
-    """All of it that can be put into words. Empty for a kind that we do not know."""
+    """The text, after a description of any other content. Empty for an unknown kind of message."""
     return f"{in_words(message)} {text_of(message)}".strip()
 
 
@@ -93,7 +93,7 @@ def _files_of_blocks(blocks: Sequence[Payload]) -> Iterator[tuple[str, Payload]]
 
 
 def in_words(message: Payload) -> str:
-    """What it holds besides its text or caption. A file is only a placeholder."""
+    """Describe what a message holds besides its text or caption. A file becomes a placeholder."""
     if contact := message.get("contact"):
         name = f"{contact.get('first_name', '')} {contact.get('last_name', '')}"
         phone = contact.get("phone_number", "")

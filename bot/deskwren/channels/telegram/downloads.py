@@ -21,7 +21,7 @@ class TooLarge(Exception):
 
 
 class DownloadFailed(Exception):
-    """It carries no message, as the library's may hold a URL with the token in it."""
+    """It has no message, because the library's error may hold a URL with the token in it."""
 
 
 async def download(bot: Bot, file: Payload, most_bytes: int = DOWNLOAD_BYTES) -> bytes:

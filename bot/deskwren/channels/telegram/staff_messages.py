@@ -26,7 +26,7 @@ _NEXT_PART_SECONDS = 30
 
 
 def chat_concerned(tx: Transaction, incoming: Incoming) -> str | None:
-    """For an admin's private chat, which has no topic to say so."""
+    """In an admin's private chat, the customer of the post that this replies to or continues."""
     own = [incoming.message_id] if incoming.is_edit else []
     chats = (tx.topics.chat_of_post(incoming.chat_id, earlier) for earlier in own + _follows(tx, incoming))
     return next(filter(None, chats), None)
@@ -112,6 +112,6 @@ def _rest_of_album(incoming: Incoming, behind: Sequence[Entry]) -> list[Payload]
 
 
 def _reads_as_private(message: Payload) -> bool:
-    """This covers what has no record, such as a notice that was sent just before the worker was killed."""
+    """Judge by the text: a notice sent just before the worker was killed has no record."""
     notices = (translate(language, key) for language in LANGUAGES for key in _PRIVATE_NOTICES)
     return bool(message) and (meant_as_command(message) or text_of(message) in notices)

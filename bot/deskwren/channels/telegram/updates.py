@@ -27,7 +27,7 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class ButtonPress:
-    """A tap on one of the buttons of an offer."""
+    """A tap on an inline button."""
 
     query_id: str
     token: str
@@ -132,7 +132,7 @@ class Incoming:
 
     @property
     def is_rewording(self) -> bool:
-        """A new caption must not replace what was heard, and a live location keeps editing itself."""
+        """Whether it edits text. A caption must not replace a transcription, and live locations are edits."""
         return self.is_edit and self.message.keys().isdisjoint({"voice", "audio", "location"})
 
     @property
@@ -147,7 +147,7 @@ class Incoming:
 
 
 def read_update(update: Payload) -> Incoming | None:
-    """None for a kind that we have no use for."""
+    """None for a kind of update that the bot ignores."""
     if (query := update.get("callback_query")) and "message" in query:
         token, _, choice = storable(query.get("data", "")).partition(":")
         return Incoming(

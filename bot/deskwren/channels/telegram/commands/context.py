@@ -1,4 +1,4 @@
-"""An update from the inbox while it is being acted on, with all that acting on it may need."""
+"""The argument of every handler: one update from the inbox, the services, and ways to reply."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -32,7 +32,7 @@ from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
 
-# Telegram gives whole seconds by its own clock, so ours dates a message that has not waited.
+# Telegram's times are whole seconds by another clock, so they are used only for older messages.
 _LATE = timedelta(minutes=1)
 
 
@@ -89,7 +89,7 @@ class UpdateContext:
         return translate(self.language, key, **values)
 
     def sent_earlier(self, incoming: Incoming) -> datetime | None:
-        """When it was sent, if it has waited."""
+        """When the message was sent, or None if that was within the last minute."""
         sent_at = incoming.sent_at
         return sent_at if sent_at and self.services.store.clock() - sent_at > _LATE else None
 
@@ -107,7 +107,7 @@ class UpdateContext:
             self.send_back(tx, as_text(text, keyboard))
 
     def send_back(self, tx: Transaction, parts: Sequence[OutboxOp]) -> None:
-        """A reply goes the way that its message came."""
+        """Queue the parts to the chat, topic and Business connection that the update came from."""
         if self.can_reply:
             queue(
                 tx,
@@ -128,11 +128,11 @@ class UpdateContext:
         self.answer(tx, self.translate(key, **values))
 
     def end_callback(self, tx: Transaction, callback: CallbackToken) -> None:
-        """End the offer whose button was pressed."""
+        """Expire the callback, and remove its buttons from the message."""
         tx.callbacks.withdraw(callback)
         self.send_back(tx, [RemoveButtons(self.incoming.message_id)])
 
-    # These two make a visit the `Delivery` of a turn.
+    # `check` and `finish` implement a turn's `Delivery`.
 
     def check(self, tx: Transaction) -> None:
         tx.claims.require(self.claim)

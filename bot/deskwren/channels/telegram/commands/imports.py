@@ -21,8 +21,8 @@ from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
 CONFIRM = "import"
-SETTLE = "import_question"
-_OFFER_SECONDS = 24 * 3600
+QUESTION = "import_question"
+_CALLBACK_SECONDS = 24 * 3600
 _MOST_CHOICES = 12
 
 
@@ -35,7 +35,7 @@ async def import_transcript(ctx: UpdateContext) -> None:
     await _preview(ctx, document, flags)
 
 
-async def settle(ctx: UpdateContext, callback: CallbackToken, choice: str) -> None:
+async def answer_question(ctx: UpdateContext, callback: CallbackToken, choice: str) -> None:
     """The admin has answered a question about the file."""
     asked = callback.payload
     if choice not in asked["choices"]:
@@ -66,7 +66,7 @@ async def _preview(
         text = f"{ctx.translate('import_preview')}\n{await _run(ctx, document, flags, dry_run=True)}"
     except Unclear as unclear:
         labels = {str(number): choice for number, choice in enumerate(unclear.choices[:_MOST_CHOICES])}
-        purpose, payload = SETTLE, payload | {"option": unclear.option, "choices": labels}
+        purpose, payload = QUESTION, payload | {"option": unclear.option, "choices": labels}
         text = f"{unclear}\n\n{ctx.translate('import_choose' if labels else 'import_ask_again')}"
     except DeskwrenError as error:
         text, labels = str(error), {}
@@ -76,8 +76,10 @@ async def _preview(
             ctx.end_callback(tx, answered)
         keyboard: Keyboard = ()
         if labels:
-            callback = tx.callbacks.make(purpose, ctx.chat, payload, _OFFER_SECONDS)
-            keyboard = buttons(callback, labels | {"no": ctx.translate("cancel")}, stacked=purpose == SETTLE)
+            callback = tx.callbacks.make(purpose, ctx.chat, payload, _CALLBACK_SECONDS)
+            keyboard = buttons(
+                callback, labels | {"no": ctx.translate("cancel")}, stacked=purpose == QUESTION
+            )
         ctx.answer(tx, text, keyboard)
 
     await ctx.commit(show)

@@ -59,7 +59,7 @@ def after_moving_linked_chat(
 
     @wraps(start)
     async def run(ctx: UpdateContext) -> None:
-        if ctx.argument and (imported := await ctx.services.store.read(partial(_chat_offered, ctx))):
+        if ctx.argument and (imported := await ctx.services.store.read(partial(_chat_in_link, ctx))):
             await _move(ctx, imported, ctx.chat)
         await start(ctx)
 
@@ -70,13 +70,13 @@ def follow_link(ctx: UpdateContext, tx: Transaction) -> str:
     """Act on the payload of `/start`, if it is ours, and say what came of it."""
     if not ctx.argument.startswith(_PREFIX):
         return ""
-    if (imported := _chat_offered(ctx, tx)) is None:
+    if (imported := _chat_in_link(ctx, tx)) is None:
         return ctx.translate("link_expired")
     _join(ctx, tx, imported, ctx.chat)
     return ctx.translate("link_followed")
 
 
-def _chat_offered(ctx: UpdateContext, tx: Transaction) -> str | None:
+def _chat_in_link(ctx: UpdateContext, tx: Transaction) -> str | None:
     callback = tx.callbacks.get(ctx.argument.removeprefix(_PREFIX))
     if not (callback and callback.purpose == _PURPOSE and ctx.argument.startswith(_PREFIX)):
         return None

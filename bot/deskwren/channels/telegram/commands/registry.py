@@ -49,13 +49,16 @@ STAFF_COMMANDS: dict[str, Action] = {
     "resolve": staff.resolve,
 }
 
-# Buttons go by the purpose of the offer that they belong to.
+# Buttons are keyed by the purpose of their callback token.
 CUSTOMER_BUTTONS: dict[str, Choose] = {
     RATING: customer.rate,
     customer.REMOVAL: customer.remove_fact,
     customer.FORGET: customer.confirm_forget,
 }
-ADMIN_BUTTONS: dict[str, Choose] = {imports.CONFIRM: imports.confirm, imports.SETTLE: imports.settle}
+ADMIN_BUTTONS: dict[str, Choose] = {
+    imports.CONFIRM: imports.confirm,
+    imports.QUESTION: imports.answer_question,
+}
 STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
 
 

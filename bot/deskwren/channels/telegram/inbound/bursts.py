@@ -17,9 +17,9 @@ from deskwren_storage.repositories.queues.entries import Entry, Payload
 
 
 def gather(ctx: UpdateContext, waiting: Sequence[Entry]) -> tuple[UpdateContext, list[Incoming]]:
-    """Extend a visit over the entries that belong to the same burst as its own."""
+    """Add to the context the following entries that belong to the same burst."""
     run = [ctx.incoming]
-    # After a failure the first goes alone, so that one bad entry takes no others down with it.
+    # A retried entry is handled alone, so that it cannot make the others fail.
     for entry in waiting[1:] if not waiting[0].attempts else ():
         try:
             following = read_update(entry.payload)
@@ -40,10 +40,9 @@ def _continues(ctx: UpdateContext, last: Incoming, following: Incoming) -> bool:
     if ctx.by_admin and following.replied_to:
         # It may be an answer to a notice about a customer.
         return False
-    same_whole = (following.album and following.album == last.album) or len(
-        last.text
-    ) >= SPLIT_PASTE_CHARACTERS
-    return bool(same_whole or ctx.services.settings.burst_seconds)
+    same_album = following.album and following.album == last.album
+    split_paste = len(last.text) >= SPLIT_PASTE_CHARACTERS
+    return bool(same_album or split_paste or ctx.services.settings.burst_seconds)
 
 
 async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
@@ -51,9 +50,11 @@ async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
     new = [incoming for incoming in run if not incoming.is_edit]
     messages, files = [], dict[str | None, list[Payload]]()
     for incoming in new:
-        heard = await media.load(incoming)
-        marks = {Mark.VOICE: bool(heard), Mark.FORWARDED: incoming.forwarded}
-        text = f"{heard} {incoming.text}".strip() if heard else as_remembered(incoming.message)
+        transcription = await media.load(incoming)
+        marks = {Mark.VOICE: bool(transcription), Mark.FORWARDED: incoming.forwarded}
+        text = (
+            f"{transcription} {incoming.text}".strip() if transcription else as_remembered(incoming.message)
+        )
         source = incoming.source(bot_id)
         messages.append(
             Message(

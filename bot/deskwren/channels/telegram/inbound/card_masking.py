@@ -12,7 +12,7 @@ from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Transaction
 
-# What Telegram makes itself, and a phone number, which its field says is no card.
+# Fields that cannot hold a card: Telegram's own ids and data, and a contact's phone number.
 _NOT_TYPED = re.compile(r"(.*_)?id|chat_instance|data|phone_number")
 
 
@@ -26,14 +26,14 @@ def with_cards_masked(
             return text
         return masked(tx, queue_key.removeprefix(STAFF_SIDE), text, order_pattern, _waiting(tx, queue_key))
 
-    def scrub(value: Any) -> Any:
+    def mask_all(value: Any) -> Any:
         if isinstance(value, str):
             return mask(value)
         if isinstance(value, list):
-            return [scrub(item) for item in value]
+            return [mask_all(item) for item in value]
         if not isinstance(value, dict):
             return value
-        clean = {name: item if _NOT_TYPED.fullmatch(name) else scrub(item) for name, item in value.items()}
+        clean = {name: item if _NOT_TYPED.fullmatch(name) else mask_all(item) for name, item in value.items()}
         for name, item in value.items():
             if isinstance(item, str) and clean[name] != item and clean.pop(entities_field(value, name), None):
                 # The entities' offsets no longer fit, so their addresses move into the text.
@@ -44,8 +44,8 @@ def with_cards_masked(
             clean["rich_message"] = {"blocks": [{"type": "paragraph", "text": mask(text)}, *files]}
         return clean
 
-    scrubbed: Payload = scrub(update)
-    return scrubbed
+    result: Payload = mask_all(update)
+    return result
 
 
 def _waiting(tx: Transaction, queue_key: str) -> list[Message]:

@@ -31,7 +31,7 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
     incoming = read_update(waiting[0].payload)
     if incoming is None or claim.chat == UNREADABLE:
         # It may have been set aside by an earlier deskwren, and be readable now.
-        await services.store.write(partial(_take_in_again, services, claim, waiting[0]))
+        await services.store.write(partial(_requeue, services, claim, waiting[0]))
         return None
     ctx = UpdateContext(services, claim, waiting[:1], incoming)
     if incoming.connection:
@@ -46,9 +46,9 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
         return await business_chat.deleted(ctx)
 
     if ctx.in_topic or ctx.by_admin or not incoming.is_dialogue:
-        ctx = await services.store.read(partial(_placed, ctx, waiting[1:]))
+        ctx = await services.store.read(partial(_with_customer_and_language, ctx, waiting[1:]))
     if not ctx.about and registry.is_for_the_model(incoming, services.settings):
-        return await _converse(*gather(ctx, waiting))
+        return await _answer_burst(*gather(ctx, waiting))
     if incoming.press:
         return await _press(ctx, incoming.press)
     if ctx.in_topic and "forum_topic_closed" in incoming.message:
@@ -65,7 +65,7 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
     return await (_command(ctx, incoming.command) if incoming.command else staff.write_to_customer(ctx))
 
 
-def _take_in_again(services: Services, claim: Claim, entry: Entry, tx: Transaction) -> None:
+def _requeue(services: Services, claim: Claim, entry: Entry, tx: Transaction) -> None:
     tx.claims.require(claim)
     tx.inbox.settle([entry])
     Intake(services.bot.id, services.bot.username, services.settings).take(
@@ -92,12 +92,14 @@ def _greeted_later(incoming: Incoming, behind: Sequence[Entry]) -> bool:
     return False
 
 
-async def _converse(ctx: UpdateContext, run: Sequence[Incoming]) -> None:
+async def _answer_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> None:
     with typing_shown(ctx):
         await ctx.services.answerer.answer(await read_burst(ctx, run), ctx)
 
 
-def _placed(ctx: UpdateContext, behind: Sequence[Entry], tx: Transaction) -> UpdateContext:
+def _with_customer_and_language(
+    ctx: UpdateContext, behind: Sequence[Entry], tx: Transaction
+) -> UpdateContext:
     """Work out which customer staff are acting on, if any, and the language to answer in."""
     incoming, about = ctx.incoming, None
     if ctx.in_topic:
@@ -130,7 +132,7 @@ async def _command(ctx: UpdateContext, command: Command) -> None:
 
 async def _press(ctx: UpdateContext, press: ButtonPress) -> None:
     callback = await ctx.services.store.read(lambda tx: tx.callbacks.get(press.token))
-    choose = callback and _buttons_open_to(ctx, callback).get(callback.purpose)
+    choose = callback and _allowed_buttons(ctx, callback).get(callback.purpose)
     # This only stops the button's spinner, and Telegram refuses it after a while.
     with suppress(TelegramError):
         await ctx.services.bot.answer_callback_query(
@@ -139,7 +141,7 @@ async def _press(ctx: UpdateContext, press: ButtonPress) -> None:
     await (choose(ctx, callback, press.choice) if callback and choose else ctx.commit())
 
 
-def _buttons_open_to(ctx: UpdateContext, callback: CallbackToken) -> dict[str, registry.Choose]:
+def _allowed_buttons(ctx: UpdateContext, callback: CallbackToken) -> dict[str, registry.Choose]:
     allowed = dict(registry.STAFF_BUTTONS) if ctx.by_admin or callback.chat == ctx.about else {}
     if callback.chat == str(ctx.incoming.sender_id):
         allowed |= registry.CUSTOMER_BUTTONS

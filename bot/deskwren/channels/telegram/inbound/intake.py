@@ -72,13 +72,13 @@ class Intake:
                     # A message's id can be used again too, and the newest message is the one that it means.
                     tx.sources.release(queue_key, incoming.source(self.bot_id))
                 if incoming.is_deletion and tx.inbox.waiting(STAFF_SIDE + queue_key):
-                    # The message may be the owner's, and still be waiting in the other line.
+                    # The message may be the owner's, and still be waiting in the staff's queue.
                     tx.inbox.add(STAFF_SIDE + queue_key, update, f"{source}:staff")
             elif self._is_addressed_in_group(incoming):
                 self._point_to_private(tx, incoming, source)
 
     def _queue_key_for(self, tx: Transaction, incoming: Incoming) -> str | None:
-        """Staff wait in a line of their own, so that they can step in while a turn is under way."""
+        """Staff have a separate queue, so that they can step in while a turn is under way."""
         message = incoming.message
         if incoming.connection and not incoming.press:
             connection = business.known(tx, incoming.connection)
@@ -115,7 +115,7 @@ class Intake:
         )
 
     def _point_to_private(self, tx: Transaction, incoming: Incoming, source: str) -> None:
-        """Nothing that was said in the group is stored, and only a few pointers can wait at a time."""
+        """Ask them to write in private. Their message is not stored, and at most three such replies wait."""
         language = choose_language([incoming.text], incoming.language_hint)
         text = translate(language, "write_in_private", url=f"https://t.me/{self.username}")
         thread_id = (

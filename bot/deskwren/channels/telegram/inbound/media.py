@@ -1,4 +1,4 @@
-"""Hearing a burst's voice messages and fetching its pictures, within the stated limits."""
+"""Transcribing a burst's voice messages and fetching its pictures, within the stated limits."""
 
 import logging
 from dataclasses import dataclass, field
@@ -30,13 +30,13 @@ class MediaLoader:
     found_words: bool = False
 
     async def load(self, incoming: Incoming) -> str:
-        """Return what was heard in the message, if anything."""
-        heard, files = "", files_in(incoming.message)
+        """Load the message's files. Return the transcription of its audio, if any."""
+        transcription, files = "", files_in(incoming.message)
         worded = not WORDED_KINDS.isdisjoint(incoming.message)
         for kind, file in files:
-            # One recording of a message is heard, so that a rich message cannot multiply the cost.
-            if kind in ("voice", "audio") and not heard:
-                heard = await self._transcribe(file)
+            # Only one recording is transcribed, so that a rich message cannot multiply the cost.
+            if kind in ("voice", "audio") and not transcription:
+                transcription = await self._transcribe(file)
             elif kind == "photo" or (kind == "document" and file.get("mime_type") in _PICTURE_TYPES):
                 await self._download_photo(file)
             else:
@@ -45,14 +45,14 @@ class MediaLoader:
             worded = False
         if not (files or worded):
             self.apologies.append(Apology.CANNOT_OPEN)
-        self.found_words |= bool(heard or incoming.text.strip()) or worded
-        return heard
+        self.found_words |= bool(transcription or incoming.text.strip()) or worded
+        return transcription
 
     async def _transcribe(self, file: Payload) -> str:
         services, apology = self.ctx.services, Apology.CANNOT_HEAR
         if file.get("duration", 0) > VOICE_MINUTES * 60:
             apology = Apology.VOICE_TOO_LONG
-        elif services.transcriber and await self._worth_fetching():
+        elif services.transcriber and await self._within_limits():
             try:
                 completion = await services.transcriber.transcribe(
                     await download(services.bot, file), file.get("file_name", "voice.ogg")
@@ -73,7 +73,7 @@ class MediaLoader:
     async def _download_photo(self, file: Payload) -> None:
         if len(self.pictures) == MOST_PICTURES:
             return
-        if not (self.ctx.services.settings.has_model and await self._worth_fetching()):
+        if not (self.ctx.services.settings.has_model and await self._within_limits()):
             self.apologies.append(Apology.CANNOT_SEE)
             return
         try:
@@ -83,7 +83,7 @@ class MediaLoader:
         except DownloadFailed:
             self.apologies.append(Apology.CANNOT_SEE)
 
-    async def _worth_fetching(self) -> bool:
+    async def _within_limits(self) -> bool:
         settings = self.ctx.services.settings
 
         def allowed(tx: Transaction) -> bool:

@@ -31,7 +31,7 @@ _SLACK_SECONDS = 5
 
 
 async def poll(
-    bot: Bot, store: Store, intake: Intake, on_news: Callable[[], None], on_success: Callable[[], None]
+    bot: Bot, store: Store, intake: Intake, on_updates: Callable[[], None], on_success: Callable[[], None]
 ) -> None:
     """Run until cancelled, or until Telegram refuses the token."""
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
@@ -44,7 +44,7 @@ async def poll(
             updates = await _fetch(bot, offset)
             if updates:
                 await store.write(partial(intake.keep, updates))
-                on_news()
+                on_updates()
             # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
             offset = updates[-1]["update_id"] + 1 if updates else None
             on_success()

@@ -1,4 +1,4 @@
-"""Showing "typing" while a reply takes its time."""
+"""Showing "typing" while a reply is being prepared."""
 
 import asyncio
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def typing_shown(ctx: UpdateContext) -> Iterator[None]:
 async def _keep_typing(ctx: UpdateContext) -> None:
     await asyncio.sleep(_AFTER_SECONDS)
     while ctx.can_reply:
-        # It is a courtesy: when many chats wait at once, replies matter more, and it is left out.
+        # When many chats wait at once it is skipped, to leave the connections free for replies.
         if not ctx.services.typing_slots.locked():
             async with ctx.services.typing_slots:
                 with suppress(TelegramError):

@@ -24,7 +24,8 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def delivery_errors() -> Iterator[None]:
+    """Turn the library's errors into `TryLater` or `Undeliverable`."""
     try:
         yield
     except RetryAfter as error:
@@ -40,12 +41,12 @@ def explained() -> Iterator[None]:
         raise TryLater(UNREACHABLE) from None
 
 
-def says(error: Undeliverable, *phrases: str) -> bool:
+def error_mentions(error: Undeliverable, *phrases: str) -> bool:
     return any(phrase in str(error).lower() for phrase in phrases)
 
 
 class Calls:
-    """Each raises `TryLater` or `Undeliverable`, and nothing of the library's."""
+    """Bot API calls. A failure raises `TryLater` or `Undeliverable`, never the library's own errors."""
 
     def __init__(self, bot: Bot, pace: Callable[[int], Awaitable[None]] | None = None) -> None:
         self.bot = bot
@@ -62,9 +63,13 @@ class Calls:
                 return await self._send(chat_id, message)
         except Undeliverable as error:
             # A customer can delete the topic in which they wrote.
-            if chat_id < 0 or not message.thread_id or not says(error, "thread not found", "topic_"):
+            if (
+                chat_id < 0
+                or not message.thread_id
+                or not error_mentions(error, "thread not found", "topic_")
+            ):
                 raise
-        with explained():
+        with delivery_errors():
             return await self._send(chat_id, replace(message, thread_id=None))
 
     async def _send(
@@ -95,7 +100,7 @@ class Calls:
             await self.bot.edit_message_text(text, chat_id, message_id, link_preview_options=_NO_PREVIEW)
 
     async def remove_buttons(self, chat_id: int, op: RemoveButtons) -> None:
-        with explained():
+        with delivery_errors():
             await self.bot.edit_message_reply_markup(
                 chat_id, op.message_id, business_connection_id=_connection(op)
             )
@@ -104,7 +109,7 @@ class Calls:
     async def _paced(self, chat_id: int) -> AsyncIterator[None]:
         if self._pace:
             await self._pace(chat_id)
-        with explained():
+        with delivery_errors():
             yield
 
 

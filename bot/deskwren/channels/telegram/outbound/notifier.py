@@ -1,4 +1,4 @@
-"""The desk's line to staff and customers, through the outbox."""
+"""The desk's `Notifier` on Telegram. It queues messages to staff and customers in the outbox."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -85,6 +85,6 @@ def post_for_staff(
 def send_to_customer(
     tx: Transaction, chat: str, parts: Sequence[Text | Media], *, from_staff: bool = False
 ) -> None:
-    """It goes the way that the customer last wrote."""
+    """Send to the topic and Business connection, if any, of the customer's last message."""
     route, thread_id = tx.contacts.get(chat).route, int(tx.state.get(chat, THREAD) or 0)
     queue(tx, chat, parts, route=route, thread_id=thread_id, from_staff=from_staff)

@@ -12,9 +12,9 @@ _PRIVATE_SECONDS, _PRIVATE_BURST = 1.05, 3
 # A group is a chat too, so its burst must also fit the limit on any one chat.
 _GROUP_SECONDS, _GROUP_BURST = 60 / 16, 4
 # A longer wait gives up its slot, so that one busy chat holds up no other.
-_PATIENCE_SECONDS = 0.05
+_CHAT_MAX_WAIT_SECONDS = 0.05
 # This is also about the longest that sends can wait after the clock has gone back.
-_OVERALL_PATIENCE_SECONDS = 2
+_OVERALL_MAX_WAIT_SECONDS = 2
 
 
 async def wait_to_send(store: Store, chat_id: int) -> None:
@@ -22,12 +22,12 @@ async def wait_to_send(store: Store, chat_id: int) -> None:
     every, burst = (_GROUP_SECONDS, _GROUP_BURST) if chat_id < 0 else (_PRIVATE_SECONDS, _PRIVATE_BURST)
 
     def reserve(tx: Transaction) -> tuple[float, float]:
-        for_chat = tx.limits.reserve(Rate(str(chat_id), every, burst), _PATIENCE_SECONDS)
-        return for_chat, 0 if for_chat > _PATIENCE_SECONDS else tx.limits.reserve(
-            _OVERALL, _OVERALL_PATIENCE_SECONDS
-        )
+        for_chat = tx.limits.reserve(Rate(str(chat_id), every, burst), _CHAT_MAX_WAIT_SECONDS)
+        if for_chat > _CHAT_MAX_WAIT_SECONDS:
+            return for_chat, 0
+        return for_chat, tx.limits.reserve(_OVERALL, _OVERALL_MAX_WAIT_SECONDS)
 
     for_chat, overall = await store.write(reserve, urgent=True)
-    if for_chat > _PATIENCE_SECONDS or overall > _OVERALL_PATIENCE_SECONDS:
+    if for_chat > _CHAT_MAX_WAIT_SECONDS or overall > _OVERALL_MAX_WAIT_SECONDS:
         raise TryLater("", max(for_chat, overall))
     await asyncio.sleep(max(for_chat, overall))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from deskwren.channels.telegram.business import Route
-from deskwren.channels.telegram.outbound.api import Calls, explained, says
+from deskwren.channels.telegram.outbound.api import Calls, delivery_errors, error_mentions
 from deskwren.channels.telegram.outbound.outbox import (
     Card,
     DeleteTopic,
@@ -106,10 +106,10 @@ class Sender:
 
     async def _delete_topic(self, group: int, thread_id: int) -> None:
         try:
-            with explained():
+            with delivery_errors():
                 await self.calls.bot.delete_forum_topic(group, thread_id)
         except Undeliverable as error:
-            if not says(error, "thread not found", "topic_id_invalid"):
+            if not error_mentions(error, "thread not found", "topic_id_invalid"):
                 text = self.desk.translate_for_staff("alert_topic_stays", topic=thread_id, cause=error)
                 await self.store.write(lambda tx: self.desk.notifier.alert(tx, text))
                 raise

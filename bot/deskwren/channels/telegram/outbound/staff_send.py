@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from deskwren.channels.telegram.outbound.api import Calls, explained, says
+from deskwren.channels.telegram.outbound.api import Calls, delivery_errors, error_mentions
 from deskwren.channels.telegram.outbound.outbox import Card, DeleteTopic, Media, Text
 from deskwren.desk.case_card import case_card, title_of
 from deskwren.desk.handoff import Desk
@@ -28,7 +28,7 @@ TOPIC_CLOSED = "topic_closed"
 
 @dataclass(frozen=True, slots=True)
 class StaffSender:
-    """Where an entry goes is settled now, not when it was queued: the topic may be gone since."""
+    """The destination is chosen at sending time, because a topic may be deleted while an entry waits."""
 
     calls: Calls
     store: Store
@@ -61,7 +61,7 @@ class StaffSender:
             try:
                 await self._deliver(group, topic.thread_id)
             except Undeliverable as error:
-                await self._deliver(group, (await self._mend(topic, error)).thread_id)
+                await self._deliver(group, (await self._reopen_or_replace(topic, error)).thread_id)
         except Undeliverable as error:
             _throttled.warning(
                 f"The staff group cannot be used ({error}), so admins are told in private: "
@@ -83,17 +83,17 @@ class StaffSender:
         topic = next((topic for topic in topics if topic.group_id == group), None)
         if topic is not None and await self.store.read(partial(self._needs_reopening, group)):
             # Telegram refuses this if the topic is open, or is gone.
-            with suppress(Undeliverable), explained():
+            with suppress(Undeliverable), delivery_errors():
                 await self.calls.bot.reopen_forum_topic(group, topic.thread_id)
             await self._write(lambda tx: tx.state.unset(self._chat, TOPIC_CLOSED))
         if topic and topic.name == name:
             return topic
         if topic:
-            with suppress(Undeliverable), explained():
+            with suppress(Undeliverable), delivery_errors():
                 await self.calls.bot.edit_forum_topic(group, topic.thread_id, name)
             thread_id = topic.thread_id
         else:
-            with explained():
+            with delivery_errors():
                 thread_id = (await self.calls.bot.create_forum_topic(group, name)).message_thread_id
         named = Topic(group, thread_id, name)
         try:
@@ -115,13 +115,13 @@ class StaffSender:
         is_new = tx.topics.post(self._chat, group, f"card:{case.id}") is None
         return is_new or (not isinstance(self.op, Card) and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
 
-    async def _mend(self, topic: Topic, error: Undeliverable) -> Topic:
+    async def _reopen_or_replace(self, topic: Topic, error: Undeliverable) -> Topic:
         """No update says that a topic was deleted; a failed send is how we learn of it."""
-        if says(error, "topic_closed"):
-            with explained():
+        if error_mentions(error, "topic_closed"):
+            with delivery_errors():
                 await self.calls.bot.reopen_forum_topic(topic.group_id, topic.thread_id)
             return topic
-        if not says(error, "thread not found", "topic_id_invalid", "topic_deleted"):
+        if not error_mentions(error, "thread not found", "topic_id_invalid", "topic_deleted"):
             raise error
         await self._write(lambda tx: tx.topics.forget(self._chat, topic.group_id))
         return await self._topic(topic.group_id)
@@ -174,7 +174,7 @@ class StaffSender:
         try:
             await self.calls.edit(destination, post.message_id, text)
         except Undeliverable as error:
-            return says(error, "not modified")
+            return error_mentions(error, "not modified")
         return True
 
     async def _posted(self, destination: int, tag: str) -> Post | None:

@@ -22,7 +22,7 @@ class Span:
 
 
 class Styled:
-    """Is written from left to right."""
+    """An append-only text buffer with formatting spans."""
 
     def __init__(self) -> None:
         self._text = StringIO()
