@@ -12,10 +12,10 @@ def poison(monkeypatch):
     """A turn fails while its message has one of these words."""
     words, draft = ["hemlock"], Drafter.draft
 
-    async def failing(self, context, on_prompt=None):
+    async def failing(self, context, *arguments):
         if any(word in context.burst.text for word in words):
             raise RuntimeError(context.burst.text)
-        return await draft(self, context, on_prompt)
+        return await draft(self, context, *arguments)
 
     monkeypatch.setattr(Drafter, "draft", failing)
     return words
