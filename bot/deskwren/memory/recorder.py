@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from deskwren.language.terms import terms
 from deskwren.memory import recall
 from deskwren.memory.card_masking import masked
+from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.gaps import stretches_to_read
 from deskwren.memory.facts.mention import Mention
-from deskwren.memory.facts.proposals import drop_unfounded_remarks
+from deskwren.memory.facts.proposals import Proposal, accept, drop_unfounded_remarks
 from deskwren.memory.facts.reader import (
     FactReader,
     as_stored,
@@ -22,7 +23,7 @@ from deskwren.memory.facts.reader import (
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.text.sanitize import storable
 from deskwren_storage.records import END, START, Message, Position
-from deskwren_storage.repositories.memory.fact_mentions import StoredMention, just_before
+from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention, just_before
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
@@ -137,6 +138,27 @@ class Recorder:
                 after = through
                 if after == END:
                     _finish_reading(tx, chat)
+
+    def accept(
+        self, tx: Transaction, chat: str, proposals: Iterable[Proposal], burst: Sequence[Message] = ()
+    ) -> bool:
+        """Store the proposals that have evidence, and say whether the current facts changed."""
+        before = tx.facts.all(chat)
+        accept(tx, chat, proposals)
+        return tx.facts.all(chat) != before
+
+    def retract(self, tx: Transaction, chat: str, values: Sequence[str], burst: Sequence[Message]) -> bool:
+        """Take back values that the rules took from the burst, and say whether the current facts changed."""
+        before, places = tx.facts.all(chat), {one.place for one in burst}
+        tx.facts.mentions.add(
+            chat,
+            [
+                StoredMention(one.place, -1, one.kind, None, "", "", Origin.MODEL, disowns=one.key)
+                for one in before
+                if one.place in places and any(locate(value, one.value) for value in values)
+            ],
+        )
+        return tx.facts.all(chat) != before
 
     def cleaned(self, tx: Transaction, chat: str, text: str) -> str:
         """The text as it may be stored."""

@@ -8,12 +8,14 @@ from deskwren.memory.facts.evidence import blanked, locate, quote_around
 from deskwren.memory.facts.kinds import KINDS, SINGULAR, key_of
 from deskwren.memory.facts.rules import is_anothers
 from deskwren.memory.recall.exact import indexed_words, messages_holding
-from deskwren.text.sanitize import one_line
+from deskwren.text.sanitize import one_line, storable
 from deskwren_storage.records import START, Kind, Message, Rank
 from deskwren_storage.repositories.memory.fact_mentions import StoredMention
 from deskwren_storage.repositories.memory.facts import Origin, Statement
 from deskwren_storage.store import Transaction
 
+_MOST_PROPOSALS = 30
+_LONGEST_TEXT = 1000
 _LONGEST_REMARK = 160
 _IDENTIFIER = re.compile(r"[\w.+-]{1,64}@[\w.-]+\w|[a-z]{0,20}\d{3}[a-z\d]*", re.ASCII | re.IGNORECASE)
 
@@ -23,6 +25,32 @@ class Proposal:
     kind: Kind
     value: str
     remark: str = ""
+    label: str = ""
+    replaces: str = ""
+    """The old value, if this one corrects it."""
+
+
+def proposals_in(value: object) -> list[Proposal]:
+    """The proposals in a model's `facts`, which may be any JSON value."""
+    listed = value[:_MOST_PROPOSALS] if isinstance(value, list) else [value]
+    found = (_proposal(one) for one in listed if isinstance(one, dict))
+    return [one for one in found if one.value]
+
+
+def _proposal(fact: dict[object, object]) -> Proposal:
+    kind, value, note, label, replaces = (
+        _text(fact.get(key)) for key in ("kind", "value", "note", "label", "replaces")
+    )
+    if kind.lower() in tuple(Kind):
+        return Proposal(Kind(kind.lower()), value, note, label, replaces)
+    # A model that writes the kind "address" means a detail with that label.
+    return Proposal(Kind.DETAIL, value, note, label or kind, replaces)
+
+
+def _text(value: object) -> str:
+    if type(value) is int and abs(value) < 10**40:
+        return str(value)
+    return storable(value).strip() if isinstance(value, str) and len(value) <= _LONGEST_TEXT else ""
 
 
 def as_proposals(latest_first: Sequence[Statement]) -> list[Proposal]:
