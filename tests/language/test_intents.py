@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.language.intents import has_cue, is_small_talk, sentence_with
+from deskwren.language.intents import asks_for_person, has_cue, is_small_talk, sentence_with
 
 
 def each(block):
@@ -15,6 +15,7 @@ def each(block):
     I don't want a bot, get me a human|can I talk to a real person?|HUMAN!!!|agent please|Useless. Operator.
     I don't want to wait, let me speak to someone|I spoke to an agent yesterday and I need a manager
     why can't I talk to a human|put me through to your supervisor|I’d like a person
+    need a human pls|I need a manager to look at this|I want an agent right now
     get me someone real|Can someone from your team call me?|I want to talk to customer care
     转人工|我不要机器人，我要人工|有真人吗|我想跟客服聊|帮我找一下你们经理
     quiero hablar con una persona|no quiero un bot, pásame con un agente|asesor por favor
@@ -24,12 +25,13 @@ def each(block):
     позовите оператора|не хочу бота, нужен живой человек|соедините меня с менеджером|оператор
 """)
 def test_asking_for_a_person(text):
-    assert sentence_with("person", text)
+    assert asks_for_person(text)
 
 
 @each("""
     are you a human?|the delivery person was rude|I spoke to an agent yesterday|I don't need a person
     am I talking to a real person?|no need to transfer me to an agent|I need to talk to my manager first
+    I need a manager gift|我要客服电话|quiero una persona mayor en la foto|нужен менеджер паролей
     do I need a person to sign for it?|I want a human hair wig|can I speak to the delivery person
     I don't want to talk to a human|I was talking to someone about it|can I transfer the voucher to someone
     I don't think I need a human|I'll speak to someone at the bank|Thanks, staff!
@@ -43,7 +45,7 @@ def test_asking_for_a_person(text):
     вы человек?|мне не нужен оператор|я вчера говорил с оператором|палатка на одного человека
 """)
 def test_only_mentioning_a_person(text):
-    assert not sentence_with("person", text)
+    assert not asks_for_person(text)
 
 
 @each("""

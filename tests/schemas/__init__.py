@@ -15,6 +15,7 @@ FOLDER = Path(__file__).parent
 def as_recorded(case):
     """The fixtures call `remind_at` by the name of its column."""
     fields = asdict(case)
+    del fields["about"], fields["urgent"]
     fields["raise_at"] = fields.pop("remind_at")
     return fields
 

@@ -78,6 +78,7 @@ class Settings(BaseModel):
     summary_tokens: int = Field(300, ge=20)
     prompt_tokens: int = Field(4000, ge=200)
     knowledge_tokens: int | None = Field(None, ge=0)
+    reply_metadata: bool = True
     recall: bool = True
     order_pattern: OrderPattern | None = None
     order_url: AnyHttpUrl | None = Field(None, repr=False)

@@ -11,7 +11,7 @@ from deskwren.text.sanitize import one_line, quoted, without_bidi
 from deskwren.text.splitting import head, utf16_length
 from deskwren_prompts import translate
 from deskwren_storage.records import Kind, Mark, Message
-from deskwren_storage.repositories.desk.cases import Case
+from deskwren_storage.repositories.desk.cases import Case, Reason
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
@@ -73,9 +73,10 @@ def _status_lines(tx: Transaction, case: Case, language: str) -> str:
     line = translate(
         language, "card_case", number=case.id, reason=translate(language, f"reason_{case.reason}")
     )
-    return f"{line}\n{translate(language, f'case_{state}')}" + (
-        f" {'★' * case.rating}" if case.rating else ""
-    )
+    rating = f" {'★' * case.rating}" if case.rating else ""
+    urgent = f"{translate(language, 'case_urgent')} " if case.urgent and case.reason is not Reason.URGENT else ""
+    about = f"\n{translate(language, 'card_about', about=case.about)}" if case.about else ""
+    return f"{line}{about}\n{urgent}{translate(language, f'case_{state}')}{rating}"
 
 
 def _shortened(message: Message) -> Message:

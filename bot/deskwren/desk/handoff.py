@@ -70,13 +70,14 @@ class Desk:
             self.notifier.show_case(tx, chat)
             self.notifier.tell_staff(tx, chat, news)
 
-    def ask_for_person(self, tx: Transaction, chat: str) -> str:
+    def ask_for_person(self, tx: Transaction, chat: str, about: str = "", *, already_told: bool = False) -> str:
+        """`already_told` means that the reply itself says that staff have been asked."""
         is_open = self.next_open(tx.now) == tx.now
         earlier = tx.cases.current(chat)
-        case = earlier or self.open(tx, chat, Reason.ASKED)
+        case = earlier or self.open(tx, chat, Reason.ASKED, about)
         if not self.staffed:
             return translate(language_of(tx, chat), "no_staff")
-        case = replace(case, reason=Reason.ASKED, silent=case.silent or is_open)
+        case = replace(case, reason=Reason.ASKED, about=about or case.about, silent=case.silent or is_open)
         tx.cases.save(self._awaiting_staff(case, tx.now))
         if earlier:
             self.notifier.show_case(tx, chat)
@@ -84,9 +85,9 @@ class Desk:
             if tx.state.set(chat, "asked_again", f"{case.id} {tx.now.timestamp() // _ASKING_AGAIN_SECONDS}"):
                 self.notifier.tell_staff(tx, chat, self.translate_for_staff("staff_asked_again"))
         bot_helps = not case.silent and tx.state.get(SHOP, "paused") is None
-        return self._with_hours(tx, chat, "flagged" if bot_helps else "handing_over")
+        return self._with_hours(tx, chat, "" if already_told else "flagged" if bot_helps else "handing_over")
 
-    def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "") -> str:
+    def flag(self, tx: Transaction, chat: str, reason: Reason, promise: str = "", about: str = "") -> str:
         """Ask staff to look, while the bot goes on helping.
 
         With a `promise`, the reply already says that staff will follow up, so that notice is left out.
@@ -96,9 +97,12 @@ class Desk:
         earlier = tx.cases.current(chat)
         is_new = earlier is None
         if earlier is None:
-            self.open(tx, chat, reason)
-        elif earlier.remind_at is None:
-            tx.cases.save(self._awaiting_staff(earlier, tx.now))
+            self.open(tx, chat, reason, about)
+        else:
+            case = replace(earlier, about=about or earlier.about, urgent=earlier.urgent or reason is Reason.URGENT)
+            tx.cases.save(case if case.remind_at else self._awaiting_staff(case, tx.now))
+            if case.urgent and not earlier.urgent:
+                self.notifier.tell_staff(tx, chat, self.translate_for_staff("case_urgent"))
         if not self.staffed:
             return translate(language_of(tx, chat), "no_staff") if promise or is_new else ""
         return self._with_hours(tx, chat, "" if promise else "flagged") if is_new else ""
@@ -179,8 +183,9 @@ class Desk:
 
     # Cases
 
-    def open(self, tx: Transaction, chat: str, reason: Reason) -> Case:
-        case = self._awaiting_staff(tx.cases.open(chat, reason), tx.now)
+    def open(self, tx: Transaction, chat: str, reason: Reason, about: str = "") -> Case:
+        case = replace(tx.cases.open(chat, reason), about=about, urgent=reason is Reason.URGENT)
+        case = self._awaiting_staff(case, tx.now)
         tx.cases.save(case)
         self.notifier.show_case(tx, chat)
         return case

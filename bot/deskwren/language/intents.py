@@ -13,6 +13,7 @@ _SPACES = re.compile(r"[^\S\n]+")
 # A cue deep in a long paste is not the customer's request, and the limit keeps every pattern quick.
 _LONGEST_READ = 4000
 _LONGEST_SMALL_TALK = 120
+_ENDS_THE_REQUEST = r"<intents.maybe_person> ?(?:[^\w\s-]|$|<intents.after_person|writing.stop_words>)"
 
 
 def has_cue(cue: str, text: str) -> bool:
@@ -22,11 +23,24 @@ def has_cue(cue: str, text: str) -> bool:
 def sentence_with(cue: str, text: str) -> str:
     """The first sentence that has the cue, and nothing that cancels it in that language, or empty text."""
     languages = [frozenset({code}) for code in LOCALES]
-    for sentence in _SENTENCE.finditer(text[:_LONGEST_READ]):
-        folded = _folded(sentence[0])
-        if any(_has(cue, folded, one) and not _has(f"not_{cue}", folded, one) for one in languages):
-            return sentence[0].strip()
+    cancelling = f"not_{cue.removeprefix('maybe_')}"
+    for sentence in sentences(text):
+        folded = _folded(sentence)
+        if any(_has(cue, folded, one) and not _has(cancelling, folded, one) for one in languages):
+            return sentence
     return ""
+
+
+def asks_for_person(text: str) -> bool:
+    """Whether the rules are sure of it. In "I need a manager gift" another word follows, so they are not."""
+    if sentence_with("person", text):
+        return True
+    maybe = _folded(sentence_with("maybe_person", text))
+    return bool(maybe and pattern(_ENDS_THE_REQUEST, folded=True).search(maybe))
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCE.findall(text[:_LONGEST_READ]) if sentence.strip()]
 
 
 def is_small_talk(text: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 
 from deskwren.desk import alerts
 from deskwren.desk.handoff import Desk
-from deskwren.language.intents import is_small_talk, sentence_with
+from deskwren.language.intents import asks_for_person, is_small_talk
 from deskwren.memory import edits
 from deskwren.memory.service import MemoryService
 from deskwren.text.sanitize import one_line, quoted
@@ -18,6 +18,7 @@ from deskwren.turn.limits import flood_notice, is_flooding
 from deskwren_prompts import translate
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.records import Mark, Message, Role
+from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.store import Store, Transaction
 
 _LONGEST_MISS = 160
@@ -105,7 +106,7 @@ class Answerer:
             return ""
         if (notice := self.desk.divert_to_staff(tx, chat, burst.messages)) is not None:
             return notice
-        if sentence_with("person", burst.own_words):
+        if asks_for_person(burst.own_words):
             self.desk.relay_to_staff(tx, chat, burst.messages)
             return f"{self.desk.ask_for_person(tx, chat)}\n\n{read_back(turn)}".strip()
         return None
@@ -129,13 +130,17 @@ class Answerer:
 
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""
-        if draft.concern is None:
+        chat, concern = turn.burst.chat, draft.concern
+        if concern is None:
             return ""
-        if not draft.usages and (not turn.may_spend or (draft.failure and draft.failure.outage)):
+        if concern is Reason.ASKED:
+            return self.desk.ask_for_person(tx, chat, draft.about, already_told=bool(draft.promise))
+        model_is_out = not draft.usages and (not turn.may_spend or (draft.failure and draft.failure.outage))
+        if model_is_out and concern is Reason.UNANSWERED:
             # An outage raises one alert, not a case for every chat.
             return translate(turn.language, "try_human") if self.desk.staffed else ""
-        only_thanks = is_small_talk(turn.burst.text) and self.desk.lately_resolved(tx, turn.burst.chat)
-        return "" if only_thanks else self.desk.flag(tx, turn.burst.chat, draft.concern, draft.promise)
+        only_thanks = is_small_talk(turn.burst.text) and self.desk.lately_resolved(tx, chat)
+        return "" if only_thanks else self.desk.flag(tx, chat, concern, draft.promise, draft.about)
 
     def _record_calls(self, draft: Draft, tx: Transaction) -> None:
         """Store what the model calls cost, and alert admins when the model fails or recovers."""

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from deskwren.config.settings import Settings
 from deskwren.language.detect import choose_language
+from deskwren.language.intents import sentence_with
 from deskwren.memory.service import MemoryContext, MemoryService
 from deskwren.turn.burst import Burst
 from deskwren.turn.limits import may_spend
@@ -24,6 +25,8 @@ class Section:
     records: Sequence[str]
     """Best first. The prompt shows those that fit, and a reply may state any detail in them."""
     max_tokens: int
+    ids: Sequence[str] = ()
+    """What each record is, such as an order's number. A new one is worth another call to the model."""
     outranks_dialogue: bool = False
     """Whether it keeps its room in a full prompt. If not, it gets what is left, and is shown last."""
     stable_title: str = ""
@@ -54,13 +57,21 @@ class TurnContext:
     """False when the burst goes to staff. A source then fetches only what staff see on the case's card."""
     ceiling: int | None = None
     """Set once the server has refused a prompt as too long."""
+    search: str = ""
+    """Words that the model has asked to have looked up."""
     sections: Sequence[Section] = ()
+    """When a source is asked again in one turn, these are the sections that the model was last shown."""
 
     @property
     def just_given(self) -> list[Fact]:
         """The facts that this burst states."""
         times = {message.at for message in self.burst.messages}
         return [fact for fact in self.memory.facts if fact.at in times]
+
+    @property
+    def may_ask_for_person(self) -> bool:
+        """Whether the burst has words that may be a request for a person, as in "I need a manager gift"."""
+        return bool(sentence_with("maybe_person", self.burst.own_words))
 
     @property
     def language(self) -> str:

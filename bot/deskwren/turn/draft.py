@@ -1,12 +1,24 @@
-"""A reply before it is committed."""
+"""A reply before it is committed, and what it means for staff."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from deskwren.language.intents import sentence_with, sentences
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
+from deskwren.turn.context import TurnContext
+from deskwren.turn.metadata import Metadata, StaffNeed
+from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.usage import Usage
+
+_LONGEST_PROMISE = 200
+_REASONS = {
+    StaffNeed.ASKED: Reason.ASKED,
+    StaffNeed.NEEDED: Reason.UNANSWERED,
+    StaffNeed.PROMISED: Reason.PROMISED,
+    StaffNeed.URGENT: Reason.URGENT,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +28,8 @@ class Draft:
     """Why staff should look at the chat."""
     promise: str = ""
     """The sentence in which the reply says that someone will get back."""
+    about: str = ""
+    """The problem, in the model's words."""
     by_model: bool = False
     postscripts: Sequence[str] = ()
     usages: Sequence[Usage] = ()
@@ -25,3 +39,24 @@ class Draft:
     def reply(self, *more: str) -> Reply:
         markdown, plain = (self.text, "") if self.by_model else ("", self.text)
         return Reply(markdown, "\n\n".join(filter(None, [plain, *self.postscripts, *more])))
+
+
+def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
+    """Staff are involved if the block says so, or if the rules find a promise or an admission in the text."""
+    promise, concern = sentence_with("promise", text), _REASONS.get(metadata.staff) if metadata.staff else None
+    if concern is Reason.PROMISED:
+        promise = promise or next(reversed(sentences(text)), "")
+    elif concern is Reason.UNANSWERED and turn.may_ask_for_person:
+        concern = Reason.ASKED
+    elif promise and concern in (None, Reason.UNANSWERED):
+        concern = Reason.PROMISED
+    elif concern is None and sentence_with("cannot_answer", text):
+        concern = Reason.UNANSWERED
+    return Draft(
+        text or ("" if concern is Reason.ASKED else translate(turn.language, "cannot_help")),
+        concern,
+        promise[:_LONGEST_PROMISE],
+        metadata.about,
+        by_model=True,
+        postscripts=[one for section in turn.sections for one in section.postscripts],
+    )

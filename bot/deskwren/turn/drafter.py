@@ -1,4 +1,4 @@
-"""Drafting a reply: one model call, and a second only if the first invented a detail."""
+"""Drafting a reply. It takes one model call, one more if that brings new evidence, and one if a check fails."""
 
 import logging
 import re
@@ -14,22 +14,20 @@ from deskwren.text.normalize import fold
 from deskwren.turn.burst import Apology
 from deskwren.turn.context import ContextBuilder, Guard, Section, TurnContext
 from deskwren.turn.details_check import objections_to
-from deskwren.turn.draft import Draft
+from deskwren.turn.draft import Draft, model_draft
+from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
+from deskwren.memory.service import current_facts
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
-from deskwren_prompts import translate
-from deskwren_storage.records import Mark
+from deskwren_prompts import notice, translate
+from deskwren_storage.records import Fact, Mark
 from deskwren_storage.repositories.desk.cases import Reason
-from deskwren_storage.store import Store
+from deskwren_storage.store import Store, Transaction
 
 _throttled = ThrottledLogger(logging.getLogger(__name__))
 
-# The prompt asks the model to end with this when a person is needed.
-_STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
-# A model may imitate the date with which the prompt starts an older message.
-_LEADING_DATE = re.compile(r"\A\[\d{4}-\d\d-\d\d\] *")
-_LONGEST_PROMISE = 200
 _MOST_CUTS = 3
+_ABOUT_THE_CUSTOMER: dict[StaffNeed | None, Reason] = {StaffNeed.ASKED: Reason.ASKED, StaffNeed.URGENT: Reason.URGENT}
 
 OnPrompt = Callable[[Prompt], None]
 
@@ -65,11 +63,12 @@ class Drafter:
             draft, failure = None, error
         if failure:
             _throttled.warning(str(failure))
+        turn = attempts.turn
         apologies = list(turn.burst.apologies)
         if turn.burst.pictures and not (draft and attempts.can_see):
             apologies.append(Apology.CANNOT_SEE)
         if draft is None:
-            draft = Draft("") if turn.burst.wordless else answer_without_model(turn, self.settings.timezone)
+            draft = Draft("") if turn.burst.wordless else answer_without_model(turn, self.settings.timezone, outage=self.model is not None)
         said = [apology.in_language(turn.language) for apology in dict.fromkeys(apologies)]
         return replace(
             draft,
@@ -79,16 +78,55 @@ class Drafter:
         )
 
     async def _from_model(self, attempts: _Attempts) -> Draft | None:
-        for _ in range(2):
-            text = await self._ask(attempts)
-            if not text:
-                return None
-            turn = replace(attempts.turn, sections=attempts.shown)
-            objections = await objections_to(self.store, self.settings, self.prompts.persona, turn, text)
+        may_add_evidence = may_correct = True
+        metadata = Metadata()
+        while answer := await self._ask(attempts):
+            text, latest = split_reply(answer)
+            metadata = _carried_over(metadata, latest)
+            await self._store_facts(attempts, latest)
+            if may_add_evidence and await self._add_evidence(attempts, latest):
+                may_add_evidence = False
+                continue
+            objections = await self._objections(attempts, text, metadata)
             if not objections:
-                return _read_reply(turn, text)
+                return model_draft(attempts.turn, text, metadata)
+            if not may_correct:
+                concern = _ABOUT_THE_CUSTOMER.get(metadata.staff, Reason.UNSOURCED)
+                fixed = translate(attempts.turn.language, "safe_answer" if text else "cannot_help")
+                return Draft(fixed, concern, about=metadata.about)
+            may_correct = False
             attempts.notices += objections
-        return Draft(translate(turn.language, "safe_answer"), Reason.UNSOURCED)
+        return None
+
+    async def _store_facts(self, attempts: _Attempts, metadata: Metadata) -> None:
+        """Memory keeps only what it can verify against the customer's messages."""
+        turn, recorder = attempts.turn, self.context_builder.memory.recorder
+        chat, messages = turn.burst.chat, turn.burst.messages
+
+        def store(tx: Transaction) -> list[Fact]:
+            attempts.guard(tx)
+            recorder.retract(tx, chat, metadata.wrong, messages)
+            recorder.accept(tx, chat, metadata.facts, messages)
+            return current_facts(tx, chat)
+
+        if metadata.facts or metadata.wrong:
+            facts = await self.store.write(store)
+            attempts.turn = replace(turn, memory=replace(turn.memory, facts=facts))
+
+    async def _add_evidence(self, attempts: _Attempts, metadata: Metadata) -> bool:
+        """Ask the sources again, with the new facts and the words to search for. True if they add a record."""
+        if not (metadata.facts or metadata.search):
+            return False
+        asking = replace(attempts.turn, sections=attempts.shown, search=metadata.search)
+        attempts.turn = replace(await self.context_builder.with_sections(asking, attempts.guard), search="")
+        return not _ids(attempts.turn.sections) <= _ids(attempts.shown)
+
+    async def _objections(self, attempts: _Attempts, text: str, metadata: Metadata) -> list[str]:
+        if not text:
+            # A model that only hands the chat over need not write anything.
+            return [] if metadata.staff else [notice("no_words")]
+        turn = replace(attempts.turn, sections=attempts.shown)
+        return await objections_to(self.store, self.settings, self.prompts.persona, turn, text, metadata.sums)
 
     async def _ask(self, attempts: _Attempts) -> str:
         """A prompt that the server refuses for its pictures or its length is made smaller and sent again."""
@@ -112,7 +150,7 @@ class Drafter:
                 if (cuts := cuts + 1) > _MOST_CUTS:
                     raise
                 # Less of the shop fits whole now, so the sources are asked again.
-                lowered = replace(turn, ceiling=prompt.tokens // 2)
+                lowered = replace(turn, sections=(), ceiling=prompt.tokens // 2)
                 turn = attempts.turn = await self.context_builder.with_sections(lowered, attempts.guard)
             else:
                 attempts.completions.append(completion)
@@ -124,16 +162,18 @@ class Drafter:
         return ""
 
 
-def _read_reply(turn: TurnContext, reply: str) -> Draft:
-    text, wants_staff = _STAFF_MARKER.subn("", _LEADING_DATE.sub("", reply))
-    promise = sentence_with("promise", text)[:_LONGEST_PROMISE]
-    concern = None
-    if promise:
-        concern = Reason.PROMISED
-    elif wants_staff or sentence_with("cannot_answer", text):
-        concern = Reason.UNANSWERED
-    postscripts = [one for section in turn.sections for one in section.postscripts]
-    return Draft(text.strip() or translate(turn.language, "cannot_help"), concern, promise, True, postscripts)
+def _carried_over(earlier: Metadata, latest: Metadata) -> Metadata:
+    """A second answer seldom repeats its block, but what the first said of the customer still holds."""
+    return replace(
+        latest,
+        staff=earlier.staff if earlier.staff in _ABOUT_THE_CUSTOMER else latest.staff,
+        about=latest.about or earlier.about,
+        sums=[*latest.sums, *earlier.sums],
+    )
+
+
+def _ids(sections: Sequence[Section]) -> set[tuple[str, str]]:
+    return {(section.name, one) for section in sections for one in section.ids}
 
 
 def read_back(turn: TurnContext) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
-from deskwren.language.intents import has_cue, is_small_talk
+from deskwren.language.intents import has_cue, is_small_talk, sentence_with
 from deskwren.memory.facts.display import by_kind, fact_line, fact_lines
 from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.kinds import IDENTIFIERS
@@ -32,7 +32,7 @@ def what_is_known(context: MemoryContext, language: str, zone: tzinfo = UTC) -> 
 _LONGEST_THANKS = 40
 
 
-def answer_without_model(turn: TurnContext, zone: tzinfo) -> Draft:
+def answer_without_model(turn: TurnContext, zone: tzinfo, *, outage: bool) -> Draft:
     language, text = turn.language, turn.burst.text
     answer = _from_memory(turn, zone)
     for section in turn.sections:
@@ -47,6 +47,9 @@ def answer_without_model(turn: TurnContext, zone: tzinfo) -> Draft:
         answer = [translate(language, "welcome"), translate(language, "try_human")]
     elif not answer and (not noted or has_cue("question", text)):
         answer, concern = [translate(language, "cannot_answer")], Reason.UNANSWERED
+    # A shop that has no model answers "can I return it?" from its articles, as it does every question.
+    if sentence_with("change", turn.burst.own_words) and (outage or not (answer and has_cue("question", text))):
+        concern = Reason.CHANGE
     return Draft("\n".join([*noted, *answer, translate(language, "no_model")]), concern)
 
 

@@ -13,7 +13,7 @@ from deskwren.memory.facts.kinds import SINGULAR
 from deskwren.memory.turns import as_read, dated_line, turns_newest_first
 from deskwren.text.sanitize import as_record, one_line
 from deskwren.turn.context import Section, TurnContext
-from deskwren_prompts import notice, prompt
+from deskwren_prompts import fill, locale, notice, prompt
 from deskwren_storage.records import Fact, Message, Role
 
 FACTS_TOKENS = 400
@@ -21,6 +21,8 @@ RECALL_TOKENS = 700
 _RECALLED_MESSAGE_TOKENS = 400
 _POINTED_AT_TOKENS = 300
 _LEAST_ROOM_TOKENS = 50
+# Under a low ceiling the chat itself matters more than the instruction on metadata.
+_LEAST_CHAT_TOKENS = 600
 _DATED_AFTER = timedelta(hours=12)
 
 _TITLES = {
@@ -72,7 +74,7 @@ class _Budget:
             kept.append(record)
             used += cost
         self.spend(section.name, used if kept else 0)
-        return replace(section, records=kept)
+        return replace(section, records=kept, ids=section.ids[: len(kept)])
 
     def take_memory(self, name: str, records: Iterable[str], most: int) -> Section:
         return self.take(Section(name, _TITLES[name], list(records), most))
@@ -106,12 +108,15 @@ class PromptBuilder:
         zone: tzinfo = UTC,
         *,
         staffed: bool = False,
+        metadata_language: str | None = None,
     ) -> None:
+        """`metadata_language` is the staff's. With None, the model is not asked for a metadata block."""
         self.persona = persona
         self._zone = zone
         self._preamble = (
             f"{persona}\n\n{prompt('memory_rules')} {notice('staffed' if staffed else 'unstaffed')}"
         )
+        self._metadata = metadata_language and fill(prompt("metadata"), language=locale(metadata_language)["language"]["name"])
         self._counter = counter
         self._prompt_tokens = prompt_tokens
         self._stable_block = lru_cache(maxsize=8)(self._counted_block)
@@ -167,6 +172,11 @@ class PromptBuilder:
         """The same bytes for every chat, since nothing of a chat has yet been taken from the budget."""
         parts = [self._preamble]
         budget.spend("persona", self._preamble_tokens)
+        if self._metadata:
+            block, tokens = self._stable_block(self._metadata, ())
+            if tokens + _LEAST_CHAT_TOKENS <= budget.left:
+                parts.append(block)
+                budget.spend("persona", tokens)
         budget.spend("shop", 0)
         for section in sections:
             block, tokens = self._stable_block(section.stable_title, section.stable)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -17,7 +18,10 @@ from deskwren_storage.records import Role
 from deskwren_storage.store import Store, Transaction
 
 _ABOUT_THE_CUSTOMER = (*IDENTIFIERS, "whose", "everything", "order_status")
+_NAME = "knowledge"
 _EARLIER_MESSAGES = 2
+_SEARCHED_FOR = 3
+"""How many of the passages that the model's own search finds are shown."""
 _REPEATED_TOKENS = 400
 _MOST_DESCRIBED = 5
 # No text has more characters to a token than this, so records of that many characters fill any budget.
@@ -40,6 +44,8 @@ class KnowledgeSource:
         if not turn.bot_answers:
             return None
         corpus = await self._searcher.corpus()
+        if earlier := next((section for section in turn.sections if section.name == _NAME), None):
+            return await self._with_search(earlier, corpus, turn)
         fit, text = self._fit(corpus, turn.ceiling), turn.burst.text
         asks = not (turn.burst.wordless or is_small_talk(text))
         found = await self._search(corpus, fit, turn) if asks else Found()
@@ -52,10 +58,11 @@ class KnowledgeSource:
         max_tokens = _REPEATED_TOKENS if fit.everything else fit.free_tokens
         shown = dict(_records(corpus, wanted, max_tokens * _CHARACTERS_PER_TOKEN))
         return Section(
-            "knowledge",
+            _NAME,
             notice("found_passages"),
             list(shown.values()),
             max_tokens,
+            ids=[_id_of(corpus, position) for position in shown],
             stable_title=notice("whole_shop" if fit.everything else "part_of_shop"),
             stable=fit.records,
             plain_answer=[
@@ -68,6 +75,24 @@ class KnowledgeSource:
             on_reply=partial(_keep_in_view, turn.burst.chat, corpus, shown)
             if shown and not fit.everything
             else None,
+        )
+
+    async def _with_search(self, section: Section, corpus: Corpus, turn: TurnContext) -> Section:
+        """Put first what the model's `search` finds, unless it has already been shown the best of that."""
+        fit = self._fit(corpus, turn.ceiling)
+        if fit.everything or not turn.search:
+            return section
+        best = (await self._searcher.search(corpus, turn.search)).ranked[:_SEARCHED_FOR]
+        seen = "\n".join(section.records)
+        new = [one for one in best if corpus.passages[one].kind not in fit.whole and not _is_in(seen, corpus, one)]
+        if not set(new) & set(best[:1]):
+            return section
+        found = dict(_records(corpus, new, section.max_tokens * _CHARACTERS_PER_TOKEN))
+        return replace(
+            section,
+            records=[*found.values(), *section.records],
+            ids=[*(_id_of(corpus, position) for position in found), *section.ids],
+            on_reply=partial(_keep_in_view, turn.burst.chat, corpus, found),
         )
 
     def _fit(self, corpus: Corpus, ceiling: int | None) -> Fit:
@@ -115,6 +140,16 @@ def _records(corpus: Corpus, positions: Iterable[int], characters: int) -> Itera
             yield position, record
             if (characters := characters - len(record)) <= 0:
                 return
+
+
+def _id_of(corpus: Corpus, position: int) -> str:
+    passage = corpus.passages[position]
+    return f"{passage.title} ({passage.source}, passage {passage.number + 1})"
+
+
+def _is_in(records: str, corpus: Corpus, position: int) -> bool:
+    passage = corpus.passages[position]
+    return record_of([passage]).removeprefix(f"{passage.title}: ") in records
 
 
 def _keep_in_view(chat: str, corpus: Corpus, shown: dict[int, str], tx: Transaction, reply: str) -> None:

@@ -34,6 +34,7 @@ class OrdersSource:
             "The customer's orders, from the shop's records:",
             [order.describe(self.zone) for order in found.orders],
             _MAX_TOKENS,
+            ids=[order.number for order in found.orders],
             outranks_dialogue=True,
             notices=[notice(found.problem)] if found.problem else [],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else [],

@@ -16,6 +16,9 @@ class Reason(StrEnum):
     UNSOURCED = "unsourced"
     PAUSED = "paused"
     TAKEN = "taken"
+    URGENT = "urgent"
+    CHANGE = "change"
+    """The customer wants to cancel, return or change an order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,9 @@ class Case:
     closed_at: datetime | None = None
     resolved: bool = False
     rating: int | None = None
+    about: str = ""
+    """The problem, in the model's words."""
+    urgent: bool = False
 
     @property
     def waiting(self) -> bool:
@@ -42,7 +48,7 @@ class Case:
 
 _SELECT = (
     "SELECT id, chat, reason, opened_at, idle_at, silent, picked_up_at, raise_at, raises, closed_at,"
-    " resolved, rating FROM cases"
+    " resolved, rating, about, urgent FROM cases"
 )
 
 
@@ -59,9 +65,10 @@ class Cases(Repository):
         times = (case.idle_at, case.picked_up_at, case.remind_at, case.closed_at)
         self._sql.run(
             "UPDATE cases SET idle_at = ?, picked_up_at = ?, raise_at = ?, closed_at = ?,"
-            " reason = ?, silent = ?, raises = ?, resolved = ? WHERE id = ?",
+            " reason = ?, silent = ?, raises = ?, resolved = ?, about = ?, urgent = ? WHERE id = ?",
             *(stamp(at) if at else None for at in times),
-            *(case.reason.value, int(case.silent), case.raises, int(case.resolved), case.id),
+            *(case.reason.value, int(case.silent), case.raises, int(case.resolved)),
+            *(case.about, int(case.urgent), case.id),
         )
 
     def rate(self, case_id: int, rating: int) -> None:
@@ -76,7 +83,8 @@ class Cases(Repository):
         return next(iter(self._where("chat = ? AND closed_at IS NULL", chat)), None)
 
     def all_open(self) -> list[Case]:
-        return self._where("closed_at IS NULL ORDER BY id")
+        """The urgent ones first, and then the oldest."""
+        return self._where("closed_at IS NULL ORDER BY urgent DESC, id")
 
     def needing_attention(self, most: int) -> list[Case]:
         """Open cases that are due for a reminder to staff, or have gone idle."""
@@ -96,7 +104,8 @@ class Cases(Repository):
 
 
 def _case(row: Row) -> Case:
-    case_id, chat, reason, opened, idle, silent, picked_up, remind_at, raises, closed, resolved, rating = row
+    case_id, chat, reason, opened, idle, silent, picked_up, remind_at, raises, closed, *rest = row
+    resolved, rating, about, urgent = rest
     return Case(
         case_id,
         chat,
@@ -110,4 +119,6 @@ def _case(row: Row) -> Case:
         closed_at=closed and moment(closed),
         resolved=bool(resolved),
         rating=rating,
+        about=about,
+        urgent=bool(urgent),
     )
