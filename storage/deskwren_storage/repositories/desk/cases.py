@@ -82,6 +82,11 @@ class Cases(Repository):
     def current(self, chat: str) -> Case | None:
         return next(iter(self._where("chat = ? AND closed_at IS NULL", chat)), None)
 
+    @locks_chat
+    def subjects(self, chat: str) -> list[str]:
+        """What the model said each of the chat's cases was about, oldest first."""
+        return [case.about for case in self._where("chat = ? AND about <> '' ORDER BY id", chat)]
+
     def all_open(self) -> list[Case]:
         """The urgent ones first, and then the oldest."""
         return self._where("closed_at IS NULL ORDER BY urgent DESC, id")
