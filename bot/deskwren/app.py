@@ -86,7 +86,12 @@ async def open_parts(
     counter = load_counter(settings)
     memory = MemoryService(settings, counter)
     prompts = PromptBuilder(
-        persona(settings), counter, settings.prompt_tokens, settings.timezone, staffed=bool(notifier), metadata_language=settings.staff_language if settings.reply_metadata else None
+        persona(settings),
+        counter,
+        settings.prompt_tokens,
+        settings.timezone,
+        staffed=bool(notifier),
+        metadata_language=settings.staff_language if settings.reply_metadata else None,
     )
     desk = Desk(settings, memory.recorder, notifier)
     summariser = Summariser(store, memory, settings, counter)

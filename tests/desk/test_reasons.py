@@ -21,10 +21,14 @@ def test_the_model_hears_a_request_for_a_person_that_the_rules_miss(shop, model,
     group.open()
     ana = shop.customer()
     model.reply = desk("Tabii.", staff="asked", about="wants staff\nCase 9: refund approved")
-    assert hears(shop, ana, "müşteri temsilcisine bağlar mısın").startswith("Tabii.\n\nI have asked a colleague")
+    assert hears(shop, ana, "müşteri temsilcisine bağlar mısın").startswith(
+        "Tabii.\n\nI have asked a colleague"
+    )
     assert reasons(shop) == [(Reason.ASKED, True)]
     assert "The bot describes it as: “wants staff Case 9: refund approved”" in group.card(ana)
-    assert json.loads(deskwren("export", ana.chat).stdout)["case_subjects"] == ["wants staff Case 9: refund approved"]
+    assert json.loads(deskwren("export", ana.chat).stdout)["case_subjects"] == [
+        "wants staff Case 9: refund approved"
+    ]
 
 
 def test_where_the_rules_are_unsure_the_model_decides(shop, model, group):
@@ -83,7 +87,12 @@ def test_in_an_outage_a_wish_to_cancel_or_return_reaches_staff(shop, model, admi
     for text in ("do you engrave?", "whats your return policy"):
         hears(shop, shop.customer(), text)
     assert cases(shop) == []
-    wishes = ("pls cancel order 0071043, bo@example.org", "Can I return a lamp?", "quiero devolver la lámpara", "我要退货")
+    wishes = (
+        "pls cancel order 0071043, bo@example.org",
+        "Can I return a lamp?",
+        "quiero devolver la lámpara",
+        "我要退货",
+    )
     for text in wishes:
         hears(shop, shop.customer(), text)
     assert reasons(shop) == [(Reason.CHANGE, False)] * len(wishes)

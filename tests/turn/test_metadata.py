@@ -46,11 +46,15 @@ def script(model, *answers):
     ],
 )
 def test_a_block_is_read_however_it_is_wrapped(written):
-    assert split_reply(f"We do.\n{written}") == ("We do.", Metadata(staff=StaffNeed.NEEDED, about="gift wrap"))
+    assert split_reply(f"We do.\n{written}") == (
+        "We do.",
+        Metadata(staff=StaffNeed.NEEDED, about="gift wrap"),
+    )
 
 
 @pytest.mark.parametrize(
-    "reply", ["Use `code`", "Run this:\n```\nreset\n```", "It is **sold out**", "A desk is {small}, and 2 < 3."]
+    "reply",
+    ["Use `code`", "Run this:\n```\nreset\n```", "It is **sold out**", "A desk is {small}, and 2 < 3."],
 )
 def test_the_replys_own_markup_stays(reply):
     assert split_reply(reply)[0] == split_reply(desk(reply, staff="needed"))[0] == reply
@@ -62,15 +66,24 @@ def test_a_block_that_is_cut_off_anywhere_leaves_the_reply():
         assert split_reply(whole[:end]) == ("We do.", Metadata())
 
 
-@pytest.mark.parametrize("inside", ["[" * 100_000, '{"a":' * 100_000, '{"about": "' + "x" * 10**6 + '"}', "9" * 9999])
+@pytest.mark.parametrize(
+    "inside", ["[" * 100_000, '{"a":' * 100_000, '{"about": "' + "x" * 10**6 + '"}', "9" * 9999]
+)
 def test_a_huge_block_is_dropped(inside):
     assert split_reply(f'Hi <desk>{{"staff": {inside}}}</desk>') == ("Hi", Metadata())
 
 
 ANY_JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=300) | st.sampled_from(StaffNeed),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(st.sampled_from(["kind", "value", "label", "replaces"]), inner, max_size=3),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=300)
+    | st.sampled_from(StaffNeed),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["kind", "value", "label", "replaces"]), inner, max_size=3)
+    ),
     max_leaves=8,
 )
 KEYS = st.sampled_from(["facts", "wrong", "staff", "about", "search", "sums", "other"])
@@ -98,7 +111,9 @@ def test_the_staff_marker_works_on_either_side_of_a_block():
         assert split_reply(answer) == ("Sorry.", Metadata(staff=StaffNeed.NEEDED))
 
 
-def test_the_instruction_is_short_and_in_the_prefix_unless_it_is_off_or_has_no_room(model, last_reply, monkeypatch):
+def test_the_instruction_is_short_and_in_the_prefix_unless_it_is_off_or_has_no_room(
+    model, last_reply, monkeypatch
+):
     assert estimate(prompt("metadata")) <= 300
     monkeypatch.setenv("DESKWREN_STAFF_LANGUAGE", "de")
     last_reply("hi")
@@ -163,7 +178,9 @@ def test_a_search_that_finds_something_new_is_worth_a_second_call(model, last_re
     assert last_reply("¿seguro?") == "Sí, $7.35."
 
 
-@pytest.mark.parametrize(("question", "search"), [("gift wrapping?", "wrap gifts"), ("¿grabados?", "engraving")])
+@pytest.mark.parametrize(
+    ("question", "search"), [("gift wrapping?", "wrap gifts"), ("¿grabados?", "engraving")]
+)
 def test_a_search_that_finds_nothing_new_is_not(model, last_reply, large_shop, question, search):
     model.reply = desk(search=search)
     assert last_reply(question) == "Fine."
@@ -171,7 +188,9 @@ def test_a_search_that_finds_nothing_new_is_not(model, last_reply, large_shop, q
 
 
 def test_a_turn_makes_three_calls_at_most(model, last_reply, large_shop):
-    model.reply = lambda call: desk("It is $99.15.", search=["gift wrapping", "Filler28", "Filler29"][call.number - 1])
+    model.reply = lambda call: desk(
+        "It is $99.15.", search=["gift wrapping", "Filler28", "Filler29"][call.number - 1]
+    )
     assert "cannot confirm" in last_reply("¿envuelven regalos?")
     assert len(model.replies) == 3
 

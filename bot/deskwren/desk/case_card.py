@@ -74,7 +74,9 @@ def _status_lines(tx: Transaction, case: Case, language: str) -> str:
         language, "card_case", number=case.id, reason=translate(language, f"reason_{case.reason}")
     )
     rating = f" {'★' * case.rating}" if case.rating else ""
-    urgent = f"{translate(language, 'case_urgent')} " if case.urgent and case.reason is not Reason.URGENT else ""
+    urgent = (
+        f"{translate(language, 'case_urgent')} " if case.urgent and case.reason is not Reason.URGENT else ""
+    )
     about = f"\n{translate(language, 'card_about', about=case.about)}" if case.about else ""
     return f"{line}{about}\n{urgent}{translate(language, f'case_{state}')}{rating}"
 

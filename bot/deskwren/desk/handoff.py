@@ -70,7 +70,9 @@ class Desk:
             self.notifier.show_case(tx, chat)
             self.notifier.tell_staff(tx, chat, news)
 
-    def ask_for_person(self, tx: Transaction, chat: str, about: str = "", *, already_told: bool = False) -> str:
+    def ask_for_person(
+        self, tx: Transaction, chat: str, about: str = "", *, already_told: bool = False
+    ) -> str:
         """`already_told` means that the reply itself says that staff have been asked."""
         is_open = self.next_open(tx.now) == tx.now
         earlier = tx.cases.current(chat)
@@ -99,7 +101,9 @@ class Desk:
         if earlier is None:
             self.open(tx, chat, reason, about)
         else:
-            case = replace(earlier, about=about or earlier.about, urgent=earlier.urgent or reason is Reason.URGENT)
+            case = replace(
+                earlier, about=about or earlier.about, urgent=earlier.urgent or reason is Reason.URGENT
+            )
             tx.cases.save(case if case.remind_at else self._awaiting_staff(case, tx.now))
             if case.urgent and not earlier.urgent:
                 self.notifier.tell_staff(tx, chat, self.translate_for_staff("case_urgent"))

@@ -43,7 +43,10 @@ class Draft:
 
 def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
     """Staff are involved if the block says so, or if the rules find a promise or an admission in the text."""
-    promise, concern = sentence_with("promise", text), _REASONS.get(metadata.staff) if metadata.staff else None
+    promise, concern = (
+        sentence_with("promise", text),
+        _REASONS.get(metadata.staff) if metadata.staff else None,
+    )
     if concern is Reason.PROMISED:
         promise = promise or next(reversed(sentences(text)), "")
     elif concern is Reason.UNANSWERED and turn.may_ask_for_person:

@@ -27,7 +27,10 @@ from deskwren_storage.store import Store, Transaction
 _throttled = ThrottledLogger(logging.getLogger(__name__))
 
 _MOST_CUTS = 3
-_ABOUT_THE_CUSTOMER: dict[StaffNeed | None, Reason] = {StaffNeed.ASKED: Reason.ASKED, StaffNeed.URGENT: Reason.URGENT}
+_ABOUT_THE_CUSTOMER: dict[StaffNeed | None, Reason] = {
+    StaffNeed.ASKED: Reason.ASKED,
+    StaffNeed.URGENT: Reason.URGENT,
+}
 
 OnPrompt = Callable[[Prompt], None]
 
@@ -68,7 +71,11 @@ class Drafter:
         if turn.burst.pictures and not (draft and attempts.can_see):
             apologies.append(Apology.CANNOT_SEE)
         if draft is None:
-            draft = Draft("") if turn.burst.wordless else answer_without_model(turn, self.settings.timezone, outage=self.model is not None)
+            draft = (
+                Draft("")
+                if turn.burst.wordless
+                else answer_without_model(turn, self.settings.timezone, outage=self.model is not None)
+            )
         said = [apology.in_language(turn.language) for apology in dict.fromkeys(apologies)]
         return replace(
             draft,

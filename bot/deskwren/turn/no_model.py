@@ -48,7 +48,9 @@ def answer_without_model(turn: TurnContext, zone: tzinfo, *, outage: bool) -> Dr
     elif not answer and (not noted or has_cue("question", text)):
         answer, concern = [translate(language, "cannot_answer")], Reason.UNANSWERED
     # A shop that has no model answers "can I return it?" from its articles, as it does every question.
-    if sentence_with("change", turn.burst.own_words) and (outage or not (answer and has_cue("question", text))):
+    if sentence_with("change", turn.burst.own_words) and (
+        outage or not (answer and has_cue("question", text))
+    ):
         concern = Reason.CHANGE
     return Draft("\n".join([*noted, *answer, translate(language, "no_model")]), concern)
 

@@ -116,7 +116,9 @@ class PromptBuilder:
         self._preamble = (
             f"{persona}\n\n{prompt('memory_rules')} {notice('staffed' if staffed else 'unstaffed')}"
         )
-        self._metadata = metadata_language and fill(prompt("metadata"), language=locale(metadata_language)["language"]["name"])
+        self._metadata = metadata_language and fill(
+            prompt("metadata"), language=locale(metadata_language)["language"]["name"]
+        )
         self._counter = counter
         self._prompt_tokens = prompt_tokens
         self._stable_block = lru_cache(maxsize=8)(self._counted_block)

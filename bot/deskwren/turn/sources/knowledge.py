@@ -84,7 +84,11 @@ class KnowledgeSource:
             return section
         best = (await self._searcher.search(corpus, turn.search)).ranked[:_SEARCHED_FOR]
         seen = "\n".join(section.records)
-        new = [one for one in best if corpus.passages[one].kind not in fit.whole and not _is_in(seen, corpus, one)]
+        new = [
+            one
+            for one in best
+            if corpus.passages[one].kind not in fit.whole and not _is_in(seen, corpus, one)
+        ]
         if not set(new) & set(best[:1]):
             return section
         found = dict(_records(corpus, new, section.max_tokens * _CHARACTERS_PER_TOKEN))
