@@ -6,9 +6,9 @@ It needs torch and transformers, so run it in an environment of its own:
 """
 
 import json
-import os
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import takewhile
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
@@ -29,7 +29,8 @@ def complete(messages, most):
     prompt = tokenizer.encode(
         tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
     )
-    del cached[len(os.path.commonprefix([cached, prompt[:-1]])) :]
+    pairs = zip(cached, prompt[:-1], strict=False)
+    del cached[sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs)) :]
     cache.crop(len(cached) - cache.get_seq_length() or len(cached))
     new, written = prompt[len(cached) :], []
     while len(written) < most:

@@ -191,7 +191,7 @@ def test_a_turn_makes_three_calls_at_most(model, last_reply, large_shop):
     model.reply = lambda call: desk(
         "It is $99.15.", search=["gift wrapping", "Filler28", "Filler29"][call.number - 1]
     )
-    assert "cannot confirm" in last_reply("¿envuelven regalos?")
+    assert "No puedo confirmar" in last_reply("¿envuelven regalos?")
     assert len(model.replies) == 3
 
 

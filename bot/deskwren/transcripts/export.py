@@ -9,7 +9,7 @@ from deskwren_storage.store import Transaction
 
 
 def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
-    summary = tx.summaries.get(chat)
+    summary, subjects = tx.summaries.get(chat), tx.cases.subjects(chat)
     return {
         "chat": chat,
         "summary": summary.text,
@@ -38,7 +38,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
             | ({"marks": sorted(message.marks)} if message.marks else {})
             for message in tx.messages.oldest_first(chat)
         ],
-    }
+    } | ({"case_subjects": subjects} if subjects else {})
 
 
 def _iso(at: datetime | None) -> str | None:

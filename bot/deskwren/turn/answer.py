@@ -117,13 +117,13 @@ class Answerer:
         self._record_calls(draft, tx)
         if not turn.may_spend:
             alerts.budget_spent(self.desk, tx)
-        if any(section.missed for section in turn.sections):
+        if any(section.missed for section in draft.sections):
             tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
         # Staff may have taken over while the model was writing; its reply is then dropped.
         if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
             return self._finish(tx, burst.chat, Reply(plain=notice), delivery)
         self.desk.relay_to_staff(tx, burst.chat, burst.messages)
-        for section in turn.sections:
+        for section in draft.sections:
             if section.on_reply:
                 section.on_reply(tx, draft.text)
         return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, turn, draft)), delivery)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from deskwren.language.intents import sentence_with, sentences
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
-from deskwren.turn.context import TurnContext
+from deskwren.turn.context import Section, TurnContext
 from deskwren.turn.metadata import Metadata, StaffNeed
 from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
@@ -32,6 +32,8 @@ class Draft:
     """The problem, in the model's words."""
     by_model: bool = False
     postscripts: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+    """The turn's sections as they finally stood."""
     usages: Sequence[Usage] = ()
     failure: ModelError | None = None
     """Why the first model did not answer. If the draft is by a model all the same, a second one did."""

@@ -1,14 +1,13 @@
-"""Drafting a reply. It takes one model call, one more if that brings new evidence, and one if a check fails."""
+"""Drafting a reply. It takes one model call, one more for new evidence, and one if a check fails."""
 
 import logging
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from deskwren.config.settings import Settings
-from deskwren.language.intents import sentence_with
 from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
 from deskwren.memory.facts.display import fact_lines
+from deskwren.memory.service import current_facts
 from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.normalize import fold
 from deskwren.turn.burst import Apology
@@ -16,7 +15,6 @@ from deskwren.turn.context import ContextBuilder, Guard, Section, TurnContext
 from deskwren.turn.details_check import objections_to
 from deskwren.turn.draft import Draft, model_draft
 from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
-from deskwren.memory.service import current_facts
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
 from deskwren_prompts import notice, translate
@@ -82,6 +80,7 @@ class Drafter:
             postscripts=[*draft.postscripts, read_back(turn), *said],
             usages=[completion.usage for completion in attempts.completions],
             failure=failure,
+            sections=turn.sections,
         )
 
     async def _from_model(self, attempts: _Attempts) -> Draft | None:
@@ -121,7 +120,7 @@ class Drafter:
             attempts.turn = replace(turn, memory=replace(turn.memory, facts=facts))
 
     async def _add_evidence(self, attempts: _Attempts, metadata: Metadata) -> bool:
-        """Ask the sources again, with the new facts and the words to search for. True if they add a record."""
+        """Ask the sources again, with the new facts and the search. Return whether they add a record."""
         if not (metadata.facts or metadata.search):
             return False
         asking = replace(attempts.turn, sections=attempts.shown, search=metadata.search)

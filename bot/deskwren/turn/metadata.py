@@ -41,7 +41,7 @@ _MOST_LISTED = 12
 _KEYS = "|".join(field.name for field in fields(Metadata))
 # The tag, also escaped or cut off by the token limit; or the JSON of a model that forgot the tag.
 _BLOCK_START = re.compile(
-    rf"""(?:\\?<|&lt;|＜) ?/?desk | \[desk\] | <(?:des|de|d)?\Z | \{{\s*+\\?["'](?:{_KEYS})\\?["']\s*+:""",
+    rf"""(?:\\?<|&lt;|＜)\s?/?desk | \[desk\] | <(?:d(?:es?)?)?\Z | \{{\s*+\\?["'](?:{_KEYS})\\?["']\s*+:""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OPEN_FENCE = re.compile(r"(?:`{3,}\w*|`|\*\*|(?<=\n)-{3,})\Z")
@@ -60,7 +60,7 @@ def split_reply(answer: str) -> tuple[str, Metadata]:
         answer = _without_open_fence(answer[: start.start()].rstrip())
     staff = _text(block.get("staff")).lower()
     return answer, Metadata(
-        facts=proposals_in(block.get("facts")),
+        facts=tuple(proposals_in(block.get("facts"))),
         wrong=_texts(block.get("wrong")),
         staff=StaffNeed(staff) if staff in tuple(StaffNeed) else StaffNeed.NEEDED if markers else None,
         about=head(_text(block.get("about")), _LONGEST_ABOUT).strip(),
@@ -84,9 +84,9 @@ def _without_open_fence(text: str) -> str:
     return text[: fence.start()].rstrip() if fence and is_open else text
 
 
-def _texts(value: object) -> list[str]:
+def _texts(value: object) -> tuple[str, ...]:
     listed = value[:_MOST_LISTED] if isinstance(value, list) else [value]
-    return [text for one in listed if (text := _text(str(one) if type(one) is int else one))]
+    return tuple(text for one in listed if (text := _text(str(one) if type(one) is int else one)))
 
 
 def _text(value: object) -> str:

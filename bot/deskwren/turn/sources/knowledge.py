@@ -96,6 +96,7 @@ class KnowledgeSource:
             section,
             records=[*found.values(), *section.records],
             ids=[*(_id_of(corpus, position) for position in found), *section.ids],
+            missed=False,
             on_reply=partial(_keep_in_view, turn.burst.chat, corpus, found),
         )
 
