@@ -15,6 +15,7 @@ class Answer:
     message_fields: dict = field(default_factory=dict)  # such as `refusal` or `reasoning_content`
     choice_fields: dict = field(default_factory=dict)  # such as `error`
     usage: bool = True
+    prompt_details: dict | None = None
     reasoning_tokens: int = 0
     reasoning_in_total_only: bool = False
     status: int = 200
@@ -101,7 +102,7 @@ class Answer:
                 "prompt_tokens": prompt,
                 "completion_tokens": written + reported,
                 "total_tokens": prompt + written + self.reasoning_tokens,
-                "prompt_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+                "prompt_tokens_details": self.prompt_details,
                 "completion_tokens_details": {"reasoning_tokens": reported},
             }
         return completion
@@ -110,7 +111,7 @@ class Answer:
 def text_of(content):
     """The words of a message, whether its content is a string, a list of parts or None."""
     if isinstance(content, list):
-        return "\n".join(part["text"] for part in content if part["type"] == "text")
+        return "".join(part["text"] for part in content if part["type"] == "text")
     return content or ""
 
 

@@ -1,7 +1,7 @@
 """A Chat Completions server that records its prompts and answers from a script."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from .answers import Answer, text_of
@@ -48,6 +48,15 @@ class Call:
         lists = [message["content"] for message in self.messages if isinstance(message.get("content"), list)]
         return [part["image_url"]["url"] for parts in lists for part in parts if part["type"] == "image_url"]
 
+    @property
+    def marked_prefix(self):
+        """The text of the first message up to its cache breakpoint, or None if it has none."""
+        content = self.messages[0].get("content")
+        marked = isinstance(content, list) and content[0].get("prompt_cache_breakpoint") == {
+            "mode": "explicit"
+        }
+        return content[0]["text"] if marked else None
+
     def _pairs(self):
         return [(message["role"], text_of(message.get("content"))) for message in self.messages]
 
@@ -86,6 +95,7 @@ class ModelDouble(Double):
         self.delay_seconds = 0
         self.headers = []  # of every request
         self.refused = []  # the calls that were refused for an option
+        self._cached = set()
         self._transcriptions = []
         self._calls = []
         self._replies = []
@@ -148,14 +158,30 @@ class ModelDouble(Double):
 
     def _complete(self, key, call):
         answer = self._rejection(key, call)
-        if not answer and (answer := self.shape.refuse_options(call.body)):
+        if not answer and (answer := self._refusal(call)):
             self.refused.append(call)
         if not answer and call.images and not self.can_see:
             answer = Answer.error(400, "Invalid content type. image_url is only supported by certain models.")
         if not answer:
             scripted = self._answer(call, "summary" if call.model == MEMORY_MODEL else "reply")
             answer = self.shape.write(scripted, call.body)
+            if self.shape.caches and answer.body is None:
+                answer = replace(answer, prompt_details=self._use_cache(call))
         return answer.response_to(call)
+
+    def _refusal(self, call):
+        refusal = self.shape.refuse_options(call.body)
+        return refusal or (call.marked_prefix and self.shape.refuse_breakpoint(call.messages[0]["content"]))
+
+    def _use_cache(self, call):
+        """Only a marked prefix of 1,024 tokens is cached, and only the very same text finds it."""
+        tokens = len((call.marked_prefix or "").encode()) // 4
+        details = {"cached_tokens": 0, "cache_write_tokens": 0}
+        if tokens >= 1024:
+            key = (call.model, call.marked_prefix)
+            details["cached_tokens" if key in self._cached else "cache_write_tokens"] = tokens
+            self._cached.add(key)
+        return details
 
     def _transcribe(self, key, call):
         if not self.can_hear:

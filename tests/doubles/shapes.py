@@ -12,6 +12,7 @@ class Shape:
     reasoning_tokens: int = 0  # what its models spend unless told not to reason; 0 if they cannot
     path = "/v1"
     query = ""
+    caches = True  # if not, the details of its usage are null
     caps = ("max_tokens", "max_completion_tokens")  # the names that it heeds
 
     def key_in(self, headers):
@@ -33,6 +34,9 @@ class Shape:
         return None
 
     def refuse_options(self, body):
+        return None
+
+    def refuse_breakpoint(self, parts):
         return None
 
     def write(self, answer, body):
@@ -88,6 +92,10 @@ class Azure(OpenAI):
     def no_model(self, name):
         return self._error(404, "DeploymentNotFound", "The API deployment for this resource does not exist.")
 
+    def refuse_breakpoint(self, parts):
+        name = "messages[0].content[0].prompt_cache_breakpoint"
+        return self._unsupported(name, f"Unknown parameter: '{name}'.")
+
     def refuse_query(self, query):
         if "api-version=" not in query:
             return self._error(404, "404", "Resource not found")
@@ -118,6 +126,9 @@ class Gemini(Shape):
             return self._error(400, "Budget 0 is invalid. This model only works in thinking mode.")
         return None
 
+    def refuse_breakpoint(self, parts):
+        return self._error(400, "Request contains an invalid argument.")
+
     def show_reasoning(self, answer):
         return replace(answer, reasoning_in_total_only=True)
 
@@ -146,8 +157,24 @@ class Mistral(Shape):
             for name, value in body.items()
             if name not in ("model", "messages", "temperature", "max_tokens")
         ]
-        if not detail:
-            return None
+        return self._invalid(detail) if detail else None
+
+    def refuse_breakpoint(self, parts):
+        place = ["body", "messages", 0, "system", "content"]
+        extra = [*place, "list[TextChunk]", 0, "prompt_cache_breakpoint"]
+        return self._invalid(
+            [
+                {
+                    "type": "string_type",
+                    "loc": [*place, "str"],
+                    "msg": "Input should be a valid string",
+                    "input": parts,
+                },
+                {"type": "extra_forbidden", "loc": extra, "msg": "Extra inputs are not permitted"},
+            ]
+        )
+
+    def _invalid(self, detail):
         return (
             self._error(422, {"detail": detail})
             if self.nested
@@ -194,6 +221,7 @@ class OpenRouter(Shape):
 
 class Ollama(Shape):
     caps = ("max_tokens",)
+    caches = False
 
     def no_model(self, name):
         return Answer.error(404, f"model '{name}' not found", type="api_error")
@@ -205,6 +233,19 @@ class Ollama(Shape):
 
     def show_reasoning(self, answer):
         return replace(answer, message_fields={"reasoning": "Let me see."})
+
+
+@dataclass(frozen=True)
+class StringsOnly(Shape):
+    """A local server whose chat template takes no list of parts, and which fails with a 500."""
+
+    quotes_request: bool = False
+    caches = False
+
+    def refuse_breakpoint(self, parts):
+        quoted = f"Input should be a valid string, input: {parts}"
+        message = quoted if self.quotes_request else 'can only concatenate str (not "list") to str'
+        return Answer.error(500, message, type="internal_server_error")
 
 
 SHAPES = {

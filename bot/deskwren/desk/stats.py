@@ -26,6 +26,8 @@ class Figures:
     model_calls: int
     prompt_tokens: int
     completion_tokens: int
+    cached_tokens: int
+    cache_write_tokens: int
     questions_without_article: list[tuple[str, int]]
 
 
@@ -40,6 +42,7 @@ def figures(tx: Transaction, period: timedelta) -> Figures:
     ]
     ratings = [case.rating for case in cases if case.rating]
     calls, prompt_tokens, completion_tokens = tx.usage.totals(since)
+    cached_tokens, cache_write_tokens = tx.usage.cache_totals(since)
     return Figures(
         days=period.days,
         chats=len(chats),
@@ -53,6 +56,8 @@ def figures(tx: Transaction, period: timedelta) -> Figures:
         model_calls=calls,
         prompt_tokens=prompt_tokens,
         completion_tokens=completion_tokens,
+        cached_tokens=cached_tokens,
+        cache_write_tokens=cache_write_tokens,
         questions_without_article=tx.misses.commonest(since, _MISSES_SHOWN),
     )
 
@@ -76,5 +81,8 @@ def report(found: Figures, language: str) -> str:
         tokens=f"{found.prompt_tokens + found.completion_tokens:,}",
         calls=f"{found.model_calls:,}",
     )
+    if found.cached_tokens or found.cache_write_tokens:
+        read, written = f"{found.cached_tokens:,}", f"{found.cache_write_tokens:,}"
+        text += "\n" + translate(language, "stats_cache", read=read, written=written)
     misses = [f"{times}× {question}" for question, times in found.questions_without_article]
     return "\n".join([text, "", translate(language, "stats_misses"), *misses]) if misses else text

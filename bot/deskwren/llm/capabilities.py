@@ -15,6 +15,9 @@ Option = tuple[str, object]
 """A name with its value: a server may take one cap or effort and refuse another."""
 Request = Callable[[dict[str, Any]], Awaitable[Any]]
 
+BREAKPOINT: Option = ("prompt_cache_breakpoint", "explicit")
+"""Learnt like an option, though it is sent inside the system message, which it splits into two parts."""
+
 _OTHER_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 _REASONING = re.compile(r"\b(?:think|thinking|reasoning)\b")
 
@@ -32,6 +35,9 @@ class Capabilities:
     def left_out(self, wanted: Mapping[str, object]) -> list[str]:
         sent = _without_refused(wanted, self._refused)
         return [name for name in wanted if name not in sent and _OTHER_NAME.get(name) not in sent]
+
+    def has_accepted(self, option: Option) -> bool:
+        return option in self._accepted
 
     async def send(self, wanted: Mapping[str, object], request: Request, trial: Request | None) -> Any:
         """Make the request with as many of the options as the server takes.
@@ -64,6 +70,9 @@ class Capabilities:
         if named and not failure.outage and named.isdisjoint(self._accepted):
             return named
         suspects = named or (set() if failure.outage else options.items() - self._accepted)
+        # A chat template that expects a string crashes on a list of parts, which looks like an outage.
+        if error.status == 500 and BREAKPOINT in options.items() - self._accepted:
+            suspects = suspects | {BREAKPOINT}
         if not (trial and suspects):
             return set()
         return await self._try_each(trial, options, suspects, error.status)
@@ -74,6 +83,9 @@ class Capabilities:
                 return {(name, options[name])}
         text = _error_text(error.body).lower().replace(self._target.name.lower(), "")
         names = set(re.findall(r"\w+", text)) & options.keys()
+        if BREAKPOINT[0] in names:
+            # The error may quote the whole part, and a shop's text has words such as "store".
+            return {BREAKPOINT}
         if not names and _REASONING.search(text):
             names = {"reasoning_effort"}
         return {option for option in options.items() if option[0] in names}

@@ -6,12 +6,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import openai
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMessageParam
 
-from deskwren.llm.capabilities import Capabilities
+from deskwren.llm.capabilities import BREAKPOINT, Capabilities
 from deskwren.llm.connection import OPENAI_URL, call_with_retries, read_json
 from deskwren.llm.failures import Target, explain, malformed_response
 from deskwren.llm.markup import answer_in
@@ -33,6 +33,11 @@ def data_url(image: bytes) -> str:
 
 
 PROBE = (PromptMessage("user", "Say OK."),)
+_TRIAL_WITH_PREFIX = (PromptMessage("system", "Be brief. Be kind.", stable_length=len("Be brief.")), *PROBE)
+
+_LEAST_CACHED_TOKENS = 1024
+# Enough text to hold that many tokens, so that a long prefix is not counted whole on every call.
+_COUNTED_CHARACTERS = 8 * _LEAST_CACHED_TOKENS
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +87,8 @@ class ChatModel:
             second.usage,
             prompt_tokens=first.usage.prompt_tokens + second.usage.prompt_tokens,
             completion_tokens=first.usage.completion_tokens + second.usage.completion_tokens,
+            cached_tokens=first.usage.cached_tokens + second.usage.cached_tokens,
+            cache_write_tokens=first.usage.cache_write_tokens + second.usage.cache_write_tokens,
         )
         return replace(second, usage=usage)
 
@@ -106,8 +113,14 @@ class ChatModel:
         """The completion, and whether the model used reasoning tokens for it."""
         images = any(message.images for message in messages)
         # An unexplained refusal of a prompt with images is taken to be about the images.
-        trial = None if images else partial(self._request, list(map(_message_param, PROBE)))
-        request = partial(self._request, list(map(_message_param, messages)))
+        # So such a prompt is never the first to try the breakpoint.
+        marked = self._is_worth_caching(messages) and (
+            not images or self._capabilities.has_accepted(BREAKPOINT)
+        )
+        if marked:
+            options = options | dict([BREAKPOINT])
+        trial = None if images else partial(self._request, _TRIAL_WITH_PREFIX if marked else PROBE)
+        request = partial(self._request, messages)
         response = await call_with_retries(
             partial(self._capabilities.send, options, request, trial),
             partial(explain, target=self._target, images=images),
@@ -124,9 +137,16 @@ class ChatModel:
                 return completion, reasoned
         raise malformed_response(self._target)
 
-    async def _request(self, messages: list[ChatCompletionMessageParam], options: dict[str, Any]) -> Any:
+    def _is_worth_caching(self, messages: Sequence[PromptMessage]) -> bool:
+        prefix = "".join(one.content[: min(one.stable_length, _COUNTED_CHARACTERS)] for one in messages)
+        return self._counter.count(prefix) >= _LEAST_CACHED_TOKENS
+
+    async def _request(self, messages: Sequence[PromptMessage], options: dict[str, Any]) -> Any:
+        options = dict(options)
+        marked = options.pop(BREAKPOINT[0], None) is not None
+        sent = [_message_param(message, marked) for message in messages]
         create = self._client.chat.completions.with_raw_response.create
-        return await read_json(create(model=self._target.name, messages=messages, **options))
+        return await read_json(create(model=self._target.name, messages=sent, **options))
 
     def _reasoned(self, message: dict[str, object], completion: Completion) -> bool:
         """Some servers hide reasoning, which then shows only as tokens that the text cannot account for."""
@@ -143,12 +163,35 @@ class ChatModel:
                 # Gemini counts reasoning only in the total.
                 if isinstance(total := usage.get("total_tokens"), int):
                     written = max(written, total - prompt)
-                return Usage(self._target.name, prompt, written)
+                cached, stored = (
+                    _detail(usage, name, prompt) for name in ("cached_tokens", "cache_write_tokens")
+                )
+                return Usage(
+                    self._target.name, prompt, written, cached_tokens=cached, cache_write_tokens=stored
+                )
         prompt = sum(self._counter.count_message(message.content) for message in messages)
         return Usage(self._target.name, prompt, self._counter.count(text), estimated=True)
 
 
-def _message_param(message: PromptMessage) -> ChatCompletionMessageParam:
+def _detail(usage: Any, name: str, prompt_tokens: int) -> int:
+    """A part of the prompt's tokens. Servers leave out the details, or send null for them or for one."""
+    details = usage.get("prompt_tokens_details")
+    tokens = details.get(name) if isinstance(details, dict) else None
+    return max(0, min(tokens, prompt_tokens)) if isinstance(tokens, int) else 0
+
+
+def _with_breakpoint(message: PromptMessage) -> ChatCompletionMessageParam:
+    name, mode = BREAKPOINT
+    stable, rest = message.content[: message.stable_length], message.content[message.stable_length :]
+    parts = [{"type": "text", "text": storable(stable), name: {"mode": mode}}]
+    if rest:
+        parts.append({"type": "text", "text": storable(rest)})
+    return cast(ChatCompletionMessageParam, {"role": "system", "content": parts})
+
+
+def _message_param(message: PromptMessage, marked: bool) -> ChatCompletionMessageParam:
+    if marked and message.role == "system" and message.stable_length:
+        return _with_breakpoint(message)
     text = storable(message.content)
     if message.role == "system":
         return {"role": "system", "content": text}

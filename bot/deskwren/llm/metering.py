@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 from deskwren.llm.model import Completion, ModelError
-from deskwren.telemetry.metrics import MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS
+from deskwren.telemetry.metrics import CACHE_TOKENS, MODEL_CALLS, MODEL_SECONDS, MODEL_TOKENS
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,8 @@ def metered(call: Callable[P, Awaitable[Completion]]) -> Callable[P, Coroutine[A
         for kind, tokens in (("prompt", usage.prompt_tokens), ("completion", usage.completion_tokens)):
             # A server may report a negative count, which would make the counter raise.
             MODEL_TOKENS.labels(usage.model, kind).inc(max(tokens, 0))
+        CACHE_TOKENS.labels(usage.model, "read").inc(usage.cached_tokens)
+        CACHE_TOKENS.labels(usage.model, "written").inc(usage.cache_write_tokens)
         return completion
 
     return run

@@ -22,6 +22,12 @@ MODEL_SECONDS = Histogram(
     "deskwren_model_seconds", "The time of a model call.", buckets=_SECONDS, registry=REGISTRY
 )
 MODEL_TOKENS = Counter("deskwren_model_tokens", "Tokens used.", ["model", "kind"], registry=REGISTRY)
+CACHE_TOKENS = Counter(
+    "deskwren_model_cache_tokens",
+    "Prompt tokens read from or written to the provider's cache.",
+    ["model", "kind"],
+    registry=REGISTRY,
+)
 BACKUPS = _outcomes("deskwren_backups", "Scheduled backups.", "done", "failed")
 LAST_BACKUP = Gauge(
     "deskwren_last_backup_timestamp_seconds", "When the newest scheduled backup was made.", registry=REGISTRY
