@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from deskwren.cli.setup import doctor, telegram_call
+from deskwren.knowledge.articles import add_text
 from tests.doubles import KEY, SHAPES, TOKEN, Answer, ModelDouble
 from tests.harness import deskwren
 
@@ -176,3 +177,19 @@ def test_on_every_server_a_sound_model_passes_and_a_fault_has_its_true_cause(exa
         assert ("refuses them: store" in said["model"]) == (shape in ("gemini", "mistral"))
         assert "knows no model retired" in said["memory model"]
         assert "refused the key" in examine(OPENAI_API_KEY="sk-mistyped")["model"]
+
+
+def test_it_says_whether_the_shop_fits_and_what_to_set(examine, model, store):
+    with store.writing() as tx:
+        add_text(tx, "tea.md", "# Tea\n\n" + "We ship green tea in tins. " * 600)
+    said = examine()["knowledge"]
+    assert said.startswith("WARNING")
+    assert "DESKWREN_EMBEDDING_MODEL" in said
+    ceiling = said.partition("DESKWREN_PROMPT_TOKENS=")[2].partition(".")[0]
+    assert examine(DESKWREN_PROMPT_TOKENS=ceiling)["knowledge"].startswith("ok: The whole shop fits")
+
+
+def test_it_tries_the_embedding_model(examine, model):
+    assert "DESKWREN_EMBEDDING_MODEL is set" in examine(DESKWREN_EMBEDDING_BASE_URL=model.url)["embeddings"]
+    assert "knows no model typo" in examine(DESKWREN_EMBEDDING_MODEL="typo")["embeddings"]
+    assert "embedding-model answered" in examine(DESKWREN_EMBEDDING_MODEL="embedding-model")["embeddings"]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from deskwren.cli.setup.checks import Finding, Verdict
 from deskwren.cli.setup.checks.database import check_database
+from deskwren.cli.setup.checks.knowledge import check_embeddings
 from deskwren.cli.setup.checks.models import check_models, check_tokenizer
 from deskwren.cli.setup.checks.settings import LoadedSettings, check_settings
 from deskwren.cli.setup.checks.telegram import check_telegram
@@ -20,6 +21,7 @@ CHECKS: dict[str, Check] = {
     "database": check_database,
     "Telegram": check_telegram,
     "model": check_models,
+    "embeddings": check_embeddings,
     "tokenizer": check_tokenizer,
 }
 

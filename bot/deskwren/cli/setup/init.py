@@ -1,11 +1,13 @@
 """The steps of `deskwren init`. Each is saved as soon as it passes, so stopping midway loses nothing."""
 
+import ipaddress
 import os
 import secrets
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from getpass import getpass
+from urllib.parse import urlsplit
 
 import typer
 
@@ -21,6 +23,8 @@ from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import one_line, printable
 from deskwren_storage.repositories.queues.entries import Payload
 
+_HOSTED_PROMPT_TOKENS = 12_000
+_LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net")
 _UPDATES_PER_CALL = 100
 # No two of these look alike.
 _CODE_CHARACTERS = "ACDEFHJKMNPRTWXY34679"
@@ -112,7 +116,34 @@ def _try_model(answers: _Answers) -> bool:
         return answers.check_and_save({"OPENAI_BASE_URL": "", "OPENAI_API_KEY": ""})
     name = _ask(f"Model, or Enter for {present.model}")
     values = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": key} | ({"DESKWREN_MODEL": name} if name else {})
-    return answers.check_and_save(values, partial(check_models, first_only=True))
+    if not answers.check_and_save(values, partial(check_models, first_only=True)):
+        return False
+    _set_up_ceiling(answers)
+    return True
+
+
+def _set_up_ceiling(answers: _Answers) -> None:
+    """A hosted model has room for a whole shop. A local server may cut a long prompt with no error."""
+    settings = answers.settings
+    is_chosen = "prompt_tokens" in settings.model_fields_set
+    if settings.openai_base_url and _is_local(settings.openai_base_url):
+        if is_chosen:
+            tell(
+                f"DESKWREN_PROMPT_TOKENS is {settings.prompt_tokens}: keep it below this server's context size."
+            )
+    elif not is_chosen:
+        answers.check_and_save({"DESKWREN_PROMPT_TOKENS": str(_HOSTED_PROMPT_TOKENS)})
+        tell(
+            f"DESKWREN_PROMPT_TOKENS is now {_HOSTED_PROMPT_TOKENS}, so that a small shop fits in every prompt."
+        )
+
+
+def _is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_SUFFIXES)
 
 
 def _prepare_polling(settings: Settings) -> None:
