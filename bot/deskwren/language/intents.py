@@ -9,6 +9,7 @@ from deskwren_prompts import LOCALES
 # A full stop inside an email, a link or a price ends no sentence.
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=[a-z0-9]))++[.!?。！？]*+")
 _SIGNS = re.compile(r"[\W_]+")
+_STICKER = re.compile(r"\[sticker [^\]]*\]")
 _SPACES = re.compile(r"[^\S\n]+")
 # A cue deep in a long paste is not the customer's request, and the limit keeps every pattern quick.
 _LONGEST_READ = 4000
@@ -44,11 +45,11 @@ def sentences(text: str) -> list[str]:
 
 
 def is_small_talk(text: str) -> bool:
-    """Whether it is nothing but greetings, thanks and emoji."""
+    """Whether it is nothing but greetings, thanks, emoji and stickers."""
     if len(text) > _LONGEST_SMALL_TALK:
         return False
     rest = pattern("<intents.small_talk>|<intents.thanks>", folded=True).sub("", _folded(text))
-    return not _SIGNS.sub("", rest)
+    return not _SIGNS.sub("", _STICKER.sub("", rest))
 
 
 def _has(cue: str, folded: str, languages: Languages | None = None) -> bool:

@@ -39,6 +39,9 @@ class MediaLoader:
                 transcription = await self._transcribe(file)
             elif kind == "photo" or (kind == "document" and file.get("mime_type") in _PICTURE_TYPES):
                 await self._download_photo(file)
+            elif kind == "sticker" and file.get("emoji"):
+                # It says what its emoji says, and the message's placeholder holds that.
+                worded = True
             else:
                 self.apologies.append(Apology.CANNOT_OPEN)
         if "rich_message" in incoming.message and not incoming.text:
