@@ -129,12 +129,12 @@ def _set_up_ceiling(answers: _Answers) -> None:
     if settings.openai_base_url and _is_local(settings.openai_base_url):
         if is_chosen:
             tell(
-                f"DESKWREN_PROMPT_TOKENS is {settings.prompt_tokens}: keep it below this server's context size."
+                f"DESKWREN_PROMPT_TOKENS is {settings.prompt_tokens}: keep it below the model's context."
             )
     elif not is_chosen:
         answers.check_and_save({"DESKWREN_PROMPT_TOKENS": str(_HOSTED_PROMPT_TOKENS)})
         tell(
-            f"DESKWREN_PROMPT_TOKENS is now {_HOSTED_PROMPT_TOKENS}, so that a small shop fits in every prompt."
+            f"DESKWREN_PROMPT_TOKENS is now {_HOSTED_PROMPT_TOKENS}, so that a small shop fits whole."
         )
 
 
