@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskwren.cli import articles, chat, database, imports, maintenance, orders, records, run
+from deskwren.cli import articles, chat, database, imports, maintenance, orders, products, records, run
 from deskwren.cli.setup.commands import doctor, init
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import printable
@@ -36,6 +36,7 @@ app.command()(database.copy_db)
 app.command()(imports.import_transcript)
 app.add_typer(imports.app, name="imports")
 app.add_typer(orders.app, name="orders")
+app.add_typer(products.app, name="products")
 app.add_typer(articles.app, name="articles")
 
 

@@ -21,7 +21,7 @@ _BETWEEN_PAIRS = re.compile(r",\s*(?=\w+\s*=)")
 
 @app.command()
 def load(
-    file: Annotated[Path, typer.Argument(help="A CSV export, with a row per order or per item.")],
+    file: Annotated[Path, typer.Argument(help="A CSV or .xlsx export, with a row per order or per item.")],
     columns: Annotated[
         list[str] | None, typer.Option(help="The file's headers, such as number=Ref,email=Buyer.")
     ] = None,

@@ -86,8 +86,16 @@ def usual_headers(table: str) -> dict[str, list[str]]:
     return headers
 
 
-def read_table(stream: TextIO, names: Names, enough: Callable[[Collection[str]], bool]) -> Table:
-    """Find the separator and the header: the first row in which `enough` of the wanted columns are named."""
+def read_table(
+    stream: TextIO,
+    names: Names,
+    enough: Callable[[Collection[str]], bool],
+    loose_key: Callable[[str], str] | None = None,
+) -> Table:
+    """Find the separator and the header: the first row in which `enough` of the wanted columns are named.
+
+    `loose_key` is a second reading of the headers, for the columns that none names exactly.
+    """
     head = (stream.read(_HEAD_CHARACTERS) + stream.readline(MAX_LINE_CHARACTERS)).lstrip("\ufeff")
     separators = _SEPARATORS
     first, _, rest = head.partition("\n")
@@ -101,7 +109,7 @@ def read_table(stream: TextIO, names: Names, enough: Callable[[Collection[str]],
         (number, separator, cells, columns)
         for separator, top in tops.items()
         for number, cells in enumerate(top, 1)
-        if enough(columns := _columns(cells, keys))
+        if enough(columns := _columns(cells, keys, loose_key))
     ]
     if not found:
         widest = max((row for top in tops.values() for row in top[:10]), key=_filled, default=[])
@@ -125,15 +133,19 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _columns(cells: list[str], keys: Mapping[str, list[str]]) -> dict[str, int]:
-    free: dict[str, int] = {}
-    for index, cell in enumerate(cells[:1000]):
-        free.setdefault(header_key(cell), index)
-    free.pop("", None)
-    columns = {}
-    for column, usual in keys.items():
-        if key := next((key for key in usual if key in free), None):
-            columns[column] = free.pop(key)
+def _columns(
+    cells: list[str], keys: Mapping[str, list[str]], loose_key: Callable[[str], str] | None
+) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for key_of in filter(None, (header_key, loose_key)):
+        free: dict[str, int] = {}
+        for index, cell in enumerate(cells[:1000]):
+            if index not in columns.values():
+                free.setdefault(key_of(cell), index)
+        free.pop("", None)
+        for column, usual in keys.items():
+            if column not in columns and (key := next((key for key in usual if key in free), None)):
+                columns[column] = free.pop(key)
     return columns
 
 

@@ -1,10 +1,11 @@
 """The small lamp shop, and the chat, that `deskwren chat --demo` starts from."""
 
 from datetime import timedelta
-from importlib.resources import files
+from importlib.resources import as_file, files
 
 from deskwren.knowledge.articles import add_text
 from deskwren.knowledge.orders import Order, add_order
+from deskwren.knowledge.products.loader import load_products
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.turns import as_lines
 from deskwren_storage.records import Message, Role
@@ -25,6 +26,7 @@ _SUGGESTIONS = (
     "Whose order is that?",
     "Where is my parcel?",
     "How much does shipping cost?",
+    "How much is the Finch bedside lamp?",
     "Where is order 2024WXYZ?     (someone else's, so it stays hidden)",
     "What did I write first?",
     "/memory",
@@ -33,6 +35,8 @@ _SUGGESTIONS = (
 
 def seed_demo(store: Store, chat: str) -> str:
     """Store the demo's shop and chat, and return the introduction to them."""
+    with as_file(files(__name__) / "products.csv") as products:
+        load_products(store, products)
     with store.writing() as tx:
         for article in (files(__name__) / "articles").iterdir():
             add_text(tx, article.name, article.read_text(encoding="utf-8"))

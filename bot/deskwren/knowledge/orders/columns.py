@@ -1,5 +1,6 @@
 """The columns of an order export, by their usual names or as the operator names them."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table
+from deskwren.parsing.workbooks import Sheet
 from deskwren_prompts import DEFAULT_LANGUAGE, LOCALES, locale
 
 NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
@@ -47,6 +49,28 @@ def order_table(stream: TextIO, named: Mapping[str, str]) -> Table:
         raise _missing("status", "status", table.headers)
     rows = (Row(row.number, row.cells, columns, row.part) for row in chain(sample, table.rows))
     return Table(table.headers, columns, rows)
+
+
+def workbook_table(sheets: Sequence[Sheet], named: Mapping[str, str]) -> tuple[Table, str]:
+    """The sheets that hold orders as one table, and words that say which they are."""
+    tables, errors = {}, {}
+    for sheet in sheets:
+        try:
+            tables[sheet.name] = order_table(io.StringIO(sheet.text), named)
+        except TableError as error:
+            errors[sheet.name] = error
+    if not tables:
+        raise next(iter(errors.values()))
+    first = next(iter(tables.values()))
+    if any(table.columns.keys() != first.columns.keys() for table in tables.values()):
+        raise TableError(f"the sheets {_listed(list(tables))} have different columns: load each by itself.")
+    rows = (
+        Row(row.number, row.cells, row.columns, part + row.part)
+        for part, table in enumerate(tables.values())
+        for row in table.rows
+    )
+    skipped = f"; no orders in {_listed(list(errors))}" if errors else ""
+    return Table(first.headers, first.columns, rows), f"a workbook ({_listed(list(tables))}{skipped})"
 
 
 def contact_columns(table: Table) -> list[str]:

@@ -9,13 +9,14 @@ from typing import IO
 
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.knowledge.orders.columns import order_table
+from deskwren.knowledge.orders.columns import order_table, workbook_table
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
 from deskwren.knowledge.orders.spool import OrderSpool
 from deskwren.parsing.files import NotText, UnreadableFile, at_home, open_text
 from deskwren.parsing.scratch import scratch_database
-from deskwren.parsing.tables import TableError
+from deskwren.parsing.tables import Table, TableError
+from deskwren.parsing.workbooks import is_workbook, read_sheets
 from deskwren_storage.errors import StorageError
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
 from deskwren_storage.slices import Slices
@@ -70,8 +71,7 @@ def load_orders(
 ) -> OrdersReport:
     """Add the file's orders, each in place of one with its number. With `replace`, drop all others."""
     slices = slices or Slices(store)
-    with _explained(path), open_text(_opened(at_home(path)), encoding) as text:
-        table = order_table(text, columns or {})
+    with _explained(path), _open_table(at_home(path), columns or {}, encoding) as (table, read_as):
         with scratch_database() as db:
             spool = OrderSpool(db, table, slices.raise_if_stopped)
             without_contact, unfit = _unreachable(spool, settings)
@@ -81,7 +81,7 @@ def load_orders(
         *(path.name, spool.count, _count(store), without_contact, spool.skipped_rows, missing, unfit),
         repeated_rows=spool.repeated_rows,
         columns=table.described_columns(),
-        encoding=text.encoding,
+        encoding=read_as,
     )
 
 
@@ -106,6 +106,17 @@ def _explained(path: Path) -> Iterator[None]:
     except TableError as error:
         place = f"{path.name}, {error.place}" if error.place else path.name
         raise DeskwrenError(f"No order was loaded from {place}: {error.cause}") from None
+
+
+@contextmanager
+def _open_table(path: Path, named: Mapping[str, str], encoding: str | None) -> Iterator[tuple[Table, str]]:
+    """The table, and the encoding or the sheets in which it was found."""
+    with _opened(path) as stream:
+        if is_workbook(stream):
+            yield workbook_table(read_sheets(stream), named)
+        else:
+            with open_text(stream, encoding) as text:
+                yield order_table(text, named), text.encoding
 
 
 def _opened(path: Path) -> IO[bytes]:

@@ -1,40 +1,182 @@
-"""Loading the catalogue."""
+"""Loading the catalogue. A file is read first, so it is stored whole or not at all."""
 
-import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from pathlib import Path
 
-from deskwren.knowledge.products.product import Availability, Product, Variant
+from deskwren.errors import DeskwrenError
+from deskwren.knowledge.products.columns import product_table
+from deskwren.knowledge.products.product import Product, source_of
+from deskwren.knowledge.products.readers import Catalogue, read_products
+from deskwren.knowledge.search.records import Article
 from deskwren.knowledge.search.writer import replace_sources
-from deskwren.parsing.html import html_to_text
+from deskwren.parsing.files import UnreadableFile, at_home, open_text
+from deskwren.parsing.tables import NoHeader, TableError
+from deskwren.parsing.workbooks import Sheet, is_workbook, read_sheets
+from deskwren.text.sanitize import one_line, printable, storable
+from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store
 
+MAX_FILE_BYTES = 50_000_000
+_MOST_ROWS_LISTED = 5
 
-def load_products(store: Store, path: Path) -> None:
-    groups: dict[str, list[dict[str, str]]] = {}
-    for row in csv.DictReader(path.open()):
-        groups.setdefault(row["Handle"], []).append(row)
-    found = {}
-    for handle, rows in groups.items():
-        first = rows[0]
-        if first["Status"] != "active" or first["Published"].upper() != "TRUE":
-            continue
-        variants = [
-            Variant(
-                " / ".join(v for v in (r["Option1 Value"], r["Option2 Value"]) if v and v != "Default Title"),
-                r["Variant Price"],
-                r["Variant Compare At Price"],
-                Availability.IN_STOCK
-                if int(r["Variant Inventory Qty"] or 1) > 0
-                else Availability.OUT_OF_STOCK,
-                int(r["Variant Inventory Qty"] or 0),
-                r["Variant SKU"],
-            )
-            for r in rows
-            if r["Variant Price"]
+
+class ProductError(DeskwrenError):
+    def __init__(self, place: str, cause: object) -> None:
+        super().__init__(f"No product was loaded from {place}: {cause}")
+
+
+@dataclass(frozen=True, slots=True)
+class ProductFile:
+    name: str
+    catalogue: Catalogue
+    notes: Sequence[str]
+    """How each sheet was read."""
+
+    def lines(self) -> list[str]:
+        lines = list(self.notes)
+        for reason, rows in self.catalogue.left_out.items():
+            if rows:
+                listed = ", ".join(map(str, rows[:_MOST_ROWS_LISTED])) + ", …" * (
+                    len(rows) > _MOST_ROWS_LISTED
+                )
+                lines.append(f"Left out {len(rows):,}: {reason} (row{'s' * (len(rows) > 1)} {listed}).")
+        return lines
+
+
+@dataclass(frozen=True, slots=True)
+class ProductsReport:
+    file: ProductFile
+    dropped: int
+    in_shop: int
+    also_articles: bool
+    """Whether a file of this name is loaded as articles, where its drafts would still be shown."""
+
+    def lines(self) -> list[str]:
+        products, name = self.file.catalogue.products.values(), self.file.name
+        variants = sum(len(product.variants) for product in products)
+        lines = [
+            f"Loaded {_counted(len(products), 'product')} with {_counted(variants, 'variant')} from {name}; "
+            f"the catalogue now has {self.in_shop:,}.",
+            *self.file.lines(),
         ]
-        product = Product(
-            handle, first["Title"], variants, html_to_text(first["Body (HTML)"]), first["Type"], first["Tags"]
-        )
-        found[product.source] = [product.as_article()]
-    replace_sources(Slices(store), found)
+        if self.dropped:
+            lines.append(f"Dropped {_counted(self.dropped, 'product')} that had been loaded before.")
+        if self.also_articles:
+            lines.append(f'{name} is also loaded as articles: run `deskwren articles remove "{name}"`.')
+        return lines
+
+
+def load_products(
+    store: Store,
+    path: Path,
+    *,
+    replace: bool = False,
+    encoding: str | None = None,
+    shop_url: str = "",
+    zone: tzinfo = UTC,
+    slices: Slices | None = None,
+) -> ProductsReport:
+    """Add the file's products, and drop those that it shows as unpublished. `replace` drops all others."""
+    if shop_url and "://" not in shop_url:
+        shop_url = f"https://{shop_url}"
+    catalogue = Catalogue(store.clock().astimezone(zone).date(), shop_url.rstrip("/"))
+    sheets, encoding = _sheets(path, encoding)
+    file = read_product_file(path.name, sheets, catalogue, encoding)
+    return store_product_file(store, file, replace=replace, slices=slices)
+
+
+def is_product_export(text: str) -> bool:
+    """Whether CSV text lists products and their prices, and not orders, customers or questions."""
+    try:
+        return product_table(text).columns.keys().isdisjoint(("customer", "question"))
+    except TableError:
+        return False
+
+
+def read_product_file(
+    name: str, sheets: Sequence[Sheet], catalogue: Catalogue, encoding: str = ""
+) -> ProductFile:
+    notes, causes = [], []
+    for sheet in sheets:
+        try:
+            table = product_table(unicodedata.normalize("NFC", printable(storable(sheet.text))))
+            if "customer" in table.columns:
+                causes.append("it lists orders or customers, which no other customer may see.")
+            else:
+                how = read_products(table, catalogue)
+                notes.append(
+                    f"Read {f'the sheet {sheet.name}' if sheet.name else f'in {encoding}'} as {how}."
+                )
+                continue
+        except NoHeader as error:
+            found = one_line(", ".join(error.headers))[:120] or "nothing"
+            causes.append(
+                f"it has no name and price columns (it has: {found}): put those headers at the top."
+            )
+        except TableError as error:
+            raise ProductError(
+                ", ".join(filter(None, [name, sheet.name, error.place])), error.cause
+            ) from None
+        notes.append(f"Skipped the sheet {sheet.name}, which is no table of products.")
+    if len(causes) == len(sheets):
+        raise ProductError(name, causes[0])
+    if not (catalogue.products or catalogue.unpublished):
+        raise ProductError(name, "no row has both a name and a price: fill in both columns.")
+    return ProductFile(name, catalogue, notes)
+
+
+def store_product_file(
+    store: Store, file: ProductFile, *, replace: bool = False, slices: Slices | None = None
+) -> ProductsReport:
+    products, unpublished = file.catalogue.products.values(), file.catalogue.unpublished
+    dropped = store_products(store, products, drop=unpublished, replace=replace, slices=slices)
+    with store.reading() as tx:
+        in_shop = len(tx.articles.listed(ArticleKind.PRODUCT))
+        also_articles = any(one.source == file.name for one in tx.articles.listed())
+    return ProductsReport(file, dropped, in_shop, also_articles)
+
+
+def store_products(
+    store: Store,
+    products: Iterable[Product],
+    *,
+    drop: Iterable[str] = (),
+    replace: bool = False,
+    slices: Slices | None = None,
+) -> int:
+    """Store each in place of the one with its key, and drop the keys in `drop`, or with `replace` all others.
+
+    Searches see all of the change at once. Return how many products were dropped.
+    """
+    sources: dict[str, list[Article]] = {product.source: [product.as_article()] for product in products}
+    with store.reading() as tx:
+        others = {one.source for one in tx.articles.listed(ArticleKind.PRODUCT)} - sources.keys()
+    dropped = others if replace else others.intersection(map(source_of, drop))
+    if sources or dropped:
+        replace_sources(slices or Slices(store), sources | {source: [] for source in dropped})
+    return len(dropped)
+
+
+def _sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], str]:
+    try:
+        with at_home(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise UnreadableFile(f"it is over {MAX_FILE_BYTES:,} bytes: load it in parts.")
+        if is_workbook(stream := io.BytesIO(data)):
+            return read_sheets(stream), ""
+        with open_text(stream, encoding) as text:
+            return [Sheet("", text.read())], text.encoding
+    except OSError as error:
+        raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
+    except UnreadableFile as error:
+        raise ProductError(path.name, error) from None
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from deskwren.knowledge.search.index import PASSAGE_TOKENS
@@ -27,14 +28,21 @@ class Variant:
     availability: Availability = Availability.UNKNOWN
     stock: int | None = None
     sku: str = ""
+    sale_ends: date | None = None
+    """The sale's last day. It is shown, because the catalogue may not be loaded again by then."""
 
     def describe(self) -> str:
         price = self.price and f"price {self.price}"
         if price and self.regular_price:
-            price = f"sale {price} (regular price {self.regular_price})"
+            until = f" until {self.sale_ends}" if self.sale_ends else ""
+            price = f"sale {price}{until} (regular price {self.regular_price})"
         counted = self.stock and self.availability is Availability.IN_STOCK
         stock = f"{self.stock} {self.availability}" if counted else self.availability
         return ", ".join(filter(None, [self.name, price, stock]))
+
+
+def source_of(key: str) -> str:
+    return f"product:{key}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +58,7 @@ class Product:
 
     @property
     def source(self) -> str:
-        return f"product:{self.key}"
+        return source_of(self.key)
 
     def as_article(self) -> Article:
         sections = [self._prices(some) for some in self._in_passages()]

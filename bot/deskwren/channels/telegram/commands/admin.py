@@ -19,6 +19,7 @@ from deskwren.desk.times import how_long
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.articles import add_articles
 from deskwren.knowledge.orders import load_orders
+from deskwren.knowledge.products.loader import load_products
 from deskwren.knowledge.search.fit import describe_fit
 from deskwren.memory.search_chats import find_chats, who_is
 from deskwren.text.sanitize import one_line
@@ -111,6 +112,15 @@ async def orders(ctx: UpdateContext) -> None:
         return load_orders(store, path, settings, encoding=encoding, slices=slices).lines()
 
     await _load(ctx, "orders", "load", load)
+
+
+async def products(ctx: UpdateContext) -> None:
+    def load(encoding: str | None, path: Path, slices: Slices) -> list[str]:
+        store, settings = ctx.services.store, ctx.services.settings
+        report = load_products(store, path, encoding=encoding, zone=settings.timezone, slices=slices)
+        return [*report.lines(), describe_fit(settings, store).text]
+
+    await _load(ctx, "products", "load", load)
 
 
 async def articles(ctx: UpdateContext) -> None:

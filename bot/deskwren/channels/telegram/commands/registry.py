@@ -37,6 +37,7 @@ ADMIN_COMMANDS: dict[str, Action] = {
     "pause": admin.pause,
     "resume": admin.resume,
     "orders": admin.orders,
+    "products": admin.products,
     "articles": admin.articles,
     "import_transcript": imports.import_transcript,
     "link": links.link,
