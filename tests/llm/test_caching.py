@@ -1,6 +1,5 @@
 """The cache breakpoint after a prompt's stable prefix."""
 
-
 import pytest
 
 from deskwren.llm.model import PromptMessage

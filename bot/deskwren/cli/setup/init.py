@@ -128,14 +128,10 @@ def _set_up_ceiling(answers: _Answers) -> None:
     is_chosen = "prompt_tokens" in settings.model_fields_set
     if settings.openai_base_url and _is_local(settings.openai_base_url):
         if is_chosen:
-            tell(
-                f"DESKWREN_PROMPT_TOKENS is {settings.prompt_tokens}: keep it below the model's context."
-            )
+            tell(f"DESKWREN_PROMPT_TOKENS is {settings.prompt_tokens}: keep it below the model's context.")
     elif not is_chosen:
         answers.check_and_save({"DESKWREN_PROMPT_TOKENS": str(_HOSTED_PROMPT_TOKENS)})
-        tell(
-            f"DESKWREN_PROMPT_TOKENS is now {_HOSTED_PROMPT_TOKENS}, so that a small shop fits whole."
-        )
+        tell(f"DESKWREN_PROMPT_TOKENS is now {_HOSTED_PROMPT_TOKENS}, so that a small shop fits whole.")
 
 
 def _is_local(url: str) -> bool:

@@ -30,15 +30,19 @@ class File:
     named: bool
     """Whether the user named it, and not just its folder."""
 
-    def read(self, encoding: str | None) -> tuple[str, str]:
-        """Its text, and the encoding in which it was read."""
+    def data(self) -> bytes:
+        """At most one byte more than the limit."""
         try:
             with self.open() as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
+                return stream.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             raise ArticleError(f"{self.source} cannot be read ({error.strerror}): check the file.") from None
         except _ZIP_DAMAGE:
             raise ArticleError(f"{self.source} is damaged within its zip: make the zip again.") from None
+
+    def read(self, encoding: str | None) -> tuple[str, str]:
+        """Its text, and the encoding in which it was read."""
+        data = self.data()
         try:
             with open_text(io.BytesIO(data), encoding) as text:
                 if len(data) > MAX_FILE_BYTES:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path, PurePosixPath
 
 from deskwren.knowledge.articles.discover import File, clean, files_at, source_name
 from deskwren.knowledge.articles.errors import ArticleError, NoArticle
 from deskwren.knowledge.articles.readers.markdown import read_markdown
 from deskwren.knowledge.articles.readers.pages import read_page
-from deskwren.knowledge.articles.readers.questions import read_questions
+from deskwren.knowledge.articles.tables import TABLE_SUFFIXES, read_table_file
+from deskwren.knowledge.products.loader import ProductFile, store_product_file
 from deskwren.knowledge.search.index import indexed
 from deskwren.knowledge.search.records import Article
 from deskwren.knowledge.search.writer import erase_unused, replace_sources
@@ -23,7 +25,6 @@ _MOST_SKIPS_SHOWN = 10
 _MOST_SOURCES_SHOWN = 5
 _TEXTS = ("", ".md", ".markdown", ".mdx", ".txt", ".text")
 _PAGES = (".html", ".htm", ".xhtml")
-_TABLES = (".csv", ".tsv")
 _PAGE_START = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
@@ -37,12 +38,17 @@ class ArticlesReport:
     """By source."""
     columns: dict[str, str] = field(default_factory=dict)
     """For each table, which header was taken for what."""
+    product_files: list[ProductFile] = field(default_factory=list)
+    catalogue_lines: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         replacing = f", in place of {_counted(self.replaced, 'earlier article')}" if self.replaced else ""
         lines = [
             f"Added {_counted(self.articles, 'article')} from {_counted(self.files, 'file')}{replacing}."
         ]
+        if self.product_files and not (self.articles or self.replaced):
+            lines = []
+        lines += self.catalogue_lines
         lines += [f"Skipped: {reason}" for reason in self.skipped[:_MOST_SKIPS_SHOWN]]
         if more := self.skipped[_MOST_SKIPS_SHOWN:]:
             lines.append(f"Skipped {len(more):,} more.")
@@ -71,7 +77,7 @@ def add_articles(
         for file in files_at(path):
             slices.raise_if_stopped()
             try:
-                articles = _read(file, encoding, report)
+                articles = _read(file, encoding, report, store.clock().date())
             except NoArticle as reason:
                 if file.named:
                     raise
@@ -87,7 +93,10 @@ def add_articles(
             cause = report.skipped[-1] if report.skipped else "add Markdown, text, HTML or CSV files to it."
             raise ArticleError(f"{path.name or path} holds no article: {cause}")
     report.replaced = replace_sources(slices, found)
-    report.files, report.articles = len(found), sum(map(len, found.values()))
+    report.files, report.articles = sum(map(bool, found.values())), sum(map(len, found.values()))
+    for products in report.product_files:
+        report.catalogue_lines.append(f"{products.name} lists products, so they went to the catalogue.")
+        report.catalogue_lines += store_product_file(store, products, slices=slices).lines()
     return report
 
 
@@ -113,29 +122,29 @@ def remove_articles(store: Store, sources: Sequence[str]) -> str:
     return f"Removed {_counted(removed, 'article')}."
 
 
-def _read(file: File, encoding: str | None, report: ArticlesReport) -> list[Article]:
+def _read(file: File, encoding: str | None, report: ArticlesReport, today: date) -> list[Article]:
     source, kind = file.source, PurePosixPath(file.source).suffix.lower()
-    if kind not in (*_TEXTS, *_PAGES, *_TABLES) or not (kind or file.named):
+    if kind not in (*_TEXTS, *_PAGES, *TABLE_SUFFIXES) or not (kind or file.named):
         raise NoArticle(f"{source} is not Markdown, text, HTML or CSV: save it as one of those.")
-    text, encoding = file.read(encoding)
-    if not text.strip():
-        raise NoArticle(f"{source} is empty: write the article in it.")
-    if kind in _TABLES:
-        table = read_questions(text, source)
-        report.skipped += (
-            f"{source}, row {row} lacks a question or an answer." for row in table.incomplete_rows
-        )
-        report.columns[source] = table.columns
-        distinct = {(row.title, *row.sections): row for row in table.articles}
-        if not (articles := list(distinct.values())):
-            raise NoArticle(f"{source} has no row with both a question and an answer: fill in both columns.")
+    if kind in TABLE_SUFFIXES:
+        table = read_table_file(file, encoding, today)
+        report.skipped += table.skipped
+        report.columns |= table.columns
+        report.product_files += filter(None, [table.products])
+        articles, encoding = table.articles, table.encoding
+        if not articles:
+            return []
     else:
+        text, encoding = file.read(encoding)
+        if not text.strip():
+            raise NoArticle(f"{source} is empty: write the article in it.")
         articles = [(read_page if kind in _PAGES or _PAGE_START.match(text) else read_markdown)(text, source)]
     if not any(article.sections for article in articles):
         raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
     if max(map(_bytes, articles)) > MAX_ARTICLE_BYTES:
         raise ArticleError(f"{source} has an article of over {MAX_ARTICLE_BYTES:,} bytes of text: split it.")
-    report.encodings[source] = encoding
+    if encoding:
+        report.encodings[source] = encoding
     return articles
 
 

@@ -71,11 +71,14 @@ def load_orders(
 ) -> OrdersReport:
     """Add the file's orders, each in place of one with its number. With `replace`, drop all others."""
     slices = slices or Slices(store)
-    with _explained(path), _open_table(at_home(path), columns or {}, encoding) as (table, read_as):
-        with scratch_database() as db:
-            spool = OrderSpool(db, table, slices.raise_if_stopped)
-            without_contact, unfit = _unreachable(spool, settings)
-            _store(store, slices, spool, replace, reports_tracking="tracking" in table.columns)
+    with (
+        _explained(path),
+        _open_table(at_home(path), columns or {}, encoding) as (table, read_as),
+        scratch_database() as db,
+    ):
+        spool = OrderSpool(db, table, slices.raise_if_stopped)
+        without_contact, unfit = _unreachable(spool, settings)
+        _store(store, slices, spool, replace, reports_tracking="tracking" in table.columns)
     missing = [name for name in ("status", "items", "total", "tracking") if name not in table.columns]
     return OrdersReport(
         *(path.name, spool.count, _count(store), without_contact, spool.skipped_rows, missing, unfit),
