@@ -103,7 +103,7 @@ async def open_parts(
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
-            OrdersSource(orders, settings.timezone),
+            OrdersSource(orders, settings.timezone, settings.has_model),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]
         context_builder = ContextBuilder(settings, memory, sources)

@@ -57,6 +57,9 @@ class Checks:
         tried = self._tries.get(try_hash(self._chat, pair))
         return pair in candidate.imported or bool(tried and tried.certain)
 
+    def was_tried(self, pair: str) -> bool:
+        return try_hash(self._chat, pair) in self._tries
+
     def admit(self, waiting: Sequence[OrderCandidate]) -> tuple[list[OrderCandidate], list[OrderCandidate]]:
         """Split into those to check now, which fit the tries left even if all miss, and the rest."""
         admitted, rest, left = [], [], self._left
@@ -97,11 +100,7 @@ class Checks:
 
     def _try_in_outage(self, candidate: OrderCandidate) -> None:
         """Check the loaded orders instead, under a separate limit that keeps guesses from being endless."""
-        old = [
-            pair
-            for pair in candidate.pairs
-            if pair in candidate.imported or try_hash(self._chat, pair) in self._tries
-        ]
+        old = [pair for pair in candidate.pairs if pair in candidate.imported or self.was_tried(pair)]
         new = [pair for pair in candidate.pairs if pair not in old][: max(self._left_in_outage, 0)]
         if not self._open(candidate, old + new, None):
             self.unsure += new

@@ -8,9 +8,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import TextIO
 
-from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table
+from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table, usual_headers
 from deskwren.parsing.workbooks import Sheet
-from deskwren_prompts import DEFAULT_LANGUAGE, LOCALES, locale
 
 NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
 _CONTACTS = ("email", "phone")
@@ -165,13 +164,7 @@ def _holds_numbers(header: str, sample: Sequence[Row], index: int) -> bool:
 
 @cache
 def _keys(name: str) -> list[str]:
-    """The keys of one of the locales' `[orders]` lists: English first, then the others by their own ranks."""
-    ranked = sorted(
-        (code != DEFAULT_LANGUAGE, rank, header_key(header))
-        for code in LOCALES
-        for rank, header in enumerate(locale(code).get("orders", {}).get(name, ()))
-    )
-    return [key for *_, key in ranked]
+    return [header_key(header) for header in usual_headers("orders").get(name, ())]
 
 
 def _missing(what: str, column: str, headers: list[str]) -> TableError:

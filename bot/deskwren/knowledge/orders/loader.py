@@ -12,6 +12,7 @@ from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders.columns import order_table, workbook_table
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
+from deskwren.knowledge.orders.shapes import shapes_of
 from deskwren.knowledge.orders.spool import OrderSpool
 from deskwren.parsing.files import NotText, UnreadableFile, at_home, open_text
 from deskwren.parsing.scratch import scratch_database
@@ -93,6 +94,7 @@ def add_order(tx: Transaction, order: Order, email: str) -> None:
     pairs = frozenset(pair_of(key, contact) for contact in contacts_in(email))
     load = tx.orders.begin_load(order.loaded_at, reports_tracking=order.reports_tracking)
     tx.orders.add(load, [OrderRecord(key, order.details, pairs, order.loaded_at)])
+    tx.orders.set_shapes(load, shapes_of([key]))
     tx.orders.finish_load(load)
     tx.orders.drop_earlier(load, [key])
 
@@ -149,8 +151,10 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     at = store.clock()
     with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
+    shapes: set[str] = set()
     try:
         for batch in spool.batches(_BATCH, at):
+            shapes |= shapes_of(record.key for record in batch)
             with slices.writing() as tx:
                 tx.orders.add(load, batch)
     except BaseException:
@@ -158,6 +162,7 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
             _drop(Slices(store), load)
         raise
     with slices.writing() as tx:
+        tx.orders.set_shapes(load, shapes)
         tx.orders.finish_load(load)
         dead = tx.orders.dead_loads()
     # The load is complete. The rows that it replaces are deleted only to free the space.

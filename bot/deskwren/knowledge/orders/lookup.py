@@ -1,16 +1,23 @@
 """Looking up, on each turn, the orders that a chat has named."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from functools import partial
 
 from deskwren.config.settings import Settings
 from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
 from deskwren.knowledge.orders.endpoint import Answer, Endpoint, Miss
+from deskwren.knowledge.orders.guesses import Guess, guesses_in
 from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import pair_of
+from deskwren.knowledge.orders.recent_answers import RecentAnswers, Turn, Urgency
+from deskwren.knowledge.orders.shapes import loaded_shapes
 from deskwren.memory.facts.kinds import CONTACTS, key_of
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.recorder import Recorder
 from deskwren_storage.records import Fact, Kind, Message
 from deskwren_storage.repositories.knowledge.order_checks import Verification
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
@@ -20,6 +27,7 @@ from deskwren_storage.store import Store, Transaction
 MOST_SHOWN = 5
 ORDERS_LOOKED_AT = 100
 _MOST_CHECKED = 10
+_MESSAGES_GUESSED_IN = 12
 _LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
 
 
@@ -56,14 +64,19 @@ class _Plan:
     checks: Checks
     candidates: Sequence[OrderCandidate] = ()
     subject: Sequence[str] = ()
-    """The keys of the orders that the burst is about."""
+    """The keys of the orders that the burst names, or else of the one named last."""
+    named: bool = False
+    """Whether the burst itself gives an order's number or a contact."""
+    guesses: Mapping[Guess, OrderCandidate] = field(default_factory=dict)
+    guess_needs_contact: bool = False
 
 
 class OrderLookup:
     def __init__(self, store: Store, settings: Settings, endpoint: Endpoint | None) -> None:
         self._store = store
         self._settings = settings
-        self._endpoint = endpoint
+        self._answers = RecentAnswers(endpoint, store.clock) if endpoint else None
+        self._recorder = Recorder(settings.order_pattern)
 
     async def look_up(
         self,
@@ -73,38 +86,68 @@ class OrderLookup:
         asked: bool,
         guard: Callable[[Transaction], None],
     ) -> LookupResult:
-        """`asked` says that the burst is about an order. `guard` may raise to stop a write."""
-        if not any(fact.kind is Kind.ORDER for fact in facts):
+        """`asked` says that the burst may be about an order. `guard` may raise to stop a write."""
+        has_digit = any(character.isdigit() for message in burst for character in message.text)
+        if not (has_digit or any(fact.kind in _LOOKED_AT for fact in facts)):
             return LookupResult()
-        plan = await self._store.read(lambda tx: self._plan(tx, chat, facts, burst, asked))
+        # With the shop's own pattern, the rules have found every order number already.
+        shapes = set() if self._settings.order_pattern else await loaded_shapes(self._store)
+        plan = await self._store.read(lambda tx: self._plan(tx, chat, facts, burst, asked, shapes))
         checks, shown = plan.checks, plan.shown
-        await self._check(plan.candidates, checks)
+        deadline = asyncio.get_running_loop().time() + self._settings.order_seconds
+        fetch = partial(self._fetch, (chat, burst[-1].id if burst else 0), plan, deadline)
+        await _check(plan.candidates, checks, fetch)
+        # Guesses get only the tries that the labelled numbers have left.
+        await _check(list(plan.guesses.values()), checks, fetch)
+        matched = [guess for guess in plan.guesses if guess.key in checks.opened]
         if checks.changed:
-            shown = await self._store.write(lambda tx: _store_checks(tx, chat, checks, guard))
-        problems = [checks.problems[key] for key in plan.subject if asked and key in checks.problems]
+            shown = await self._store.write(partial(self._store_checks, chat, checks, matched, guard))
+        # A guess is never the subject, so nothing is said of one that missed.
+        subject = plan.subject if asked and (plan.named or not matched) else ()
+        problems = [checks.problems[key] for key in subject if key in checks.problems]
+        if asked and plan.guess_needs_contact:
+            problems.append(Problem.NEEDS_CONTACT)
         return LookupResult(tuple(shown), max(problems, key=list(Problem).index, default=None))
 
     def _plan(
-        self, tx: Transaction, chat: str, facts: Sequence[Fact], burst: Sequence[Message], asked: bool
+        self,
+        tx: Transaction,
+        chat: str,
+        facts: Sequence[Fact],
+        burst: Sequence[Message],
+        asked: bool,
+        shapes: Collection[str],
     ) -> _Plan:
         shown = verified_orders(tx, chat)
         checks = Checks(chat, tx.order_checks.tries(chat), tx.now.astimezone(self._settings.timezone))
-        if not (self._endpoint or tx.orders.any()):
+        if not (self._answers or tx.orders.any()):
             return _Plan(shown, checks)
         current = {(fact.kind, key_of(fact.kind, fact.value)) for fact in facts if fact.current}
-        stated = [one for one in tx.facts.latest(chat, _LOOKED_AT) if (one.kind, one.key) in current]
+        known = tx.facts.latest(chat, _LOOKED_AT)
+        stated = [one for one in known if (one.kind, one.key) in current]
         in_burst = {message.id for message in burst}
-        active = asked or any(one.place.id in in_burst for one in stated)
-        if self._endpoint and not active:
-            return _Plan(shown, checks)
-
         numbers = [one for one in stated if one.kind is Kind.ORDER]
         contacts = [one for one in stated if one.kind is not Kind.ORDER]
-        imported = tx.order_checks.imported([one.place.id for one in stated])
         named = [one for one in numbers if one.place.id in in_burst]
+        gives_contact = any(one.place.id in in_burst for one in contacts)
+        active = asked or gives_contact or bool(named)
+
+        guesses = _guesses(tx, chat, known, in_burst, gives_contact, shapes) if shapes else []
+        plan = _Plan(
+            shown,
+            checks,
+            guesses=_worth_trying(tx, guesses, contacts, checks, in_burst),
+            guess_needs_contact=not contacts and any(one.message.id in in_burst for one in guesses),
+        )
+        if self._answers and not active:
+            return plan
+
+        imported = tx.order_checks.imported([one.place.id for one in stated])
         subject = named or numbers[:1]
-        # Old numbers must not use up the tries of a customer who is asking about a new one.
-        may_count = named or [one for one in numbers if one in subject or one.place.id not in imported]
+        # Old numbers must not use up the tries of a customer who is asking about something new.
+        may_count = named or [
+            one for one in numbers if one in subject or (gives_contact and one.place.id not in imported)
+        ]
         verified = tx.order_checks.verified(chat)
         candidates = []
         for number in (named or numbers)[:_MOST_CHECKED]:
@@ -112,22 +155,51 @@ class OrderLookup:
             if not (active and number in may_count):
                 free = [pair for pair in candidate.pairs if checks.is_free(candidate, pair)]
                 candidate = replace(candidate, pairs=free)
-            if self._endpoint if candidate.verified else candidate.pairs:
+            if self._answers if candidate.verified else candidate.pairs:
                 candidates.append(candidate)
             elif not (candidate.verified or contacts):
                 checks.problems[number.key] = Problem.NEEDS_CONTACT
-        return _Plan(shown, checks, candidates, [one.key for one in subject])
+        keys = [one.key for one in subject]
+        return replace(plan, candidates=candidates, subject=keys, named=gives_contact or bool(named))
 
-    async def _check(self, waiting: Sequence[OrderCandidate], checks: Checks) -> None:
-        deadline = asyncio.get_running_loop().time() + self._settings.order_seconds
-        while waiting:
-            admitted, waiting = checks.admit(waiting)
-            answers = await asyncio.gather(*(self._fetch(one.number, deadline) for one in admitted))
-            for candidate, answer in zip(admitted, answers, strict=True):
-                checks.settle(candidate, answer)
+    async def _fetch(self, turn: Turn, plan: _Plan, deadline: float, candidate: OrderCandidate) -> Answer:
+        if self._answers is None:
+            return Miss.UNKNOWN
+        is_subject = candidate.key in plan.subject
+        if (is_subject and plan.named) or candidate in plan.guesses.values():
+            urgency = Urgency.NOW
+        else:
+            urgency = Urgency.UNLESS_FAILING if is_subject and candidate.verified else Urgency.IF_OLD
+        return await self._answers.fetch(turn, candidate.number, urgency, deadline)
 
-    async def _fetch(self, number: str, deadline: float) -> Answer:
-        return await self._endpoint.fetch(number, deadline) if self._endpoint else Miss.UNKNOWN
+    def _store_checks(
+        self,
+        chat: str,
+        checks: Checks,
+        matched: Sequence[Guess],
+        guard: Callable[[Transaction], None],
+        tx: Transaction,
+    ) -> list[Order]:
+        guard(tx)
+        for guess in reversed(matched):
+            self._recorder.accept(tx, chat, [Proposal(Kind.ORDER, guess.number)], [guess.message])
+        for key in checks.withdrawn:
+            tx.order_checks.withdraw(chat, key)
+        for key, verification in checks.opened.items():
+            tx.order_checks.verify(chat, key, verification)
+        tx.order_checks.add_tries(chat, checks.unmatched, certain=True)
+        tx.order_checks.add_tries(chat, checks.unsure, certain=False)
+        return verified_orders(tx, chat)
+
+
+async def _check(
+    waiting: Sequence[OrderCandidate], checks: Checks, fetch: Callable[[OrderCandidate], Awaitable[Answer]]
+) -> None:
+    while waiting:
+        admitted, waiting = checks.admit(waiting)
+        answers = await asyncio.gather(*map(fetch, admitted))
+        for candidate, answer in zip(admitted, answers, strict=True):
+            checks.settle(candidate, answer)
 
 
 @asynccontextmanager
@@ -154,14 +226,46 @@ def _candidate(
     return OrderCandidate(number.key, number.value, list(pairs), free, loaded, still_open)
 
 
-def _store_checks(
-    tx: Transaction, chat: str, checks: Checks, guard: Callable[[Transaction], None]
-) -> list[Order]:
-    guard(tx)
-    for key in checks.withdrawn:
-        tx.order_checks.withdraw(chat, key)
-    for key, verification in checks.opened.items():
-        tx.order_checks.verify(chat, key, verification)
-    tx.order_checks.add_tries(chat, checks.unmatched, certain=True)
-    tx.order_checks.add_tries(chat, checks.unsure, certain=False)
-    return verified_orders(tx, chat)
+def _guesses(
+    tx: Transaction,
+    chat: str,
+    known: Sequence[Statement],
+    in_burst: Collection[int],
+    gives_contact: bool,
+    shapes: Collection[str],
+) -> list[Guess]:
+    """Earlier messages are read too: the contact may come later, and a typo may be mended by an edit."""
+    messages = tx.messages.last(chat, _MESSAGES_GUESSED_IN + len(in_burst))
+    phones = [one.value for one in known if one.kind is Kind.PHONE]
+    guesses = guesses_in(messages, shapes, phones)
+    imported = tx.order_checks.imported(list({guess.message.id for guess in guesses}))
+    orders = {one.key: one for one in known if one.kind is Kind.ORDER}
+    # Tries are forgotten after a day, and an older stray number would then be counted again.
+    yesterday = tx.now - timedelta(days=1)
+
+    def is_new(guess: Guess) -> bool:
+        message = guess.message
+        if fact := orders.get(guess.key):
+            # An order that was removed or taken back returns only when it is typed again.
+            return message.id in in_burst and (fact.removed or fact.disowned)
+        is_recent = gives_contact or (message.at is not None and message.at > yesterday)
+        return message.id in in_burst or (is_recent and message.id not in imported)
+
+    return list(filter(is_new, guesses))[:_MOST_CHECKED]
+
+
+def _worth_trying(
+    tx: Transaction,
+    guesses: Sequence[Guess],
+    contacts: Sequence[Statement],
+    checks: Checks,
+    in_burst: Collection[int],
+) -> dict[Guess, OrderCandidate]:
+    """A pair that has been tried is tried again only if the burst repeats its number."""
+    candidates = {}
+    for guess in guesses:
+        pairs = [pair_of(guess.key, (one.kind, one.key)) for one in contacts]
+        if pairs := [pair for pair in pairs if guess.message.id in in_burst or not checks.was_tried(pair)]:
+            loaded = tx.orders.find(guess.key)
+            candidates[guess] = OrderCandidate(guess.key, guess.number, pairs, frozenset(), loaded, None)
+    return candidates

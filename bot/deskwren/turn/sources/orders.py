@@ -1,12 +1,12 @@
 """The orders that the customer has verified, and why another could not be opened."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from deskwren.desk.times import when
 from deskwren.knowledge.orders import LookupResult, Order, OrderLookup, Problem
-from deskwren.language.intents import has_cue
+from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.kinds import CONTACTS
 from deskwren.turn.context import Guard, Section, TurnContext
@@ -20,15 +20,21 @@ _MAX_TOKENS = 500
 class OrdersSource:
     lookup: OrderLookup
     zone: tzinfo
+    has_model: bool
 
     async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
         burst, given = turn.burst, {fact.kind for fact in turn.just_given}
-        about_orders = not given.isdisjoint(CONTACTS) or has_cue("order_status", burst.text)
-        asked = about_orders or Kind.ORDER in given
+        gives_contact = not given.isdisjoint(CONTACTS)
+        # This first reading serves only the answer that is given when no model writes one.
+        about_orders = gives_contact or has_cue("order_status", burst.text)
+        model_reads = self.has_model and turn.may_spend and turn.bot_answers and not is_small_talk(burst.text)
+        asked = model_reads or about_orders or Kind.ORDER in given
         found = await self.lookup.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
         if not (found.orders or found.problem):
             return None
-        unavailable = found.problem is Problem.UNAVAILABLE
+        # Unless the burst itself tries to open an order, only the model can tell whether an outage matters.
+        tries_to_open = Kind.ORDER in given or (gives_contact and not found.orders)
+        unavailable = found.problem is Problem.UNAVAILABLE and tries_to_open
         return Section(
             "orders",
             "The customer's orders, from the shop's records:",
@@ -36,12 +42,16 @@ class OrdersSource:
             _MAX_TOKENS,
             ids=[order.number for order in found.orders],
             outranks_dialogue=True,
-            notices=[notice(found.problem)] if found.problem else [],
+            notices=[notice("unavailable_is_told" if unavailable else found.problem)]
+            if found.problem
+            else [],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else [],
             plain_answer=self._plain_answer(turn, found, about_orders),
         )
 
     def _plain_answer(self, turn: TurnContext, found: LookupResult, about_orders: bool) -> list[str]:
+        if not about_orders and all(fact.kind is not Kind.ORDER for fact in turn.just_given):
+            found = replace(found, problem=None)
         named = [order for order in found.orders if locate(order.number.lstrip("#"), turn.burst.text)]
         orders = named or (found.orders if about_orders and not found.problem else [])
         lines = [line for order in orders for line in self._status_lines(order, turn.language)]

@@ -11,6 +11,7 @@ from deskwren_storage.timestamps import moment, stamp
 
 _ABANDONED_SECONDS = 24 * 3600
 _FIRST_CURRENT_LOAD = "(SELECT coalesce(max(id), 0) FROM order_loads WHERE finished = 1 AND replaces = 1)"
+_CURRENT_LOADS = f"FROM order_loads WHERE finished = 1 AND id >= {_FIRST_CURRENT_LOAD}"
 _FROM_CURRENT = (
     "FROM orders AS o JOIN order_loads AS l ON l.id = o.load_id"
     f" WHERE l.finished = 1 AND o.load_id >= {_FIRST_CURRENT_LOAD}"
@@ -52,6 +53,21 @@ class Orders(Repository):
 
     def finish_load(self, load: int) -> None:
         self._sql.run("UPDATE order_loads SET finished = 1 WHERE id = ?", load)
+
+    def set_shapes(self, load: int, shapes: Iterable[str]) -> None:
+        self._sql.run("UPDATE order_loads SET shapes = ? WHERE id = ?", "\n".join(sorted(shapes)), load)
+
+    def shapes(self) -> set[str]:
+        """The shapes of the current orders' numbers. No order is read."""
+        rows = self._sql.rows(f"SELECT DISTINCT shapes {_CURRENT_LOADS} AND shapes IS NOT NULL")
+        return {shape for (listed,) in rows for shape in listed.split()}
+
+    def loads_without_shapes(self) -> list[int]:
+        return [load for (load,) in self._sql.rows(f"SELECT id {_CURRENT_LOADS} AND shapes IS NULL")]
+
+    def keys_after(self, load: int, key: str, most: int) -> list[str]:
+        statement = "SELECT key FROM orders WHERE load_id = ? AND key > ? ORDER BY key LIMIT ?"
+        return [found for (found,) in self._sql.rows(statement, load, key, most)]
 
     def find(self, key: str) -> OrderRecord | None:
         row = self._sql.row(
