@@ -27,8 +27,10 @@ _OTHER_BEFORE = (
     r"|\d[,'’]"
 )
 _OTHER_AFTER = rf" ?(?:<details.currencies|details.units>|{_CURRENCY_CODE})"
-_STREET_BEFORE = r"<other.streets>[^?!\n]{0,40}"
-_STREET_AFTER = r"(?: [^\W\d]{2,20}){1,2} <other.streets>"
+# A word for a street counts only with a house number, because "way" and "drive" have other meanings.
+_HOUSE = r"\d(?: [^\W\d]{2,20}){1,2} <other.streets>"
+_ADDRESS_BEFORE = rf"(?:{_HOUSE}|<other.streets>\.? \d{{1,3}}\b)[^?!\n]{{0,30}}"
+_STREET_AFTER = r" [^\W\d]{2,20} <other.streets>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ def _is_something_else(text: MessageText, span: Span, asked_postcode: bool) -> b
         return True
     return bool(_POSTCODE.fullmatch(lower, start, end)) and bool(
         asked_postcode
-        or before(_STREET_BEFORE, lower, start)
+        or before(_ADDRESS_BEFORE, lower, start)
         or pattern(_STREET_AFTER).match(lower, end)
         or _STATE.search(text.text, max(0, start - 6), start)
     )

@@ -35,6 +35,7 @@ class OrdersSource:
         # Unless the burst itself tries to open an order, only the model can tell whether an outage matters.
         tries_to_open = Kind.ORDER in given or (gives_contact and not found.orders)
         unavailable = found.problem is Problem.UNAVAILABLE and tries_to_open
+        problem = "unavailable_is_told" if unavailable else found.problem
         return Section(
             "orders",
             "The customer's orders, from the shop's records:",
@@ -42,9 +43,7 @@ class OrdersSource:
             _MAX_TOKENS,
             ids=[order.number for order in found.orders],
             outranks_dialogue=True,
-            notices=[notice("unavailable_is_told" if unavailable else found.problem)]
-            if found.problem
-            else [],
+            notices=[notice(problem)] if problem else [],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else [],
             plain_answer=self._plain_answer(turn, found, about_orders),
         )
