@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from deskwren.language.intents import has_cue
+from deskwren_prompts import LANGUAGES, translate
 from deskwren_storage.store import Store
 from tests.doubles import KEY, ModelDouble
 from tests.doubles.orders import OrdersDouble
@@ -70,9 +71,9 @@ def questions(labelled: list[tuple[str, str]], model: ModelDouble, endpoint: Ord
     name = next(_CHATS)
     _chat(name, f"Order 7731, {_EMAIL}")
     endpoint.fail()
-    postscripts = sum(
-        len(_chat(name, text).partition("Reply")[2].strip().split("\n\n")) > 1 for text in others
-    )
+    replies = [_chat(name, text) for text in others]
+    outage = [translate(language, "order_unavailable") for language in LANGUAGES]
+    postscripts = sum(any(one in reply for one in outage) for reply in replies)
     cued = sum(has_cue("order_status", text) for text in about)
     print(f"Order questions with a known phrase: {cued} of {len(about)}")
     print(f"Their prompts with the new status: {fresh}; with the need for a contact: {told}")

@@ -78,11 +78,17 @@ def header_key(header: str) -> str:
 
 
 def usual_headers(table: str) -> dict[str, list[str]]:
-    """Each column of a table in the locales, with its headers in all languages. English comes first."""
-    headers: dict[str, list[str]] = {}
-    for code in sorted(LOCALES, key=lambda code: code != DEFAULT_LANGUAGE):
-        for column, names in locale(code).get(table, {}).items():
-            headers.setdefault(column, []).extend(names)
+    """Each column of a table in the locales, with its headers: English first, then the others by rank."""
+    ranked = sorted(
+        (code != DEFAULT_LANGUAGE, rank, header_key(name), column, name)
+        for code in LOCALES
+        for column, names in locale(code).get(table, {}).items()
+        for rank, name in enumerate(names)
+    )
+    # The columns keep the order of the English table, in which they choose their headers.
+    headers: dict[str, list[str]] = {column: [] for column in locale(DEFAULT_LANGUAGE).get(table, {})}
+    for *_, column, name in ranked:
+        headers.setdefault(column, []).append(name)
     return headers
 
 
