@@ -28,6 +28,7 @@ _ONE_ENGINE = (
     "tests/knowledge/test_articles_files.py",
     "tests/knowledge/test_articles_headings.py",
     "tests/knowledge/test_orders_exports.py",
+    "tests/knowledge/test_products.py::test_a_plain_table_is_a_source_for_replies",
     "tests/llm/",
     "tests/memory/facts/test_chats.py",
     "tests/memory/facts/test_proposals.py",

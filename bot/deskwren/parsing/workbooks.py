@@ -20,7 +20,11 @@ MAX_CELLS = 5_000_000
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ParseError, LookupError, ValueError, RuntimeError)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c(?=[^<>]*?\sr="([A-Z]+)(\d+)")(?=[^<>]*?\ss="(\d+)")?[^<>]*(?<!/)>')
-_BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "39": "0.00", "40": "0.00"}
+_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"} | dict.fromkeys(
+    ("2", "4", "7", "8", "39", "40", "43", "44"), "0.00"
+)
+# Quoted text in a format may hold the signs that stand for digits, so they are swapped while it is read.
+_HIDE_SIGNS, _SHOW_SIGNS = str.maketrans("#0?", "\1\2\3"), str.maketrans("\1\2\3", "#0?")
 _FORMAT_MARKUP = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].')
 _PLAIN_FORMAT = re.compile(r"([^#0?]*)([#,]*0[0,]*)(?:\.(0+))?([^#0?]*)")
 _DIGITS_FORMAT = re.compile(r"[0 ()+-]+")
@@ -122,9 +126,13 @@ def _styles(archive: ZipFile) -> dict[bytes, str]:
     own = {one.get("numFmtId", ""): one.get("formatCode", "") for one in root.iterfind("{*}numFmts/*")}
     codes = _BUILT_IN_FORMATS | own
     return {
-        b"%d" % index: _FORMAT_MARKUP.sub(r"\1\2\3", codes.get(style.get("numFmtId", ""), "").split(";")[0])
+        b"%d" % index: _FORMAT_MARKUP.sub(_literal, codes.get(style.get("numFmtId", ""), "").split(";")[0])
         for index, style in enumerate(root.iterfind("{*}cellXfs/*"))
     }
+
+
+def _literal(markup: re.Match[str]) -> str:
+    return "".join(markup.groups("")).translate(_HIDE_SIGNS)
 
 
 def _text(value: object, number_format: str) -> str:
@@ -148,7 +156,9 @@ def _number(value: float, number_format: str) -> str:
         number *= 100 if "%" in after else 1
         number = number.quantize(Decimal(10) ** -len(decimals[:15]), ROUND_HALF_UP, Context(prec=40))
         digits, point, fraction = f"{number:f}".partition(".")
-        return f"{before}{digits.zfill(whole.count('0'))}{point}{fraction}{after}".strip()
+        return f"{before}{digits.zfill(whole.count('0'))}{point}{fraction}{after}".translate(
+            _SHOW_SIGNS
+        ).strip()
     if number >= 0 and _DIGITS_FORMAT.fullmatch(number_format):
         return "+" * number_format.startswith("+") + f"{number:f}".zfill(number_format.count("0"))
     return f"{number:f}"

@@ -46,7 +46,7 @@ def read_products(table: Table, catalogue: Catalogue) -> str:
         rows.append(row)
         if len(rows) > MAX_ROWS:
             raise TableError(f"it has over {MAX_ROWS:,} rows: load it in parts.")
-    if "handle" in table.columns:
+    if "handle" in table.columns and table.headers[table.columns["name"]].lower() == "title":
         kind, read = "Shopify's export", _read_shopify
     elif any(row["type"].partition(",")[0].lower() in _WOOCOMMERCE_TYPES for row in rows) and (
         table.columns.keys() & {"parent", "regular price"}
