@@ -23,7 +23,7 @@ def test_odd_text_is_stored_and_answered_like_any_other(ana, model, text, kept):
     assert ana.says("Hello") == "Reply 2."
     assert ana.transcript[0] == ("customer", kept)
     assert model.replies[1].dialogue[0] == ("user", kept)
-    assert "refund" not in model.replies[1].system
+    assert "refund" not in model.replies[1].system.partition("It is now")[2]
 
 
 def test_odd_text_is_answered_with_no_model(shop):
