@@ -30,6 +30,7 @@ class Corpus:
         for position, passage in enumerate(self.passages):
             self.with_digest[digest_of(passage)].append(position)
             self._first_of_kind.setdefault((passage.article, passage.kind), position)
+        self.article_count = sum(kind is PassageKind.ARTICLE for _, kind in self._first_of_kind)
         self.vectors = self._read_vectors(tx, embedding_model) if embedding_model else None
 
     def _read_vectors(self, tx: Transaction, model: str) -> VectorIndex | None:

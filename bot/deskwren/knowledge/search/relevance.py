@@ -1,12 +1,14 @@
 """What a question is about, and whether a passage is relevant to it.
 
-A passage is relevant if it holds enough of one clause's words. Rarity plays no part, because a shop may
-have a single article.
+A passage is relevant if it holds enough of one clause's words. One shared word is enough only if it is
+all that is asked, or a whole subject of the title. A product must account for nearly all of the message.
 """
 
 import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 
 from deskwren.knowledge.search.index import heading_term, word_pairs
 from deskwren.language.cues import pattern, words
@@ -26,9 +28,21 @@ _OWN_DETAIL = (
 )
 _GENERAL_WORTH, _CHATTER_WORTH, _CHARACTER_WORTH = 0.55, 0.3, 0.3
 
-_ENOUGH_EVIDENCE = 2
-"""Two shared words, or one that is in the title."""
-_LEAST_SHARE_TITLED, _LEAST_SHARE, _LEAST_SHARE_ALONE = 0.25, 0.5, 0.6
+_ENOUGH_WORDS = 1.5
+_LEAST_SHARE_TITLED, _LEAST_SHARE, _LEAST_SHARE_ALONE = 0.4, 0.5, 0.6
+_LEAST_SHARE_PRODUCT = 0.65
+_TITLE_PART = re.compile(r"\w+|[^\w\s'’-]")
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    """The question's words that a passage has."""
+
+    found: Set[str]
+    titled: Set[str]
+    common: Set[str]
+    """Those that are all over the shop, such as "bike" in a bike shop."""
+    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +51,25 @@ class Clause:
     general: list[Word]
     asks_the_shop: bool
 
-    def is_met_by(self, found: Set[str], titled: Set[str]) -> bool:
-        if not (shared := self._amount(found)):
+    def is_met_by(self, overlap: Overlap) -> bool:
+        if (shared := self._amount(overlap.found)) < 1:
             return False
-        in_title = self._amount(titled)
         share = shared / (_amount(self.subjects) + _amount(self.general) / 2)
-        if shared + in_title >= _ENOUGH_EVIDENCE:
+        telling = overlap.found - overlap.common
+        in_title = self._amount(overlap.titled & telling)
+        if (shared if in_title else self._amount(telling)) >= _ENOUGH_WORDS:
             return share >= (_LEAST_SHARE_TITLED if in_title else _LEAST_SHARE)
         # "Do you take PayPal?" has only the one word to share.
-        return self.asks_the_shop and share >= _LEAST_SHARE_ALONE and shared + in_title >= 1
+        is_all_asked = self.asks_the_shop and share >= _LEAST_SHARE_ALONE
+        if is_all_asked and self._amount(telling) >= 1:
+            return True
+        return (is_all_asked or (in_title >= 1 and share >= _LEAST_SHARE)) and self._names(overlap)
+
+    def _names(self, overlap: Overlap) -> bool:
+        """Whether it has a whole subject of the title. "Bike" is only half of "Bike fitting"."""
+        titled = [word for word in self.subjects + self.general if word.text in overlap.titled]
+        forms = {form for word in titled for form in word.forms}
+        return any(all(forms.intersection(word.forms) for word in one) for one in _subjects_of(overlap.title))
 
     def _amount(self, among: Set[str]) -> float:
         subjects, general = (
@@ -69,14 +93,25 @@ class Query:
         self._terse = len(query_words(text)) == 1 and len(text.split()) == 1
         clauses = map(self._clause, dict.fromkeys(_CLAUSE.split(_cue("joining").sub("\n", text))))
         self.clauses = [clause for clause in clauses if clause.subjects or clause.general]
+        subjects = dict.fromkeys(word for clause in self.clauses for word in clause.subjects)
+        self._wanted = [word for word in subjects if not _is_one_of("articles.buying", word)]
+        self._is_buying = len(self._wanted) < len(subjects)
         self._worth = {word.text: _GENERAL_WORTH for clause in self.clauses for word in clause.general}
         self._worth |= {word.text: 1 for clause in self.clauses for word in clause.subjects}
 
     def worth(self, word: Word) -> float:
         return self._worth.get(word.text, _CHARACTER_WORTH if word.unspaced else _CHATTER_WORTH)
 
-    def is_met_by(self, found: Set[str], titled: Set[str]) -> bool:
-        return any(clause.is_met_by(found, titled) for clause in self.clauses)
+    def is_met_by(self, overlap: Overlap) -> bool:
+        return any(clause.is_met_by(overlap) for clause in self.clauses)
+
+    def asks_for_product(self, overlap: Overlap) -> bool:
+        """A price is no answer to "my helmet cracked", though that names the product."""
+        named = [word for word in self._wanted if word.text in overlap.found]
+        if not any(word.text in overlap.titled and word.text not in overlap.common for word in named):
+            return False
+        asks = self._is_buying or self.is_question
+        return _amount(named) / _amount(self._wanted) >= (_LEAST_SHARE_PRODUCT if asks else 1)
 
     def _clause(self, text: str) -> Clause:
         general = [word for word in query_words(text) if _is_one_of("articles.general", word)]
@@ -87,6 +122,18 @@ class Query:
         ]
         asks = is_question(text) or _cue("asking").search(text)
         return Clause(subjects, general, bool(self._terse or (asks and _cue("personal").search(text))))
+
+
+@lru_cache(maxsize=4096)
+def _subjects_of(title: str) -> list[list[Word]]:
+    """Each run of the title's words that no stop word or sign breaks, without words such as "policy"."""
+    runs = groupby(map(query_words, _TITLE_PART.findall(title)), key=bool)
+    subjects = ([word for part in run for word in part if not _is_filler(word)] for _, run in runs)
+    return list(filter(None, subjects))
+
+
+def _is_filler(word: Word) -> bool:
+    return _is_one_of("articles.headings", word) or _is_one_of("articles.general", word)
 
 
 def _amount(some: Iterable[Word]) -> float:

@@ -1,15 +1,15 @@
 """Ranking passages by the words that they share with a question, at a bounded cost."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from heapq import nlargest
 from math import log
 from operator import itemgetter
 
 from deskwren.knowledge.search.corpus import Corpus
-from deskwren.knowledge.search.relevance import Query
+from deskwren.knowledge.search.relevance import Overlap, Query
 from deskwren.language.terms import Word
-from deskwren_storage.repositories.knowledge.articles import Hit
+from deskwren_storage.repositories.knowledge.articles import Hit, PassageKind
 from deskwren_storage.store import Transaction
 
 _WORDS_LOOKED_UP = 32
@@ -18,6 +18,10 @@ _HITS_READ = 200
 _ARTICLE_SHARE = 0.4
 """How much of a passage's score comes from its whole article."""
 _LEAST_OF_BEST = 0.5
+_RIVAL_SHARE = 0.85
+_MOST_JUDGED = 20
+_COMMON_ARTICLES, _COMMON_SHARE = 3, 0.3
+"""A word is common if so many of the shop's articles have it, and such a share of them."""
 
 
 @dataclass(slots=True)
@@ -30,17 +34,50 @@ class Match:
     titled: set[str] = field(default_factory=set)
 
 
-def strictly_relevant(question: Query, matched: list[Match]) -> list[int]:
+def strictly_relevant(corpus: Corpus, question: Query, matched: list[Match]) -> list[int]:
     """The positions of the matches that leave little doubt, best first. For small talk there are none."""
     # "Who are you?" has no subject word, and may still be a heading.
     if not (question.clauses or question.is_question):
         return []
     least = _LEAST_OF_BEST * max((one.score for one in matched), default=0)
-    return [
-        one.position
+    common = _common_words(corpus, matched)
+
+    def is_relevant(match: Match) -> bool:
+        passage = corpus.passages[match.position]
+        overlap = Overlap(match.words, match.titled, common, passage.title)
+        is_article = passage.kind is PassageKind.ARTICLE
+        return question.is_met_by(overlap) if is_article else question.asks_for_product(overlap)
+
+    judged = matched[:_MOST_JUDGED]
+    relevant = [one for one in judged if one.exact or (one.score >= least and is_relevant(one))]
+    return (
+        [] if relevant and _is_in_doubt(corpus, relevant[0], judged) else [one.position for one in relevant]
+    )
+
+
+def _is_in_doubt(corpus: Corpus, best: Match, matched: list[Match]) -> bool:
+    """Whether another article scores about as well, or better, with a word that this one lacks."""
+    passage = corpus.passages[best.position]
+    if best.exact or passage.kind is not PassageKind.ARTICLE:
+        return False
+    return any(
+        one.score >= _RIVAL_SHARE * best.score and not one.words <= best.words
         for one in matched
-        if one.exact or (one.score >= least and question.is_met_by(one.words, one.titled))
-    ]
+        if corpus.passages[one.position].article != passage.article
+    )
+
+
+def _common_words(corpus: Corpus, matched: list[Match]) -> set[str]:
+    """Products are left out, so that a large catalogue does not make every word of the articles rare."""
+    uses = {
+        (word, passage.article)
+        for match in matched
+        if (passage := corpus.passages[match.position]).kind is PassageKind.ARTICLE
+        for word in match.words
+    }
+    # No more hits than these are read for a word.
+    least = max(_COMMON_ARTICLES, _COMMON_SHARE * min(corpus.article_count, _HITS_READ))
+    return {word for word, articles in Counter(word for word, _ in uses).items() if articles >= least}
 
 
 def matches(tx: Transaction, corpus: Corpus, question: Query) -> list[Match]:
