@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from deskwren.config.settings import Settings
 from deskwren.llm.connection import OPENAI_URL, call_with_retries, connect, read_json
 from deskwren.llm.failures import Target, explain
-from deskwren.llm.model import ModelError
+from deskwren.llm.model import ModelError, PromptTooLong
 from deskwren.text.sanitize import storable
 
 Vectors = NDArray[np.float32]
@@ -41,6 +41,10 @@ class Embedder:
             if isinstance(error, TimeoutError):
                 return ModelError(f"The embedding model did not answer in {seconds:g} seconds.", outage=True)
             failure = explain(error, self._target)
+            if isinstance(failure, PromptTooLong):
+                return ModelError(
+                    "A text is too long for the embedding model: check DESKWREN_EMBEDDING_MODEL."
+                )
             return failure if retry else ModelError(str(failure), outage=failure.outage)
 
         vectors = await call_with_retries(request, explained, seconds)
@@ -52,7 +56,8 @@ def _vectors_in(body: Any, count: int) -> Vectors:
     try:
         # Gemini leaves out an index of 0.
         by_index = {item.get("index") or 0: item["embedding"] for item in body["data"]}
-        vectors = np.array([_numbers(by_index[index]) for index in range(count)], np.float32)
+        with np.errstate(over="ignore"):
+            vectors = np.array([_numbers(by_index[index]) for index in range(count)], np.float32)
     except (KeyError, TypeError, AttributeError, OverflowError):
         raise ValueError("The response lacks a vector for each text.") from None
     with np.errstate(all="ignore"):

@@ -1,5 +1,6 @@
 """Giving each passage a vector: after a load, and in the worker for those that lack one."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from deskwren_storage.store import Store, Transaction
 
 BATCH_TEXTS = 64
 _BATCH_SECONDS = 60
+_MOST_REFUSALS_IN_A_ROW = 16
 _DELETED_PER_WRITE = 1000
 
 Progress = Callable[[int, int], None]
@@ -38,15 +40,24 @@ async def embed_missing(
     """Each batch is committed by itself, so a run that is cut short loses little."""
     missing, unused = await store.read(lambda tx: _missing_and_unused(tx, embedder))
     report, digests = EmbeddingReport(missing=len(missing)), list(missing)
-    for start in range(0, len(digests), BATCH_TEXTS):
-        batch = digests[start : start + BATCH_TEXTS]
+    batches = deque(digests[start : start + BATCH_TEXTS] for start in range(0, len(digests), BATCH_TEXTS))
+    refusals = 0
+    while batches:
+        batch = batches.popleft()
         try:
             vectors = await embedder.embed([missing[digest] for digest in batch], _BATCH_SECONDS)
         except ModelError as error:
-            report.failure = error
-            if error.outage:
+            refusals += 1
+            if error.outage or refusals == _MOST_REFUSALS_IN_A_ROW:
+                report.failure = error
                 break
+            if half := len(batch) // 2:
+                # The server may take fewer texts at once, or refuse just one of these.
+                batches.extendleft([batch[half:], batch[:half]])
+            else:
+                report.failure = error
             continue
+        refusals = 0
         await _save(store, embedder.model, batch, vectors)
         report.embedded += len(batch)
         report.missing -= len(batch)

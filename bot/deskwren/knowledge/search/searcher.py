@@ -26,6 +26,8 @@ RETRY_SECONDS = 30
 """How long a failing embeddings server is left alone."""
 _FAILURES_BEFORE_PAUSE = 3
 _LONGEST_EMBEDDED = 1000
+_MOST_AWAITED = 1000
+"""So many passages are read in a moment, which is worth the wait."""
 _MOST_RANKED = 300
 _MOST_WORD_MATCHES = 100
 
@@ -59,15 +61,18 @@ class Searcher:
         self._embed_again_at = 0.0
 
     async def corpus(self) -> Corpus:
+        """While a large shop is read again after a change, other callers go on with the old passages."""
         version = await self._store.read_inline(lambda tx: tx.articles.version())
-        if self._corpus is None or self._corpus.version != version:
-            stale = self._corpus
-            async with self._loading:
-                if self._corpus is stale:
-                    model = self._embedder.model if self._embedder else None
-                    self._corpus = await self._store.read(lambda tx: Corpus(tx, model))
-        assert self._corpus is not None
-        return self._corpus
+        stale = self._corpus
+        if stale and (
+            stale.version == version or (self._loading.locked() and len(stale.passages) > _MOST_AWAITED)
+        ):
+            return stale
+        async with self._loading:
+            if self._corpus is None or self._corpus is stale:
+                model = self._embedder.model if self._embedder else None
+                self._corpus = await self._store.read(lambda tx: Corpus(tx, model))
+            return self._corpus
 
     async def search(
         self, corpus: Corpus, question: str, earlier: str = "", *, by_meaning: bool = True
@@ -124,7 +129,7 @@ def find(tx: Transaction, corpus: Corpus, questions: Sequence[str], vectors: Vec
             scores[position] = max(worth * score, scores.get(position, -inf))
     headings = [match.position for match in by_words[0] if match.exact]
     ranked = dict.fromkeys([*headings, *_spread_over_articles(corpus, scores)])
-    return Found(list(ranked), strictly_relevant(queries[0], by_words[0]))
+    return Found(list(ranked), strictly_relevant(corpus, queries[0], by_words[0]))
 
 
 def _fused(corpus: Corpus, matched: list[Match], vector: Vectors | None) -> dict[int, float]:
