@@ -38,6 +38,7 @@ from deskwren.turn.context import ContextBuilder, Source
 from deskwren.turn.drafter import Drafter
 from deskwren.turn.limits import may_spend
 from deskwren.turn.prompt import PromptBuilder
+from deskwren.turn.sources.documents import DocumentsSource
 from deskwren.turn.sources.hours import HoursSource
 from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
@@ -104,6 +105,7 @@ async def open_parts(
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
             OrdersSource(orders, settings.timezone, settings.has_model),
+            DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]
         context_builder = ContextBuilder(settings, memory, sources)

@@ -109,7 +109,7 @@ def test_a_folder_and_its_zip_give_the_same_sources(store):
     with ZipFile("help.zip", "w", ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.write(saved(name, text))
-    assert "logo.png" in add_articles(store, ["help"]).lines()[1]
+    assert "logo.png" in add_articles(store, ["help"]).skipped[0]
     assert add_articles(store, ["help.zip"]).replaced == 2
     assert sources(store) == ["a.md", "more/b.txt"]
 
@@ -119,7 +119,7 @@ def test_a_folder_and_its_zip_give_the_same_sources(store):
     [
         ("b.md", " \n", "is empty"),
         ("b.md", "# Only a title", "no text"),
-        ("b.pdf", "%PDF-1.7", "not Markdown"),
+        ("b.odt", "PK", "not Markdown"),
         ("b.txt", "{\\rtf1 Hello}", "not a text file"),
         ("b.csv", "order,total\n1,2\n", "no question and answer columns .it has: order, total"),
         ("b.csv", 'question,answer\nWhy?,"Because\nHow?,So\n', "row 2: a quote"),

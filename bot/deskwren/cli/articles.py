@@ -18,15 +18,22 @@ _NONE_YET = "There are no articles yet: add some with `deskwren articles add PAT
 @app.command()
 def add(
     paths: Annotated[
-        list[Path], typer.Argument(help="Markdown, text, HTML or CSV files, or folders or zips of them.")
+        list[Path],
+        typer.Argument(
+            help="Markdown, text, HTML, CSV, PDF, Word or Excel files, or folders or zips of them."
+        ),
     ],
     encoding: Annotated[
         str | None, typer.Option(help="The files' encoding, such as cp1250, if the detected one is wrong.")
     ] = None,
+    documents: Annotated[
+        bool, typer.Option("--documents", help="Also take the PDF, Word and Excel files of a folder or zip.")
+    ] = False,
 ) -> None:
     """Load articles. Adding a file again replaces it; a failed load changes nothing."""
     with open_shop() as (settings, store):
-        finish_load(settings, store, articles.add_articles(store, paths, encoding=encoding).lines())
+        report = articles.add_articles(store, paths, encoding=encoding, documents=documents)
+        finish_load(settings, store, report.lines())
 
 
 @app.command("list")

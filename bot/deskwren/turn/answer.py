@@ -131,6 +131,8 @@ class Answerer:
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""
         chat, concern = turn.burst.chat, draft.concern
+        if concern is None and turn.burst.unopened_file and self.desk.staffed:
+            concern = Reason.UNANSWERED
         if concern is None:
             return ""
         if concern is Reason.ASKED:

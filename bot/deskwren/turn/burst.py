@@ -14,6 +14,7 @@ from deskwren_storage.store import Transaction
 
 VOICE_MINUTES = 5
 PICTURE_MEGABYTES = 10
+PDF_MEGABYTES = 10
 
 
 class Apology(StrEnum):
@@ -24,9 +25,22 @@ class Apology(StrEnum):
     CANNOT_OPEN = "cannot_open"
     VOICE_TOO_LONG = "voice_too_long"
     PICTURE_TOO_LARGE = "picture_too_large"
+    PDF_SCANNED = "pdf_scanned"
+    PDF_UNREADABLE = "pdf_unreadable"
+    PDF_LOCKED = "pdf_locked"
+    PDF_TOO_LARGE = "pdf_too_large"
 
     def in_language(self, language: str) -> str:
-        return translate(language, self, minutes=VOICE_MINUTES, megabytes=PICTURE_MEGABYTES)
+        megabytes = PDF_MEGABYTES if self is Apology.PDF_TOO_LARGE else PICTURE_MEGABYTES
+        return translate(language, self, minutes=VOICE_MINUTES, megabytes=megabytes)
+
+
+@dataclass(frozen=True, slots=True)
+class CustomerDocument:
+    name: str
+    text: str
+    """Its cards are not masked yet."""
+    whole: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +64,10 @@ class Burst:
     """Whether its messages are only placeholders, such as [photo]."""
     answerable: bool = True
     """False when the channel has no way to reply."""
+    documents: Sequence[CustomerDocument] = ()
+    """The PDFs that could be read, for this turn only."""
+    unopened_file: bool = False
+    """Whether it has a file that only a person can open."""
 
     @property
     def text(self) -> str:

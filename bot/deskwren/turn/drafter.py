@@ -68,6 +68,8 @@ class Drafter:
         apologies = list(turn.burst.apologies)
         if turn.burst.pictures and not (draft and attempts.can_see):
             apologies.append(Apology.CANNOT_SEE)
+        if turn.burst.documents and draft is None:
+            apologies.append(Apology.PDF_UNREADABLE)
         if draft is None:
             draft = (
                 Draft("")
@@ -137,7 +139,7 @@ class Drafter:
     async def _ask(self, attempts: _Attempts) -> str:
         """A prompt that the server refuses for its pictures or its length is made smaller and sent again."""
         turn, cuts = attempts.turn, 0
-        while not turn.burst.wordless or (turn.burst.pictures and attempts.can_see):
+        while not turn.burst.wordless or turn.burst.documents or (turn.burst.pictures and attempts.can_see):
             shown = turn if attempts.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
             notices = [one for section in turn.sections for one in section.notices]
             prompt = self.prompts.build(shown, [*notices, *attempts.notices])

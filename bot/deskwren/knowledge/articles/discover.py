@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import time
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
@@ -29,6 +30,7 @@ class File:
     open: Callable[[], IO[bytes]]
     named: bool
     """Whether the user named it, and not just its folder."""
+    modified: float = 0
 
     def data(self) -> bytes:
         """At most one byte more than the limit."""
@@ -40,15 +42,17 @@ class File:
         except _ZIP_DAMAGE:
             raise ArticleError(f"{self.source} is damaged within its zip: make the zip again.") from None
 
+    def within_limit(self, data: bytes) -> bytes:
+        if len(data) > MAX_FILE_BYTES:
+            raise ArticleError(f"{self.source} is over the limit of {MAX_FILE_BYTES:,} bytes: split it.")
+        return data
+
     def read(self, encoding: str | None) -> tuple[str, str]:
         """Its text, and the encoding in which it was read."""
         data = self.data()
         try:
             with open_text(io.BytesIO(data), encoding) as text:
-                if len(data) > MAX_FILE_BYTES:
-                    raise ArticleError(
-                        f"{self.source} is over the limit of {MAX_FILE_BYTES:,} bytes: split it."
-                    )
+                self.within_limit(data)
                 return clean(text.read()), text.encoding
         except NotText:
             raise NoArticle(
@@ -84,7 +88,7 @@ def files_at(path: Path) -> Iterator[File]:
         elif path.suffix.lower() == ".zip":
             yield from _in_zip(path)
         else:
-            yield File(source_name(path.name), partial(_opened, path), named=True)
+            yield File(source_name(path.name), partial(_opened, path), True, path.stat().st_mtime)
     except OSError as error:
         raise ArticleError(f"{error.filename or path} cannot be read ({error.strerror}): check it.") from None
 
@@ -103,7 +107,8 @@ def _in_folder(folder: Path) -> Iterator[File]:
         paths += (Path(parent, name) for name in names if not _is_clutter(name))
         _check_count(len(paths), folder)
     for path in filter(Path.is_file, sorted(paths)):
-        yield File(source_name(path.relative_to(folder).as_posix()), partial(_opened, path), named=False)
+        source = source_name(path.relative_to(folder).as_posix())
+        yield File(source, partial(_opened, path), False, path.stat().st_mtime)
 
 
 def _in_zip(path: Path) -> Iterator[File]:
@@ -121,7 +126,12 @@ def _in_zip(path: Path) -> Iterator[File]:
             # The other methods unpack without a bound on memory.
             if member.flag_bits & _ENCRYPTED or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
                 raise ArticleError(f"{path.name} has a password or a rare packing: make a plain zip.")
-            yield File("/".join(parts[wrapped:]), partial(archive.open, member), named=False)
+            yield File(
+                "/".join(parts[wrapped:]),
+                partial(archive.open, member),
+                False,
+                time.mktime((*member.date_time, 0, 0, -1)),
+            )
 
 
 def _member_name(member: ZipInfo) -> PurePosixPath:

@@ -4,8 +4,9 @@ import io
 from dataclasses import dataclass, field
 from datetime import date
 
+from deskwren.knowledge.articles.customer_data import table_has_customers
 from deskwren.knowledge.articles.discover import MAX_FILE_BYTES, File, clean
-from deskwren.knowledge.articles.errors import NoArticle
+from deskwren.knowledge.articles.errors import CustomerData, NoArticle
 from deskwren.knowledge.articles.readers.questions import read_questions
 from deskwren.knowledge.products.loader import ProductFile, is_product_export, read_product_file
 from deskwren.knowledge.products.readers import Catalogue
@@ -29,12 +30,17 @@ class TableFile:
 def read_table_file(file: File, encoding: str | None, today: date) -> TableFile:
     sheets, encoding = _sheets(file, encoding)
     read = TableFile(encoding)
-    if of_products := [sheet for sheet in sheets if is_product_export(sheet.text)]:
+    private = [sheet for sheet in sheets if table_has_customers(sheet.text)]
+    if private and private == sheets:
+        raise CustomerData(file.source)
+    if of_products := [sheet for sheet in sheets if sheet not in private and is_product_export(sheet.text)]:
         read.products = read_product_file(file.source, of_products, Catalogue(today), encoding)
     unusable = []
     for sheet in (sheet for sheet in sheets if sheet not in of_products):
         name = f"{file.source}, sheet {sheet.name}" if len(sheets) > 1 else file.source
         try:
+            if sheet in private:
+                raise CustomerData(name)
             table = read_questions(sheet.text, name)
         except NoArticle as reason:
             unusable.append(str(reason))

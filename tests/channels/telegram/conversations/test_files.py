@@ -8,6 +8,7 @@ from deskwren_prompts import translate
 
 JPEG = b"\xff\xd8\xff\xe0 a cracked lamp"
 CANNOT_SEE, CANNOT_OPEN = translate("en", "cannot_see"), translate("en", "cannot_open")
+FLAGGED = translate("en", "flagged")
 PLACE = {"latitude": 52.520008, "longitude": 13.404954}
 
 
@@ -52,14 +53,15 @@ def test_a_picture_past_the_limit_is_not_downloaded(ana, telegram):
 
 @pytest.mark.parametrize("kind", ["document", "video", "video_note", "animation", "sticker"])
 def test_an_unsupported_kind_gets_an_apology_and_a_placeholder(ana, model, telegram, kind):
-    assert ana.says(None, **{kind: telegram.file(b"data")}) == CANNOT_OPEN
+    for_staff = "" if kind in ("animation", "sticker") else f"\n\n{FLAGGED}"
+    assert ana.says(None, **{kind: telegram.file(b"data")}) == CANNOT_OPEN + for_staff
     assert ana.transcript[0] == ("customer", f"[{kind.replace('_', ' ')}]")
     assert telegram.downloads == model.calls == []
 
 
 def test_the_caption_of_an_unsupported_file_is_answered(ana, telegram):
-    reply = ana.says(None, document=telegram.file(b"%PDF", "bill.pdf"), caption="Order 1042 is wrong")
-    assert reply == f"Reply 1.\n\n{CANNOT_OPEN}"
+    reply = ana.says(None, document=telegram.file(b"PK", "bill.odt"), caption="Order 1042 is wrong")
+    assert reply == f"Reply 1.\n\n{CANNOT_OPEN}\n\n{FLAGGED}"
     assert ana.facts == {"1042"}
 
 
@@ -109,4 +111,4 @@ def test_coordinates_and_file_names_are_not_taken_for_an_answer(ana, model, tele
 
 def test_a_placeholder_does_not_change_the_customers_language(ana, telegram):
     ana.says("你好，我的台灯坏了")
-    assert ana.says(None, video_note=telegram.file(b"data")) == translate("zh", "cannot_open")
+    assert ana.says(None, animation=telegram.file(b"data")) == translate("zh", "cannot_open")

@@ -124,9 +124,11 @@ async def products(ctx: UpdateContext) -> None:
 
 
 async def articles(ctx: UpdateContext) -> None:
+    documents = last_value(caption_options(ctx, "encoding", "documents")[1], "documents") is not None
+
     def load(encoding: str | None, path: Path, slices: Slices) -> list[str]:
         store = ctx.services.store
-        report = add_articles(store, [path], encoding=encoding, slices=slices)
+        report = add_articles(store, [path], encoding=encoding, slices=slices, documents=documents)
         return [*report.lines(), describe_fit(ctx.services.settings, store).text]
 
     await _load(ctx, "articles", "add", load)
@@ -135,7 +137,7 @@ async def articles(ctx: UpdateContext) -> None:
 async def _load(
     ctx: UpdateContext, name: str, verb: str, load: Callable[[str | None, Path, Slices], list[str]]
 ) -> None:
-    _, options = caption_options(ctx, "encoding")
+    _, options = caption_options(ctx, "encoding", "documents")
     encoding = last_value(options, "encoding")
     outcome = ctx.translate("load_usage", command=f"/{name}")
     if (document := document_of(ctx)) and encoding != "":

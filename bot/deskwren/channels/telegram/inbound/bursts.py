@@ -73,6 +73,8 @@ async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
         edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if one.is_rewording],
         pointed_at=list(dict.fromkeys(filter(None, [await _pointed_at(ctx, one) for one in new]))),
         pictures=media.pictures,
+        documents=media.documents,
+        unopened_file=media.unopened_file,
         files=files,
         apologies=media.apologies,
         usages=media.usages,
