@@ -32,7 +32,7 @@ c,Unlisted,,TRUE,,,,,1.00,,,unlisted
 """
 WOOCOMMERCE = """\
 12,variation,,"Mug - Sage",1,visible,,,,1,7,,"21,40",id:10,Sage
-10,variable,MUG,Mug &amp; Lid,1,visible,One.\\nTwo.,,,1,,,,,"Sage, Rust, Ink"
+10.0,variable,MUG,Mug &amp; Lid,1,visible,One.\\nTwo.,,,1,,,,,"Sage, Rust, Ink"
 13,"variation, virtual",,"Mug - Rust",1,visible,,{past},{soon},backorder,0,"9,85","27,60",MUG,Rust
 14,variation,,"Mug - Ink",0,visible,,,,1,,,"30,00",MUG,Ink
 15,simple,,Ended,1,search,,,{past},0,,5,"8,5",,
@@ -40,6 +40,8 @@ WOOCOMMERCE = """\
 20,variable,,Drafted,'-1,visible,,,,1,,,,,Big
 21,variation,,Drafted - Big,1,visible,,,,1,,,3,id:20,Big
 22,simple,,Concealed,1,hidden,,,,1,,,3,,
+24,simple,,Bracketed,(1),visible,,,,1,,,3,,
+25,simple,,Typeset,−1,visible,,,,1,,,3,,
 23,variation,,Orphan - Big,1,visible,,,,1,,,3,id:99,Big
 """
 WOOCOMMERCE_HEADERS = [
@@ -132,6 +134,7 @@ def test_woocommerce(store, saved, headers):
             "https://a.example/m?v=1",
         ),
         ("Name,Size,Price\nMug,S,5\n,L,7", "Mug: S, price 5; L, price 7", "$5 or $7"),
+        ("Name,Price\n<b>Mug</b>,２１．４０\nCup,NaN", "Mug: price 21.40", "$21.40"),
         ("Name,Handle,Price\nMug,oak,5", "Mug: price 5", "$5"),
         ("Name,Price,Status\nMug,5,active\nCup,6,Draft", "Mug: price 5", "$5"),
     ],

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from functools import cache
@@ -55,8 +56,9 @@ def _words(meaning: str) -> frozenset[str]:
 
 def means(cell: str, meaning: str) -> bool:
     """Whether the cell is one of the locales' `[product_words]` for that meaning."""
-    if re.fullmatch(r"'?-?\d(?:[.,]0+)?", cell):
-        return meaning == ("yes" if cell.lstrip("'").startswith("1") else "no")
+    # WooCommerce writes -1 for a draft, and spreadsheets spell that in several ways.
+    if re.fullmatch(r"\W*\d(?:[.,]0+)?\W*", cell):
+        return meaning == ("yes" if re.fullmatch(r"'?1(?:[.,]0+)?", cell) else "no")
     return header_key(cell) in _words(meaning)
 
 
@@ -65,8 +67,14 @@ def line(row: Row, column: str) -> str:
     cell = row[column]
     if kept := _KEPT_AS_TEXT.fullmatch(cell):
         cell = kept[1] or kept[2] or ""
+    if _TAG.search(cell):
+        cell = html_to_text(cell)
     # Only whole entities, so that "R&D" and "salt&not" stay as they are.
     return one_line(re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), cell))[:_LONGEST_NAME]
+
+
+def store_id(row: Row) -> str:
+    return re.sub(r"[.,]0+$", "", line(row, "id"))
 
 
 def description(*cells: str) -> str:
@@ -84,7 +92,9 @@ def link(row: Row) -> str:
 
 def price(row: Row, column: str, currency: str = "") -> str:
     """As the shop wrote it, so that nothing depends on guessing whether 1.250 is over a thousand."""
-    cell = line(row, column)
+    cell = unicodedata.normalize("NFKC", line(row, column))
+    if means(cell, "missing"):
+        return ""
     if cell.startswith(("#", "=")) or re.match(r"-\d", cell) or len(cell) > _LONGEST_PRICE:
         raise TableError(f"{cell[:_LONGEST_PRICE]} is not a price: correct the cell.", row.number)
     if _EXPONENT.fullmatch(cell):

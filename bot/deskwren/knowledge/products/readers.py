@@ -103,7 +103,9 @@ def _with_state_columns(table: Table, rows: Sequence[Row]) -> Table:
 
 def _read_woocommerce(table: Table, rows: Sequence[Row], catalogue: Catalogue) -> None:
     parents = [row for row in rows if "variation" not in row["type"].lower()]
-    named = {name: row for row in parents for name in (f"id:{row['id']}", cells.line(row, "sku")) if name}
+    named = {
+        name: row for row in parents for name in (f"id:{cells.store_id(row)}", cells.line(row, "sku")) if name
+    }
     variations: dict[int, list[Row]] = defaultdict(list)
     for row in (row for row in rows if "variation" in row["type"].lower()):
         if parent := named.get(cells.line(row, "parent")):
@@ -111,7 +113,7 @@ def _read_woocommerce(table: Table, rows: Sequence[Row], catalogue: Catalogue) -
         else:
             catalogue.left_out["a variation whose product is not in the file"].append(row.number)
     for row in parents:
-        key, name = cells.line(row, "id") or _key(row["sku"] or row["name"]), cells.line(row, "name")
+        key, name = cells.store_id(row) or _key(row["sku"] or row["name"]), cells.line(row, "name")
         own = variations[row.number]
         shown = [one for one in own if not cells.is_unpublished(one)]
         if cells.is_unpublished(row) or (own and not shown):
