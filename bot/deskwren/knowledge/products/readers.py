@@ -96,7 +96,7 @@ def _with_state_columns(table: Table, rows: Sequence[Row]) -> Table:
         values = {row.cells[index].strip("' ") for row in rows}
         if values <= _VISIBILITIES and values != {""}:
             columns.setdefault("visibility", index)
-        elif index == columns["name"] + 1 and values <= {"1", "0", "-1", "2"}:
+        elif index == columns["name"] + 1 and any(cells.means(value, "no") for value in values):
             columns.setdefault("published", index)
     return replace(table, columns=columns)
 
