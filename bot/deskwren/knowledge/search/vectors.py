@@ -41,8 +41,12 @@ class VectorIndex:
         self._positions = np.array([one.position for one in ordered])
         # All of a tea shop's texts are about tea. Taking their mean away leaves what tells them apart.
         self._centre = np.mean([one.vector for one in ordered[::step]], axis=0, dtype=np.float32)
-        articles = groupby(ordered, key=attrgetter("article"))
-        self._rows = np.concatenate([self._of_article([one.vector for one in own]) for _, own in articles])
+        # Filled in place, because joining the articles' rows would hold them all twice.
+        self._rows, start = np.empty((len(ordered), self.dimensions), np.float16), 0
+        for _, own in groupby(ordered, key=attrgetter("article")):
+            rows = self._of_article([one.vector for one in own])
+            self._rows[start : start + len(rows)] = rows
+            start += len(rows)
         self._sample = self._rows[::step].astype(np.float32)
         self._signs = _signs_of(self._rows)
 
