@@ -87,7 +87,7 @@ def test_no_name_address_or_contact_is_stored(load, tmp_path):
     [
         ("", "it is empty"),
         (HEADER, "holds no orders"),
-        (b"PK\3\4 a workbook", "not a CSV file"),
+        (b"PK\3\4 a workbook", "damaged, or not a workbook"),
         (PLAIN.removeprefix(HEADER), "no header"),
         ("name,email,status\nAna,ana@example.org,sent", "--columns number=HEADER"),
         ("order,status\n1,sent", "--columns email=HEADER"),
