@@ -13,7 +13,14 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.facts import HALVES, half_of
+from benchmarks.replies import TODAY
+from deskwren.config.settings import Settings
+from deskwren.memory.service import MemoryContext
+from deskwren.turn.burst import Burst
+from deskwren.turn.context import Section, TurnContext
+from deskwren.turn.details_check import ReplyCheck
 from deskwren.turn.grounding import Detail, details_in, unsourced
+from deskwren_storage.records import Message, Role
 
 AGENT_CODE = re.compile(r"code|password|user ?name|\bpin\b", re.IGNORECASE)
 
@@ -101,6 +108,18 @@ def microseconds(turns: list[Turn]) -> float:
     return median(times) * 1e6
 
 
+def stopped_by_whole_check(turns: list[Turn], articles: list[str]) -> str:
+    """Figures and claimed actions as well as details. No order's record or staff's message backs a claim."""
+    shop = Section("articles", "", [], 0, stable=tuple(articles))
+    context = TurnContext(Burst("chat", []), MemoryContext([], "", []), TODAY, sections=[shop])
+    check = ReplyCheck(Settings(), "", context)
+    count = sum(
+        bool(check.objections(turn.reply, (), [Message(Role.CUSTOMER, text) for text in turn.said]))
+        for turn in turns
+    )
+    return f"{count} ({count / len(turns):.1%})"
+
+
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|")
 
@@ -123,7 +142,8 @@ def main(data: Path, listing: bool) -> None:
     print(f"{len(turns)} agents' turns, {len(detailed)} with a detail.\n")
     row("Turns stopped", "Customer's messages", f"With all {len(articles)} articles")
     row(*["---"] * 3)
-    row("All", *(f"{counts.total()} ({counts.total() / len(turns):.1%})" for counts in causes))
+    row("By the whole check", *(stopped_by_whole_check(turns, extra) for extra in ([], articles)))
+    row("For a detail", *(f"{counts.total()} ({counts.total() / len(turns):.1%})" for counts in causes))
     for cause, _ in (causes[0] + causes[1]).most_common():
         row(cause, *(counts[cause] for counts in causes))
     print()

@@ -42,6 +42,8 @@ class Section:
     """Whether no-model mode says `plain_answer` even then."""
     missed: bool = False
     """Whether the message is a question for this source, to which it has no answer."""
+    reports_actions: bool = False
+    """Whether the records say what was done for this customer, so that a reply may say so too."""
     on_reply: Callable[[Transaction, str], None] | None = None
     """Called with the reply, in the transaction that commits it."""
 

@@ -7,11 +7,11 @@ from decimal import Decimal
 from deskwren.language.cues import pattern
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
-_FIGURE = (
+FIGURE = (
     r"(?:[1-9][0-9]{0,2}(?P<mark>[,.' ])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3}(?![0-9])|[0-9]{1,12}+)"
     r"(?:[.,][0-9]{1,4}+)?"
 )
-_NUMBER = re.compile(rf"(?<![0-9])(?<![0-9][.,:/])(?:{_FIGURE}|(?<=[$€£])\.[0-9]{{2}})(?![0-9])")
+_NUMBER = re.compile(rf"(?<![0-9])(?<![0-9][.,:/])(?:{FIGURE}|(?<=[$€£])\.[0-9]{{2}})(?![0-9])")
 _SIGN = "[$€£¥₽₹₴]"
 _BEFORE = rf"(?:(?:(?<![a-z])(?:us|r|ca?|au?|hk|mx))?{_SIGN}|<details.currency_codes>) ?\Z"
 _AFTER = (
@@ -62,8 +62,10 @@ def _amounts(normalized: NormalizedText, in_source: bool) -> Iterator[tuple[Span
             unmarked, opens_range = None, not after["currency"]
             continue
         closes_range = opens_range and start == read_to + 1 and lower[read_to] in "-~"
-        if not pattern(_MEASURE).match(lower, end) and (
-            closes_range or _is_money(normalized, number, in_source)
+        is_scaled = in_source and any(after[name] for name in _SCALES)
+        if is_scaled or (
+            not pattern(_MEASURE).match(lower, end)
+            and (closes_range or _is_money(normalized, number, in_source))
         ):
             read_to = end
             yield (start, end), _hundredths(number[0], after)
@@ -78,7 +80,7 @@ def _is_range(first: re.Match[str], second: re.Match[str]) -> bool:
         return False
     start = first.start()
     before = pattern("<details.range_from> ").sub("", first.string[max(0, start - 20) : start])
-    return _value(first[0]) < _value(second[0]) and not pattern(_IDENTIFIED).search(before)
+    return value_of(first[0]) < value_of(second[0]) and not pattern(_IDENTIFIED).search(before)
 
 
 def _is_money(normalized: NormalizedText, number: re.Match[str], in_source: bool) -> bool:
@@ -100,7 +102,7 @@ def _is_money(normalized: NormalizedText, number: re.Match[str], in_source: bool
     return in_source and (has_cents or alone)
 
 
-def _value(figure: str) -> Decimal:
+def value_of(figure: str) -> Decimal:
     whole, fraction = figure, ""
     if last := re.search(r"[.,]([0-9]+)\Z", figure):
         head = figure[: last.start()]
@@ -111,4 +113,4 @@ def _value(figure: str) -> Decimal:
 
 def _hundredths(figure: str, after: re.Match[str]) -> int:
     scale = next((scale for name, scale in _SCALES.items() if after[name]), 1)
-    return round(_value(figure) * scale * (1 if after["cents"] else 100))
+    return round(value_of(figure) * scale * (1 if after["cents"] else 100))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from deskwren.language.cues import pattern
 from deskwren.turn.grounding.addresses import extract_addresses
@@ -53,6 +54,24 @@ def _digits(key: Key) -> str:
     return re.sub("[^0-9]+", "", str(key))
 
 
+def _codes_in(links: Iterable[str]) -> list[str]:
+    return [code.replace("-", "") for link in links for code in _IN_LINK.findall(link)]
+
+
+@lru_cache(maxsize=4)
+def stable_keys(records: tuple[str, ...], order_pattern: re.Pattern[str] | None) -> frozenset[Key]:
+    """The keys of every detail in the shop's own texts, which are read once for all turns."""
+    keys: set[Key] = set()
+    for record in records:
+        normalized = NormalizedText(record)
+        addresses = [address for _, address in extract_addresses(normalized)]
+        keys.update(addresses, _codes_in(addresses))
+        keys.update(amount for _, amount in extract_amounts(NormalizedText(normalized.text), in_source=True))
+        extract_amounts(normalized)
+        keys.update(offered_numbers(normalized, order_pattern))
+    return frozenset(keys)
+
+
 class Evidence:
     def __init__(self, details: list[Detail], reply: str, order_pattern: re.Pattern[str] | None) -> None:
         self._order_pattern = order_pattern
@@ -100,7 +119,7 @@ class Evidence:
             if adds_up:
                 self._add_up(amounts)
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
-            self._mark_found(code.replace("-", "") for link in addresses for code in _IN_LINK.findall(link))
+            self._mark_found(_codes_in(addresses))
             extract_amounts(normalized)
             self._mark_found(offered_numbers(normalized, self._order_pattern))
 

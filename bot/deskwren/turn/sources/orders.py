@@ -43,6 +43,7 @@ class OrdersSource:
             _MAX_TOKENS,
             ids=[order.number for order in found.orders],
             outranks_dialogue=True,
+            reports_actions=True,
             notices=[notice(problem)] if problem else [],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else [],
             plain_answer=self._plain_answer(turn, found, about_orders),

@@ -1,0 +1,139 @@
+"""Finding periods, percentages, stock counts and promo codes in a text."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from deskwren.language.cues import meanings, pattern
+from deskwren.text.normalize import fold
+from deskwren.turn.grounding.amounts import value_of
+from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
+
+_DIGITS = r"(?<![0-9a-z#])(?<![0-9][.,:/])[0-9]{1,4}(?:[.,][0-9]{1,3})?(?![0-9])"
+_HAN_NUMERAL = "[一二两三四五六七八九十百]"
+_NUMBER = rf"(?:{_DIGITS}|(?<!{_HAN_NUMERAL})(?<!y-)<figures.numbers>)"
+_RANGE = rf"(?:(?P<low>{_NUMBER}) ?(?:[-~—]|<figures.range>) ?)?"
+
+_MINUTES_IN = {"minute": 1, "hour": 60, "day": 1440, "business_day": 1440, "week": 10_080}
+_MONTHS_IN = {"month": 1, "year": 12}
+_UNITS = "|".join(f"(?P<{unit}><figures.{unit}>)" for unit in (*_MINUTES_IN, *_MONTHS_IN))
+_PERIOD = rf"{_RANGE}(?:(?P<high>{_NUMBER})|<figures.article>)\)?[ -]?(?:{_UNITS})"
+_PERCENTAGE = rf"{_RANGE}(?P<high>{_NUMBER}) ?(?:%|<figures.percent>)(?! <figures.no_rate>)"
+_TENTHS_PAID = rf"(?P<digits>[1-9]\.?[1-9]?|{_HAN_NUMERAL}{{1,2}}) ?<figures.tenths_paid>"
+_NO_COUNT = r"(?! ?(?:%|<figures.no_pieces>|(?!<figures.pieces>)<details.units>))"
+_PIECES = "(?: ?<figures.pieces>){0,2}"
+_STOCK = (
+    rf"(?P<first>{_NUMBER}){_NO_COUNT}{_PIECES} ?<figures.left|figures.in_stock>"
+    rf"|<figures.stock_is> ?(?:[{LETTERS}]{{4,6}} )?(?P<last>{_DIGITS}){_NO_COUNT}"
+    rf"|(?P<apart>{_DIGITS}){_NO_COUNT}(?: (?!<figures.no_pieces>)[{LETTERS}]+){{1,5}} <figures.in_stock>"
+)
+_CODE = re.compile(r"(?<![A-Za-z0-9-])[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*+")
+_CODE_LABEL = r"<figures.code>(?:[ :\"'«“]|<details.links>){0,6}\Z"
+_CODE_SHAPE = re.compile("[A-Z]{4,}[0-9]{1,4}")
+
+
+class Period(NamedTuple):
+    count: Decimal
+    unit: str
+
+    @property
+    def lengths(self) -> set[tuple[str, Decimal]]:
+        """Two periods are the same if they share one of these."""
+        if self.unit in _MONTHS_IN:
+            months = self.count * _MONTHS_IN[self.unit]
+            days = months * 30 if months < 12 else months * 365 / 12
+            return {("minutes", days * _MINUTES_IN["day"])}
+        lengths = {("minutes", self.count * _MINUTES_IN[self.unit])}
+        if self.unit == "week":
+            lengths.add(("working weeks", self.count))
+        elif self.unit == "business_day":
+            lengths.add(("working weeks", self.count / 5))
+        return lengths
+
+
+def periods_in(normalized: NormalizedText) -> Iterator[tuple[Span, Period]]:
+    """Both ends of a range are periods."""
+    for match in pattern(_PERIOD).finditer(normalized.lower):
+        unit = match.lastgroup
+        assert unit is not None
+        counts = _ends(match) or [Decimal(1)]
+        if not _is_no_period(normalized, match, unit, counts[-1]):
+            yield from ((match.span(), Period(count, unit)) for count in counts)
+
+
+def _is_no_period(normalized: NormalizedText, match: re.Match[str], unit: str, count: Decimal) -> bool:
+    """A year's number, or a phrase such as "one minute", "a nice day" or "once a week"."""
+    if unit == "year" and count > 99:
+        return True
+    if unit == "minute" and (count == 1 or normalized.before(r"<figures.waiting>[^.!?]*\Z", match.start())):
+        return True
+    if match["high"] is None and unit in ("hour", "day"):
+        return True
+    is_vague = match["high"] is None or (count == 1 and unit == "day" and not match["high"].isdigit())
+    return is_vague and not normalized.before(r"<figures.within> ?\Z", match.start())
+
+
+def percentages_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]]:
+    for match in pattern(_PERCENTAGE).finditer(normalized.lower):
+        yield from ((match.span(), rate) for rate in _ends(match))
+    for match in pattern(_TENTHS_PAID).finditer(normalized.lower):
+        digits = "".join(str(_number(digit)) for digit in match["digits"] if digit not in ".百")
+        if digits:
+            yield match.span(), 100 - Decimal(digits.ljust(2, "0"))
+
+
+def stock_counts_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]]:
+    """Blank out amounts, dates and periods first: "3 days left" is no stock."""
+    for match in pattern(_STOCK).finditer(normalized.lower):
+        written = match["first"] or match["last"] or match["apart"]
+        # In most languages "one" is also the article.
+        if (count := _number(written)) != 1 or written.isdigit():
+            yield match.span(), count
+
+
+def promo_codes_in(normalized: NormalizedText) -> Iterator[tuple[Span, str]]:
+    about_discount = pattern("<figures.discount>").search(normalized.lower)
+    for match in _CODE.finditer(normalized.text):
+        code = match[0]
+        if _is_code_like(code) and (
+            normalized.before(_CODE_LABEL, match.start()) or (about_discount and _CODE_SHAPE.fullmatch(code))
+        ):
+            yield match.span(), code.lower()
+
+
+def codes_offered(normalized: NormalizedText) -> Iterator[str]:
+    """People also type a code in lower case, or with no label."""
+    for match in _CODE.finditer(normalized.text):
+        if _is_code_like(match[0]):
+            yield match[0].lower()
+    for match in pattern(r"<figures.code>(?:\W|<details.links>){0,6}([a-z]+)").finditer(normalized.lower):
+        yield match[1]
+
+
+def counts_in(normalized: NormalizedText) -> set[Decimal]:
+    """Every whole number, in digits or in words."""
+    numbers = (_number(match[0]) for match in pattern(_NUMBER).finditer(normalized.lower))
+    return {number for number in numbers if number % 1 == 0}
+
+
+def measures_in(normalized: NormalizedText) -> set[Decimal]:
+    """The numbers that have a unit, such as a weight."""
+    matches = pattern(rf"({_DIGITS}) ?<details.units>").finditer(normalized.lower)
+    return {value_of(match[1]) for match in matches}
+
+
+def _is_code_like(token: str) -> bool:
+    return (
+        len(token) >= 4 and token != token.swapcase() and (token.isupper() or bool(re.search(r"\d", token)))
+    )
+
+
+def _ends(match: re.Match[str]) -> list[Decimal]:
+    """In "order 1042 and 3 days" the first number opens no range."""
+    ends = [_number(end) for end in (match["low"], match["high"]) if end]
+    return ends if ends == sorted(ends) else ends[1:]
+
+
+def _number(written: str) -> Decimal:
+    return value_of(written) if written[0].isdigit() else Decimal(meanings("figures.numbers")[fold(written)])

@@ -1,0 +1,172 @@
+"""Figures, sums and claimed actions. Identifiers and amounts are tested in test_grounding.py."""
+
+import random
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+
+from deskwren.config.settings import Settings
+from deskwren.memory.service import MemoryContext
+from deskwren.turn.burst import Burst
+from deskwren.turn.context import Section, TurnContext
+from deskwren.turn.details_check import ReplyCheck
+from deskwren.turn.grounding.arithmetic import Unit, Value, results_of
+from deskwren.turn.grounding.figures import figures_in, stable_figures
+from deskwren_storage.records import Mark, Message, Role
+
+FRIDAY = datetime(2026, 12, 25, 12, tzinfo=UTC)
+SHOP = (
+    "Returns: Within 14 days. The warranty lasts 24 months. We close at 18:00.",
+    "Shipping: $4.90, in 3 to 5 business days, free over $75. Students get 10% off with the code STUDENT10.",
+    "Travel mug: price 24.00, 8 in stock",
+    "Oak desk: price 1299.00, 2 in stock",
+)
+SHIPPED = "Order 1042 | status: shipped | items: Cancelled Plans mug | as of 2026-12-24 09:00 UTC"
+CANCELLED = "Order 1043 | status: cancelled | tracking: none on record | as of 2026-12-24 09:00 UTC"
+
+
+def objections(reply, *sums, customer="Hello", orders=(), earlier=()):
+    sections = [
+        Section("shop", "", [], 0, stable=SHOP),
+        Section("orders", "", orders, 0, reports_actions=True),
+    ]
+    burst = Burst("1", [Message(Role.CUSTOMER, customer)])
+    turn = TurnContext(burst, MemoryContext([], "", []), FRIDAY, sections=sections)
+    return ReplyCheck(Settings(), "", turn).objections(reply, sums, earlier)
+
+
+@pytest.mark.parametrize(
+    ("frame", "true", "invented"),
+    [
+        ("You have {}.", "two weeks", "three weeks"),
+        ("You have {}.", "14 days", "24 days"),
+        ("Sie haben {} Garantie.", "zwei Jahre", "drei Jahre"),
+        ("{}内可以退货。", "十四天", "七天"),
+        ("It takes {}.", "3-5 business days", "2-5 business days"),
+        ("Скидка {}.", "10 процентов", "14 процентов"),
+        ("学生打{}。", "九折", "八折"),
+        ("Use the code {}.", "STUDENT10", "WELCOME"),
+        ("We have {} of the travel mug.", "8 in stock", "2 in stock"),
+        ("We close at {}.", "6 pm", "19:30"),
+        ("Puede devolverlo hasta el {}.", "8 de enero", "20 de enero"),
+        ("It will arrive {}.", "Wednesday", "tomorrow"),
+        ("The desk is just under {}.", "$1,299", "$1,500"),
+    ],
+)
+def test_a_figure_needs_a_source_with_its_unit(frame, true, invented):
+    assert objections(frame.format(true)) == []
+    assert f"no source: {invented}" in objections(frame.format(invented))[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "One moment. Give me 2 minutes. Have a nice day!",
+        "There are two options available, and I am 100% sure.",
+        "I have noted your new email, and I have sent your question to the team.",
+        "It has not been cancelled. Was it refunded? Once it has been sent, we will write.",
+        "Je n'ai pas annulé la commande.",
+        "Der Betrag wird erstattet.",
+        "Заказ будет отправлен.",
+        "订单还没有取消。",
+    ],
+)
+def test_ordinary_replies_offers_questions_and_denials_pass(reply):
+    assert objections(reply) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "No problem, I've cancelled it.",
+        "He cancelado tu pedido.",
+        "Cancelei o pedido no sistema.",
+        "Votre commande a été annulée.",
+        "Ich habe die Bestellung storniert.",
+        "Заказ отменён.",
+        "已为您取消订单。",
+    ],
+)
+def test_only_staff_or_the_record_bear_out_a_claim(reply):
+    said = "The order has been cancelled."
+    assert "neither staff nor" in objections(reply, customer=said, orders=[SHIPPED])[0]
+    assert objections(reply, earlier=[Message(Role.AGENT, said, marks=frozenset({Mark.AUTOMATIC}))])
+    assert objections(reply, earlier=[Message(Role.AGENT, "It was not cancelled.")])
+    assert objections(reply, earlier=[Message(Role.AGENT, said)]) == []
+    assert objections(reply, orders=[CANCELLED]) == []
+
+
+def test_a_record_bears_out_only_what_it_says_of_its_own_order():
+    orders = [SHIPPED, CANCELLED]
+    assert objections("Order 1042 was sent.", orders=orders) == []
+    for reply in ("Order 1043 was sent.", "Order 1042 was cancelled.", "I have sent a replacement."):
+        assert objections(reply, orders=orders), reply
+
+
+@pytest.mark.parametrize(
+    ("amount", "written"),
+    [
+        ("$96", "4 × $24 = $96"),
+        ("$288", "12 mugs x 24"),
+        ("21,60 €", "24,00 * 0,9"),
+        ("$21.60", "24 - 10%"),
+        ("$21.60", "24 * (1 - 10 / 100)"),
+        ("$2.40", "10% of 24"),
+        ("$27", "75 - 2 * 24"),
+        ("$1,169.10", "1,299.00 * 90%"),
+    ],
+)
+def test_a_true_sum_is_a_source(amount, written):
+    assert objections(f"That is {amount}.", customer="A dozen?")
+    assert objections(f"That is {amount}.", written, customer="A dozen?") == []
+
+
+@pytest.mark.parametrize(
+    ("amount", "written"),
+    [
+        ("$131.37", "131.37 * 1"),
+        ("$131.37", "4 * 24 = 131.37"),
+        ("$63", "7 * 9"),
+        ("$31", "24 + 7"),
+        ("$288", "12 * 24"),
+        ("$19.20", "24 * 0.8"),
+        ("$168", " + ".join(["24"] * 7)),
+        ("$576", "24 ** 2"),
+        ("$96", "(" * 500 + "4 * 24" + ")" * 500),
+        ("$96", "24 / (4 - 4)"),
+    ],
+)
+def test_a_sum_cannot_launder_a_figure(amount, written):
+    assert objections(f"That is {amount}.", written)
+
+
+def test_random_sums_are_right_and_one_unsourced_operand_voids_them():
+    rng = random.Random(14)
+    for _ in range(300):
+        terms = [
+            (rng.randint(1, 10), Decimal(rng.randint(1100, 9999)) / 100) for _ in range(rng.randint(1, 3))
+        ]
+        figures = figures_in(f"${price:.2f}" for _, price in terms)
+        written = " + ".join(f"{count} {rng.choice('*x×')} {price:.2f}" for count, price in terms)
+        written = written.replace(".", rng.choice(".,"))
+        total = sum(count * price for count, price in terms)
+        assert results_of([written], figures, set()) == {Value(Unit.MONEY, total)}, written
+        assert results_of([f"131.37 {rng.choice('+-*/')} {written}"], figures, set()) == set()
+
+
+def test_random_text_never_fails_and_makes_nothing_without_a_sourced_quantity():
+    rng = random.Random(15)
+    bits = [*"+-*/()%=.,x ^e$０٣²", "0", "1", "7", "10", "100", "24", "9" * 40, "__import__"]
+    shop, rate = figures_in(SHOP), figures_in(["10% off"])
+    for _ in range(3000):
+        written = "".join(rng.choices(bits, k=rng.randint(1, 12)))
+        assert all(0 <= number < 10**9 for _, number in results_of([written], shop, set()))
+        assert all(unit is not Unit.MONEY for unit, _ in results_of([written], rate, set())), written
+
+
+def test_the_shops_texts_are_read_once():
+    stable_figures.cache_clear()
+    for _ in range(3):
+        objections("You have 14 days.")
+    assert stable_figures.cache_info().misses == 1
