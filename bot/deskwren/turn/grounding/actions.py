@@ -19,6 +19,7 @@ _ACTION_OF_NOUN = {
 }
 _LANGUAGES = [frozenset({code}) for code in LOCALES if code != "mul"]
 _ORDER_NUMBER = re.compile(r"[0-9]{3,}")
+_TRACKED = re.compile(r"tracking: .*[0-9]")
 _REACH_CHARS = 120
 
 
@@ -87,9 +88,10 @@ def _on_record(claim: Claim, orders: Sequence[str]) -> set[str]:
     for order in named or orders:
         # The items' names are left out: a "Cancelled Plans" mug says nothing of the order.
         fields = [field for field in order.lower().replace("_", " ").split("|") if " items: " not in field]
-        done |= {found.action for found in claims_in("\n".join(fields), by_staff=True)}
-        if pattern(r"status: <actions.status_sent>|tracking: [^|]*[0-9]").search("|".join(fields)):
+        record = "\n".join(fields)
+        done |= {found.action for found in claims_in(record, by_staff=True)}
+        if pattern("status: <actions.status_sent>").search(record) or _TRACKED.search(record):
             done.add("sent")
-        if pattern("status: <actions.status_delivered>").search("|".join(fields)):
+        if pattern("status: <actions.status_delivered>").search(record):
             done.add("delivered")
     return done

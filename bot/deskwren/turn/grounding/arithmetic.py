@@ -25,7 +25,7 @@ _LARGEST = 10**9
 
 _SIGNS = str.maketrans("×·÷[]", "**/()")
 _TOKEN = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?%?|[.,]?\d+(?:[.,]\d+)*%?|[-+*/()]")
-_TIMES = re.compile(r"(?<![^\W\d])[xх](?![^\W\d])")
+_TIMES = re.compile(r"(?<![^\W\d])[x\u0445](?![^\W\d])")
 _OPERAND = r"\(?[$€£¥]?\d[\d.,]{0,12}+ ?[%$€£¥]?\)?"
 _EQUATION = re.compile(rf"(?<![\d.,]){_OPERAND}(?: ?[-+*/×x÷] ?{_OPERAND}){{1,5}}(?= ?=)")
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

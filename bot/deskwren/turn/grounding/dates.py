@@ -21,9 +21,11 @@ _UNTIL = " ?(?:-|<figures.range>) ?"
 _AND_YEAR = f"(?:\\.?,? (?:<figures.of> )?{_YEAR})?"
 _FORMS = (
     rf"{_START}{_YEAR}[./-](?P<month>{_DAY})[./-](?P<day>{_DAY})",
-    rf"(?:{_YEAR} ?<dates.year> ?)?(?P<month>{_DAY}) ?<dates.month> ?(?P<day>{_DAY}) ?[日号]",
-    rf"{_START}(?P<day>{_DAY})(?P<mark>[./-])(?P<either>{_DAY})(?P=mark)(?P<year>(?:20)?[0-9]{{2}})(?![0-9]|[.-][0-9])",
-    rf"{_START}(?:(?P<other>{_DAY}){_ORDINAL}\.?{_UNTIL})?(?P<day>{_DAY}){_ORDINAL}\.? (?:<figures.of> )?{_NAME}{_AND_YEAR}",
+    rf"(?:{_YEAR} ?<dates.year> ?)?(?P<month>{_DAY}) ?<dates.month> ?(?P<day>{_DAY}) ?<figures.day_sign>",
+    rf"{_START}(?P<day>{_DAY})(?P<mark>[./-])(?P<either>{_DAY})(?P=mark)"
+    r"(?P<year>(?:20)?[0-9]{2})(?![0-9]|[.-][0-9])",
+    rf"{_START}(?:(?P<other>{_DAY}){_ORDINAL}\.?{_UNTIL})?"
+    rf"(?P<day>{_DAY}){_ORDINAL}\.? (?:<figures.of> )?{_NAME}{_AND_YEAR}",
     rf"{_NAME}\.? (?P<day>{_DAY})(?![.,:][0-9]){_ORDINAL}(?:-(?P<other>{_DAY}){_ORDINAL})?{_AND_YEAR}",
 )
 _TIME = re.compile(

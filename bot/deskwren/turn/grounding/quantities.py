@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from deskwren.language.cues import meanings, pattern
+from deskwren.language.cues import meanings, pattern, words
 from deskwren.text.normalize import fold
 from deskwren.turn.grounding.amounts import value_of
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
 _DIGITS = r"(?<![0-9a-z#])(?<![0-9][.,:/])[0-9]{1,4}(?:[.,][0-9]{1,3})?(?![0-9])"
-_HAN_NUMERAL = "[一二两三四五六七八九十百]"
+_HAN_NUMERAL = f"[{''.join(sorted(words('figures.numerals')))}]"
 _NUMBER = rf"(?:{_DIGITS}|(?<!{_HAN_NUMERAL})(?<!y-)<figures.numbers>)"
 _RANGE = rf"(?:(?P<low>{_NUMBER}) ?(?:[-~—]|<figures.range>) ?)?"
 
@@ -78,7 +78,8 @@ def percentages_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]]
     for match in pattern(_PERCENTAGE).finditer(normalized.lower):
         yield from ((match.span(), rate) for rate in _ends(match))
     for match in pattern(_TENTHS_PAID).finditer(normalized.lower):
-        digits = "".join(str(_number(digit)) for digit in match["digits"] if digit not in ".百")
+        written = (one for one in match["digits"] if one.isdigit() or one in meanings("figures.numbers"))
+        digits = "".join(str(_number(digit)) for digit in written)
         if digits:
             yield match.span(), 100 - Decimal(digits.ljust(2, "0"))
 
