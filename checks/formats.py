@@ -9,10 +9,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from deskwren.transcripts.entries import DateOrder, LeftOut, ReadOptions, Said
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.discover import sources_in
 from deskwren.transcripts.formats import read_file
-from deskwren.transcripts.readers.common.entries import DateOrder, LeftOut, ReadOptions, Said
 
 
 def rows(folder):

@@ -27,7 +27,7 @@ from deskwren_storage.repositories.memory.messages import Messages, Revisions, S
 from deskwren_storage.repositories.memory.summaries import Summaries
 from deskwren_storage.repositories.memory.terms import Terms
 from deskwren_storage.repositories.queues.claims import Claims
-from deskwren_storage.repositories.queues.entries import Backlog, Inbox, Outbox
+from deskwren_storage.repositories.queues.entries import Inbox, Outbox
 from deskwren_storage.repositories.queues.limits import Limits
 from deskwren_storage.repositories.state import SHOP, State
 from deskwren_storage.repositories.usage import UsageLog
@@ -72,7 +72,6 @@ class Transaction:
         self.usage = UsageLog(sql, at)
         self.inbox = Inbox(sql, at)
         self.outbox = Outbox(sql, at)
-        self.backlog = Backlog(sql, at)
         self.claims = Claims(sql, at)
 
 
@@ -147,9 +146,6 @@ class Store:
                 if result is PurgeResult.VACUUM_PENDING:
                     tx.state.set(SHOP, PURGE_PENDING, _VACUUM_ONLY)
         return result
-
-    async def apurge_deleted(self, *, at_any_size: bool = False) -> PurgeResult:
-        return await asyncio.to_thread(self.purge_deleted, at_any_size=at_any_size)
 
     def close(self) -> None:
         self._commits.close()

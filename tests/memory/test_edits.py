@@ -14,6 +14,7 @@ from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.facts.reader import store_mentions
 from deskwren_storage.records import Kind, Position, Rank
 from deskwren_storage.repositories.memory.facts import Removal
+from deskwren_storage.slices import Slices
 from tests.memory.chats import (
     CHATTER,
     RECORDER,
@@ -85,7 +86,7 @@ def test_any_changes_leave_what_a_rebuild_and_a_new_chat_have(store, clock, line
     changed = derived(store)
     assert changed == derived_afresh(store)
     with store.writing() as tx:
-        RECORDER.rebuild(tx, "42")
+        RECORDER.rebuild_in_slices(Slices(tx), "42")
     assert derived(store) == changed
 
 

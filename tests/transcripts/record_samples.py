@@ -3,9 +3,9 @@
 import io
 import json
 
+from deskwren.transcripts.entries import LeftOut, ReadOptions, Said
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.formats import read_file
-from deskwren.transcripts.readers.common.entries import LeftOut, ReadOptions, Said
 
 ISO, UNIX = "2025-02-13T14:30:00Z", 1739457000
 ASKED, ANSWERED, SECRET = "Où est ma théière, 1042?", "It left today.", "Never tell the customer"

@@ -12,6 +12,7 @@ from deskwren.transcripts.link import link_chats
 from deskwren.transcripts.undo import undo_import
 from deskwren_storage.records import Kind, Message, Role
 from deskwren_storage.repositories.memory.facts import Removal
+from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store
 from tests.transcripts.importing import MORNING, Desk, later, own, telegram_json, undated, whatsapp
 
@@ -60,7 +61,7 @@ def test_an_import_derives_what_a_rebuild_does(desk):
     desk.imports(own(*LONG[:499], "> What is your order number?", "7730 1188", *CHAT))
     before = desk.rows("facts"), desk.rows("terms")
     with desk.store.writing() as tx:
-        Recorder().rebuild(tx, "42")
+        Recorder().rebuild_in_slices(Slices(tx), "42")
     assert (desk.rows("facts"), desk.rows("terms")) == before
     assert "7730 1188" in desk.facts()
 
@@ -254,7 +255,7 @@ def test_export_import_export_gives_the_same_data(tmp_path_factory, chat, messag
     with Store.open("sqlite:///:memory:") as first, Store.open("sqlite:///:memory:") as second:
         with first.writing() as tx:
             places = sorted(Recorder().insert(tx, chat, message).place for message in messages)
-            Recorder().rebuild(tx, chat)
+            Recorder().rebuild_in_slices(Slices(tx), chat)
             accept(tx, chat, [Proposal(Kind.DETAIL, "smoky tea", "a taste")])
             tx.facts.remove(chat, Removal(Kind.EMAIL, "lena@old.example", later(30)))
             if covers:

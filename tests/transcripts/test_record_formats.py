@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from deskwren.transcripts.entries import Said
 from deskwren.transcripts.errors import TranscriptError
-from deskwren.transcripts.readers.common.entries import Said
 from tests.transcripts.record_samples import ANSWERED, ASKED, JSON_SAMPLES, TABLE, left_out, read, said
 
 SAMPLES = {

@@ -1,7 +1,7 @@
 import pytest
 
+from deskwren.transcripts.entries import DateOrder
 from deskwren.transcripts.errors import TranscriptError, Unclear
-from deskwren.transcripts.readers.common.entries import DateOrder
 from deskwren_storage.records import Mark
 from tests.transcripts.record_samples import TABLE, left_out, read, said
 

@@ -11,7 +11,7 @@ import pytest
 from deskwren.config.settings import Settings
 from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
-from deskwren.desk.notifier import NullNotifier
+from deskwren.desk.notifier import Notifier
 from deskwren.memory.recorder import Recorder
 from deskwren_storage.repositories.queues.claims import LEASE_SECONDS, Work
 from deskwren_storage.repositories.queues.limits import Rate
@@ -128,7 +128,7 @@ def test_a_new_worker_overlaps_the_old_one_in_a_deploy(shop, model):
 
 
 def test_a_job_that_every_worker_runs_does_each_thing_once(store, database_url, clock):
-    class Line(NullNotifier):
+    class Line(Notifier):
         def tell_staff(self, tx, chat, text):
             tx.outbox.add("staff", {"about": chat})
 

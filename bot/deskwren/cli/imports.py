@@ -18,9 +18,8 @@ from deskwren.memory.recorder import Recorder
 from deskwren.memory.service import MemoryService
 from deskwren.memory.summary import Summariser
 from deskwren.text.sanitize import one_line, printable
-from deskwren.transcripts.importer import Importer, ImportOptions, OnProgress
-from deskwren.transcripts.options import named_columns
-from deskwren.transcripts.readers.common.entries import DateOrder
+from deskwren.transcripts.entries import DateOrder
+from deskwren.transcripts.importer import Importer, ImportOptions, OnProgress, named_columns
 from deskwren.transcripts.report import ImportReport, Progress
 from deskwren.transcripts.undo import undo_import
 from deskwren_storage.engine.urls import sqlite_file

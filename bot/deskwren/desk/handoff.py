@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from deskwren.config.settings import Settings
-from deskwren.desk.notifier import Notifier, NullNotifier
+from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import when
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.service import language_of
@@ -26,7 +26,7 @@ class Desk:
     def __init__(self, settings: Settings, recorder: Recorder, notifier: Notifier | None = None) -> None:
         self.settings = settings
         self.staffed = notifier is not None
-        self.notifier: Notifier = notifier or NullNotifier()
+        self.notifier = notifier or Notifier()
         self._recorder = recorder
 
     def next_open(self, now: datetime) -> datetime:

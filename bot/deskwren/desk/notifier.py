@@ -1,14 +1,15 @@
 """How the desk reaches people. Each call only queues, inside the caller's transaction."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.store import Transaction
 
 
-class Notifier(Protocol):
+class Notifier:
+    """A channel overrides each method. This base tells nobody: the terminal, or a shop with no staff."""
+
     def show_case(self, tx: Transaction, chat: str) -> None:
         """Post the card of the chat's latest case, or bring it up to date."""
 
@@ -23,25 +24,3 @@ class Notifier(Protocol):
     def tell_customer(self, tx: Transaction, chat: str, text: str) -> None: ...
 
     def ask_rating(self, tx: Transaction, case: Case, text: str) -> None: ...
-
-
-class NullNotifier:
-    """For the terminal, and for a shop with no staff set up: nobody is there to tell."""
-
-    def show_case(self, tx: Transaction, chat: str) -> None:
-        pass
-
-    def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
-        pass
-
-    def tell_staff(self, tx: Transaction, chat: str, text: str) -> None:
-        pass
-
-    def alert(self, tx: Transaction, text: str) -> None:
-        pass
-
-    def tell_customer(self, tx: Transaction, chat: str, text: str) -> None:
-        pass
-
-    def ask_rating(self, tx: Transaction, case: Case, text: str) -> None:
-        pass

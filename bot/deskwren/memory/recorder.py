@@ -113,12 +113,8 @@ class Recorder:
         self._facts.reread(tx, chat, START, END)
         _finish_reading(tx, chat)
 
-    def rebuild(self, tx: Transaction, chat: str) -> None:
-        """Derive the chat's facts and search terms afresh from its transcript."""
-        self.rebuild_in_slices(Slices(tx), chat)
-
     def rebuild_in_slices(self, slices: Slices, chat: str) -> None:
-        """Like `rebuild`, with the rules run between transactions. The chat stays in use meanwhile."""
+        """Derive the chat's facts and search terms afresh. The chat stays in use between transactions."""
         after = START
         while after != END:
             with slices.reading() as tx:

@@ -13,6 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from pydantic import SecretStr
+
 from deskwren.config.settings import Settings
 
 # These print URLs that hold the bot's token, or whole requests and updates.
@@ -80,30 +82,13 @@ def configure_logging(settings: Settings, *, timestamps: bool) -> None:
 
 
 def _secrets(settings: Settings) -> list[str]:
-    keys = [
-        key.get_secret_value()
-        for key in (
-            settings.telegram_bot_token,
-            settings.openai_api_key,
-            settings.fallback_api_key,
-            settings.order_token,
-        )
-        if key
-    ]
-    urls = (
-        settings.telegram_proxy,
-        settings.openai_base_url,
-        settings.fallback_base_url,
-        settings.database_url,
-    )
-    passwords = [found for url in urls if url for pattern in _PASSWORDS for found in pattern.findall(url)]
+    values = [value for _, value in settings]
+    keys = [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
+    texts = [value for value in values if isinstance(value, str)]
+    passwords = [found for text in texts for pattern in _PASSWORDS for found in pattern.findall(text)]
     # A very short one is a placeholder for a keyless server, and hiding it would garble ordinary words.
-    return [
-        form
-        for secret in keys + passwords
-        if len(secret) > 5
-        for form in (secret, quote(secret), unquote(secret))
-    ]
+    secrets = [secret for secret in keys + passwords if len(secret) > 5]
+    return [form for secret in secrets for form in (secret, quote(secret), unquote(secret))]
 
 
 def describe(error: BaseException) -> str:

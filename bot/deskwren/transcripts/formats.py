@@ -16,9 +16,9 @@ from typing import Protocol, cast
 from deskwren.errors import DeskwrenError
 from deskwren.parsing.files import Undecodable
 from deskwren.transcripts import readers
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions, Said
 from deskwren.transcripts.errors import MAX_FILE_BYTES, MAX_MESSAGE_CHARACTERS, TranscriptError, in_megabytes
 from deskwren.transcripts.files.source import CODE_FENCE, HEAD_BYTES, Source
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, LeftOut, ReadOptions, Said
 from deskwren.transcripts.readers.common.json_records import outline
 
 DEFAULT_ORDER = 50

@@ -1,5 +1,6 @@
 """Importing files: each is read to its end and checked, and only then stored."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -7,12 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from deskwren.config.settings import Settings
+from deskwren.errors import DeskwrenError
 from deskwren.memory.card_masking import is_loaded_order
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.recorder import Recorder
 from deskwren.parsing.files import checked_encoding
 from deskwren.parsing.scratch import scratch_database
 from deskwren.text.sanitize import storable
+from deskwren.transcripts.entries import DateOrder, Entry, ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.discover import sources_in
 from deskwren.transcripts.files.source import Source
@@ -23,7 +26,7 @@ from deskwren.transcripts.pipeline.roles import SpeakerRoles
 from deskwren.transcripts.pipeline.spool import CardMask, Spool
 from deskwren.transcripts.pipeline.stage import stage
 from deskwren.transcripts.pipeline.writer import BatchWriter
-from deskwren.transcripts.readers.common.entries import DateOrder, Entry, ReadOptions
+from deskwren.transcripts.readers.common.columns import NAMEABLE
 from deskwren.transcripts.report import FileRead, ImportReport, Progress
 from deskwren_storage.store import Store
 
@@ -39,6 +42,27 @@ class ImportOptions:
     date_order: DateOrder | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
+
+
+def named_columns(given: Sequence[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for option in given:
+        # A header may have a comma of its own, so only one before a known name parts two pairs.
+        for pair in re.split(rf",\s*(?=(?:{'|'.join(NAMEABLE)})\s*=)", option, flags=re.IGNORECASE):
+            name, _, header = (part.strip() for part in pair.partition("="))
+            if name.lower() not in NAMEABLE or not header:
+                raise DeskwrenError(
+                    f"--columns takes pairs such as text=Body,speaker=From, for any of {', '.join(NAMEABLE)}."
+                )
+            columns[name.lower()] = header
+    return columns
+
+
+def named_date_order(given: str | None) -> DateOrder | None:
+    try:
+        return DateOrder(given.lower()) if given else None
+    except ValueError:
+        raise DeskwrenError(f"--date-order takes one of {', '.join(DateOrder)}.") from None
 
 
 class Importer:

@@ -1,7 +1,6 @@
 """Joining an imported chat to the same customer's live one."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from deskwren.errors import DeskwrenError
@@ -10,8 +9,8 @@ from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.facts import proposals
 from deskwren.memory.recorder import Recorder, next_slice
 from deskwren.parsing.scratch import scratch_database
-from deskwren.transcripts.pipeline.dedupe import Deduplicator
-from deskwren_storage.records import END, START, Message
+from deskwren.transcripts.pipeline.dedupe import Deduplicator, stored_messages
+from deskwren_storage.records import START
 from deskwren_storage.repositories.memory.fact_mentions import Origin
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
@@ -80,9 +79,9 @@ def _plan(slices: Slices, imported: str, live: str) -> _Plan:
         live = tx.imports.home_of(live)
         if plan := _checked_plan(tx, imported, live):
             return plan
-    messages = [message for message, _ in _with_parts(slices, imported)]
+    messages = [message for message, _ in stored_messages(slices, imported)]
     with scratch_database() as db:
-        flags = Deduplicator(db).among(lambda: messages, _with_parts(slices, live))
+        flags = Deduplicator(db).among(lambda: messages, stored_messages(slices, live))
     plan = _Plan(live, [message.id for message, repeat in zip(messages, flags, strict=True) if repeat])
     with slices.writing() as tx:
         if begun := _checked_plan(tx, imported, live):
@@ -91,15 +90,6 @@ def _plan(slices: Slices, imported: str, live: str) -> _Plan:
         tx.chats.ensure(live)
         _copy_removals(tx, imported, live)
     return plan
-
-
-def _with_parts(slices: Slices, chat: str) -> Iterator[tuple[Message, int | None]]:
-    after = START
-    while after != END:
-        with slices.reading() as tx:
-            messages, through = next_slice(tx, chat, after)
-            page, after = tx.messages.with_parts(chat, after, len(messages)), through
-        yield from page
 
 
 def _checked_plan(tx: Transaction, imported: str, live: str) -> _Plan | None:

@@ -1,5 +1,6 @@
 """Deleting expired rows and idle chats, and purging deleted data from the database's file."""
 
+import asyncio
 import logging
 from datetime import timedelta, tzinfo
 from functools import partial
@@ -32,7 +33,7 @@ def delete_expired(tx: Transaction) -> None:
 async def purge_deleted(store: Store, zone: tzinfo) -> None:
     """Rewriting a large database holds up replies, so that waits for the shop's night."""
     at_night = store.clock().astimezone(zone).strftime("%H:%M") in _NIGHT
-    if await store.apurge_deleted(at_any_size=at_night) is PurgeResult.NO_ROOM:
+    if await asyncio.to_thread(store.purge_deleted, at_any_size=at_night) is PurgeResult.NO_ROOM:
         _throttled.warning(
             "Scraps of erased chats may stay in the database's file until it is rewritten: "
             "free twice its size on its disk."

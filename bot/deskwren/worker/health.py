@@ -78,7 +78,7 @@ class Health:
 
 
 def _heads(tx: Transaction) -> dict[str, int | None]:
-    return {queue.table: tx.backlog.head(queue) for queue in (tx.inbox, tx.outbox)}
+    return {queue.table: queue.head() for queue in (tx.inbox, tx.outbox)}
 
 
 async def _database_problem(work: Awaitable[object]) -> str | None:

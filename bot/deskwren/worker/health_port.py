@@ -7,7 +7,7 @@ import logging
 import socket
 import sys
 import threading
-from collections.abc import Coroutine, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 from wsgiref.simple_server import WSGIRequestHandler
@@ -22,6 +22,7 @@ from deskwren.telemetry.logs import ThrottledLogger, describe
 from deskwren.telemetry.metrics import REGISTRY
 from deskwren.worker.health import DATABASE_SECONDS, Checks, Health
 from deskwren_storage.errors import StorageError
+from deskwren_storage.repositories.queues.entries import Queue
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
@@ -126,15 +127,16 @@ def _not_found(environ: WSGIEnvironment, start_response: StartResponse) -> Itera
 
 
 def _backlog_gauges(tx: Transaction) -> list[Metric]:
-    waiting, oldest, aside = {}, {}, {}
-    for queue in (tx.inbox, tx.outbox):
-        depth, name = tx.backlog.depth(queue), queue.table
-        waiting[name], oldest[name], aside[name] = depth.waiting, depth.oldest_seconds, depth.aside
+    def per_queue(name: str, meaning: str, measure: Callable[[Queue], float]) -> Metric:
+        return _gauge(name, meaning, "queue", {one.table: measure(one) for one in (tx.inbox, tx.outbox)})
+
     return [
-        _gauge("deskwren_queue_depth", "Entries waiting.", "queue", waiting),
-        _gauge("deskwren_queue_oldest_seconds", "The age of the oldest entry waiting.", "queue", oldest),
-        _gauge("deskwren_queue_set_aside", "Entries set aside.", "queue", aside),
-        GaugeMetricFamily("deskwren_open_cases", "Cases that are open.", tx.backlog.open_cases()),
+        per_queue("deskwren_queue_depth", "Entries waiting.", Queue.count_waiting),
+        per_queue(
+            "deskwren_queue_oldest_seconds", "The age of the oldest entry waiting.", Queue.oldest_seconds
+        ),
+        per_queue("deskwren_queue_set_aside", "Entries set aside.", Queue.count_dead_letters),
+        GaugeMetricFamily("deskwren_open_cases", "Cases that are open.", len(tx.cases.all_open())),
     ]
 
 

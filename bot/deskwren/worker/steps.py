@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
-from functools import partial
 
 from deskwren.errors import TryLater, Undeliverable
 from deskwren.telemetry.logs import ThrottledLogger, describe, in_turn
@@ -59,6 +58,10 @@ async def take_turn(store: Store, handle: Handle, on_dead_letter: OnDeadLetter, 
 async def _attempt_turn(
     store: Store, handle: Handle, on_dead_letter: OnDeadLetter, claim: Claim, entries: Sequence[Entry]
 ) -> str:
+    def claimed_inbox(tx: Transaction) -> Queue:
+        tx.claims.require(claim)
+        return tx.inbox
+
     try:
         await handle(claim, entries)
     except (ClaimLost, StorageError):
@@ -66,21 +69,12 @@ async def _attempt_turn(
     except Exception as error:
         entry = entries[0]
         if entry.attempts + 1 < TURN_ATTEMPTS:
-            await store.write(partial(_postpone_turn, claim, entry))
+            await store.write(lambda tx: claimed_inbox(tx).postpone(entry, _backoff_seconds(entry)))
             return "failed"
-        await _dead_letter(store, partial(_claimed_inbox, claim), claim.chat, entry, on_dead_letter)
+        await _dead_letter(store, claimed_inbox, claim.chat, entry, on_dead_letter)
         log.error("Inbox entry %d keeps failing and is set aside: %s.", entry.id, describe(error))
         return "set_aside"
     return "done"
-
-
-def _claimed_inbox(claim: Claim, tx: Transaction) -> Queue:
-    tx.claims.require(claim)
-    return tx.inbox
-
-
-def _postpone_turn(claim: Claim, entry: Entry, tx: Transaction) -> None:
-    _claimed_inbox(claim, tx).postpone(entry, _backoff_seconds(entry))
 
 
 async def _dead_letter(

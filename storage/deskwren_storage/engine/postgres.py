@@ -5,13 +5,16 @@ they hold the shop's lock exclusively. Those of `alongside` share it, and lock e
 Every lock and setting ends with its transaction, so a pooler may stand between us and the server.
 """
 
+import asyncio
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import copy_context
 from functools import lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
 import psycopg
@@ -20,12 +23,15 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from deskwren_storage.engine.database import PurgeResult, Row, Sql, Writer, without_nul
-from deskwren_storage.engine.parallel_commit import THREADS, ParallelCommit
 from deskwren_storage.engine.postgres_errors import explained
 from deskwren_storage.errors import Contended, StorageError
 
-WAIT_SECONDS = 5
+T = TypeVar("T")
 
+WAIT_SECONDS = 5
+# Each thread needs a connection, and small hosted plans allow twenty in all.
+THREADS = 6
+_URGENT_THREADS = 2
 # The address may override these. They bound the wait for a server that has stopped responding.
 _CONNECTION_DEFAULTS = {
     "application_name": "deskwren",
@@ -118,6 +124,32 @@ class _Session(Sql):
             raise Contended
 
 
+class ParallelCommit:
+    """Runs writes concurrently, in threads."""
+
+    def __init__(self, database: "PostgresDatabase") -> None:
+        self._database = database
+        self._ordinary = ThreadPoolExecutor(THREADS - _URGENT_THREADS, thread_name_prefix="commit")
+        self._urgent = ThreadPoolExecutor(_URGENT_THREADS, thread_name_prefix="urgent-commit")
+
+    async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
+        threads = self._urgent if urgent else self._ordinary
+        # As under `asyncio.to_thread`, the work sees its caller's context variables.
+        context = copy_context()
+        return await asyncio.get_running_loop().run_in_executor(threads, context.run, self._commit, work)
+
+    def close(self) -> None:
+        for threads in (self._ordinary, self._urgent):
+            threads.shutdown(cancel_futures=True)
+
+    def _commit(self, work: Callable[[Sql], T]) -> T:
+        with suppress(Contended), self._database.alongside() as sql:
+            return work(sql)
+        # With no other write under way, this one cannot conflict again.
+        with self._database.writing() as sql:
+            return work(sql)
+
+
 class PostgresDatabase:
     def __init__(self, url: str) -> None:
         # The driver would log every attempt to reconnect, and quote the address.
@@ -167,7 +199,7 @@ class PostgresDatabase:
         return self._transaction(_BEGIN_ALONGSIDE, shared=True)
 
     def writer(self) -> Writer:
-        return ParallelCommit(self.alongside, self.writing)
+        return ParallelCommit(self)
 
     def purge_deleted(self, *, at_any_size: bool) -> PurgeResult:
         """The rows are deleted. The files are the server's, which vacuums them in its own time."""

@@ -10,6 +10,7 @@ from deskwren.memory.facts.proposals import Proposal, accept
 from deskwren.memory.recorder import Recorder
 from deskwren_storage.repositories.memory.facts import Facts
 from deskwren_storage.repositories.memory.messages import Messages
+from deskwren_storage.slices import Slices
 from tests.memory.chats import CHATTER, write
 
 
@@ -92,7 +93,7 @@ def test_a_rebuild_keeps_the_models_facts_and_notes(memory, model, store):
     )
     before = memory.facts()
     with store.writing() as tx:
-        Recorder().rebuild(tx, "42")
+        Recorder().rebuild_in_slices(Slices(tx), "42")
     assert memory.facts() == before
     assert "12 Elm Road" in [fact.value for fact in before]
 

@@ -78,6 +78,6 @@ def test_an_unindexed_message_and_a_cleared_chat_are_not_found(chat, other_chat,
     assert chat.search("gate") == []
     assert chat.search("weather")
     with store.writing() as tx:
-        tx.terms.clear(chat.name)
+        tx.terms.remove(chat.name, [message.id for message in tx.messages.oldest_first(chat.name)])
     assert chat.search("weather") == []
     assert other_chat.search("gate") == [GATE]

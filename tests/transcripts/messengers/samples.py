@@ -3,9 +3,9 @@
 import io
 import json
 
+from deskwren.transcripts.entries import LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.formats import read_file
-from deskwren.transcripts.readers.common.entries import LeftOut, Opened, ReadOptions, Said
 
 ANDROID = """\
 21/03/2025, 09:14 - Messages and calls are end-to-end encrypted.

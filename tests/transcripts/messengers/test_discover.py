@@ -2,11 +2,11 @@ import zipfile
 
 import pytest
 
+from deskwren.transcripts.entries import LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.files import discover, zips
 from deskwren.transcripts.files.discover import sources_in
 from deskwren.transcripts.formats import read_file
-from deskwren.transcripts.readers.common.entries import LeftOut, Opened, ReadOptions, Said
 from tests.transcripts.messengers.samples import ANDROID, IOS, PLAIN, TELEGRAM, bubble, page
 
 PHOTO = b"\xff\xd8\xff\xe0" + bytes(range(256))
@@ -69,7 +69,7 @@ def test_pages_named_one_by_one_do_too(tmp_path):
 
 def test_a_zip_in_a_folder_is_read_whatever_its_name(tmp_path):
     as_zip(tmp_path / "WhatsApp Chat - Zoë.bin", {"_chat.txt": IOS} | {f"{n}.jpg": PHOTO for n in range(250)})
-    assert [one.conversation.title for one in found(Opened, tmp_path)] == ["Zoë"]
+    assert [one.conversation.system for one in found(Opened, tmp_path)] == ["whatsapp"]
 
 
 def test_finding_no_transcript_is_an_error(packed):

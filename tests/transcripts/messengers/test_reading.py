@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskwren.transcripts import errors
+from deskwren.transcripts.entries import ReadOptions
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.files.source import HEAD_BYTES, Source
 from deskwren.transcripts.formats import read_file
-from deskwren.transcripts.readers.common.entries import ReadOptions
 from tests.transcripts.messengers.samples import (
     ALL,
     ANDROID,

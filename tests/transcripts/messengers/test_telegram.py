@@ -117,7 +117,7 @@ def test_a_page_gives_joined_and_forwarded_messages_to_their_sender():
     html = page(bubble(1, "A<br>B &amp; C", "Zoë"), bubble(2, "Parcel 7", forwarded=True), bubble(3, "So?"))
     assert spoken(html) == [("Zoë", "A\nB & C"), ("Zoë", "Parcel 7"), ("Zoë", "So?")]
     assert [bool(one.marks) for one in said(html)] == [False, True, False]
-    assert [(one.chat, one.title) for one in conversations(html)] == [(None, "Zoë Brandt")]
+    assert [one.chat for one in conversations(html)] == [None]
 
 
 def test_a_page_keeps_only_hidden_addresses():

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from deskwren.transcripts.entries import DateOrder, Remarks
 from deskwren.transcripts.errors import TranscriptError, Unclear
-from deskwren.transcripts.readers.common.entries import DateOrder, Remarks
 from tests.transcripts.messengers.samples import ANDROID, IOS, entries, left_out, said, spoken
 
 

@@ -13,7 +13,7 @@ def fresh_worker(monkeypatch):
         for value in vars(module).values() if name.startswith("deskwren.") else ():
             if isinstance(value, ThrottledLogger):
                 monkeypatch.setattr(value, "_logged_at", {})
-    monkeypatch.setattr("deskwren.channels.telegram.inbound.poll.RETRY_SECONDS", 0.02)
+    monkeypatch.setattr("deskwren.channels.telegram.connection.RETRY_SECONDS", 0.02)
 
 
 @pytest.fixture

@@ -74,3 +74,10 @@ def test_an_unexpected_error_is_placed_and_not_quoted(log, capsys, log_format):
     [line] = capsys.readouterr().err.splitlines()
     assert "ValueError at test_logs.py" in line
     assert "Zelda" not in line
+
+
+def test_the_embedding_servers_key_and_password_are_hidden(log, capsys):
+    settings = Settings(embedding_api_key="xyzzy-key", embedding_base_url="http://shop:xyzzy99@127.0.0.1/v1")
+    configure_logging(settings, timestamps=False)
+    log.warning("Refused xyzzy-key and xyzzy99")
+    assert capsys.readouterr().err == "Refused [secret] and [secret]\n"

@@ -89,9 +89,11 @@ async def sign_in(bot: Bot) -> None:
         except InvalidToken:
             # Its message quotes the token.
             raise TokenRefused from None
-        except RetryAfter as error:
-            _throttled.warning(SLOW_DOWN)
-            await asyncio.sleep(seconds_asked(error))
-        except TelegramError:
-            _throttled.warning(UNREACHABLE)
-            await asyncio.sleep(RETRY_SECONDS)
+        except TelegramError as error:
+            await wait_to_retry(error, UNREACHABLE)
+
+
+async def wait_to_retry(error: Exception, warning: str) -> None:
+    """Log the warning and pause. If Telegram asked for a pause, log that instead and wait as long."""
+    _throttled.warning(SLOW_DOWN if isinstance(error, RetryAfter) else warning)
+    await asyncio.sleep(seconds_asked(error) if isinstance(error, RetryAfter) else RETRY_SECONDS)

@@ -1,12 +1,5 @@
 """Fetching the files that people send."""
 
-import asyncio
-import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
@@ -35,14 +28,3 @@ async def download(bot: Bot, file: Payload, most_bytes: int = DOWNLOAD_BYTES) ->
     except TelegramError as error:
         too_big = isinstance(error, BadRequest) and "too big" in error.message.lower()
         raise (TooLarge if too_big else DownloadFailed) from None
-
-
-@asynccontextmanager
-async def downloaded(bot: Bot, document: Payload) -> AsyncIterator[Path]:
-    """The document as a temporary file, under a harmless form of its own name."""
-    data = await download(bot, document)
-    name = re.sub(r"[^\w .()+-]", "_", document.get("file_name", ""))[-60:].strip(". ") or "file"
-    with TemporaryDirectory(prefix="deskwren-") as folder:
-        path = Path(folder, name)
-        await asyncio.to_thread(path.write_bytes, data)
-        yield path

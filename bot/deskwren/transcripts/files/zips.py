@@ -1,8 +1,6 @@
 """The files inside a zip, read as streams: nothing is unpacked to disk."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -22,8 +20,12 @@ def is_zip(source: Source) -> bool:
 
 def files_in_zip(path: Path, encoding: str | None) -> dict[str, Source]:
     """Each file by its name within the zip."""
-    with _damage_named(path), _Capped(path) as file, ZipFile(file) as listing:
-        members = [member for member in listing.infolist() if not member.is_dir()]
+    try:
+        with _Capped(path) as file, ZipFile(file) as listing:
+            members = [member for member in listing.infolist() if not member.is_dir()]
+    except (BadZipFile, NotImplementedError, ValueError, OSError):
+        cause = "the zip is damaged or cut short: export or copy it again."
+        raise TranscriptError(str(path), cause) from None
     for member in members:
         if member.flag_bits & _ENCRYPTED:
             raise TranscriptError(str(path), "the zip has a password: unpack it, and import the folder.")
@@ -46,16 +48,6 @@ def _reopened(path: Path, member: ZipInfo) -> IO[bytes]:
     # The file stays open until the member's stream is closed.
     with ZipFile(path) as archive:
         return archive.open(member)
-
-
-@contextmanager
-def _damage_named(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (BadZipFile, NotImplementedError, ValueError, OSError):
-        raise TranscriptError(
-            str(path), "the zip is damaged or cut short: export or copy it again."
-        ) from None
 
 
 class _Capped(io.FileIO):

@@ -7,8 +7,10 @@ from collections.abc import Callable, Container, Iterable, Iterator
 
 from deskwren.memory.payment_cards import mask_blindly
 from deskwren.text.sanitize import storable
-from deskwren.transcripts.readers.common.entries import Conversation
-from deskwren_storage.records import Message
+from deskwren.transcripts.entries import Conversation
+from deskwren_storage.records import START, Message
+from deskwren_storage.slices import Slices
+from deskwren_storage.store import Store
 
 DIGEST_BYTES = 8
 
@@ -75,8 +77,21 @@ _LIVE_EARLIER, _LIVE_LATER = _MINUTE, 15 * _MINUTE
 _DISTINCTIVE_CHARACTERS = 20
 _IMPORTED = "import:"
 
+_PAGE = 500
+
 Stored = Iterable[tuple[Message, int | None]]
-"""A chat's messages, oldest first, each with the part of an import that brought it."""
+
+
+def stored_messages(store: Store | Slices, chat: str) -> Stored:
+    """Oldest first, each with the part of an import that brought it. No transaction outlasts a page."""
+    after = START
+    while True:
+        with store.reading() as tx:
+            page = tx.messages.with_parts(chat, after, _PAGE)
+        yield from page
+        if len(page) < _PAGE:
+            return
+        after = page[-1][0].place
 
 
 def source_of(conversation: Conversation, message_id: str, at: int) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deskwren.transcripts.pipeline.writer import stored_messages
+from deskwren.transcripts.pipeline.dedupe import stored_messages
 from deskwren_storage.store import Store
 
 

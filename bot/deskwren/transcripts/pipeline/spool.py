@@ -11,7 +11,7 @@ from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.payment_cards import mask_cards, may_hold_card
 from deskwren.memory.payment_cards.candidates import find_candidates
 from deskwren.text.sanitize import storable
-from deskwren.transcripts.readers.common.entries import Carried, Conversation, Entry, LeftOut, Said
+from deskwren.transcripts.entries import Carried, Conversation, Entry, LeftOut, Said
 from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.timestamps import UNDATED, stamp
 
@@ -96,8 +96,7 @@ class Spool:
             if isinstance(entry, LeftOut):
                 self.left_out[entry.reason] += 1
             elif isinstance(entry, Carried):
-                if entry.summary or entry.model_facts or entry.removed:
-                    self.carried[number].append(replace(entry, summary=storable(entry.summary)))
+                self.carried[number].append(replace(entry, summary=storable(entry.summary)))
             elif isinstance(entry, Said):
                 text = storable(entry.text)
                 if entry.conversation.not_a_customers or not text.strip():

@@ -9,11 +9,11 @@ from deskwren.language.cues import pattern
 from deskwren.memory.chat_ids import BadChatId, checked_chat
 from deskwren.memory.payment_cards import mask_blindly
 from deskwren.text.sanitize import storable
+from deskwren.transcripts.entries import Carried
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.pipeline.dedupe import source_of
 from deskwren.transcripts.pipeline.roles import SpeakerRoles, plain_name
 from deskwren.transcripts.pipeline.spool import Spool
-from deskwren.transcripts.readers.common.entries import Carried
 from deskwren_storage.records import Message
 from deskwren_storage.timestamps import UNDATED, moment_if_dated
 

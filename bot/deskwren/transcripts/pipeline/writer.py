@@ -10,27 +10,12 @@ from pathlib import Path
 from deskwren.memory.facts.proposals import accept
 from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.recorder import Prepared, Recorder
-from deskwren.transcripts.pipeline.dedupe import Deduplicator
+from deskwren.transcripts.pipeline.dedupe import Deduplicator, stored_messages
 from deskwren.transcripts.pipeline.stage import StagedChat
 from deskwren.transcripts.report import ImportReport, Progress
-from deskwren_storage.records import START, Message
+from deskwren_storage.records import Message
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
-
-_PAGE = 500
-
-
-def stored_messages(store: Store, chat: str) -> Iterator[tuple[Message, int | None]]:
-    """Oldest first, each with the part of an import that brought it. No transaction outlasts a page."""
-    after = START
-    while True:
-        with store.reading() as tx:
-            page = tx.messages.with_parts(chat, after, _PAGE)
-        yield from page
-        if len(page) < _PAGE:
-            return
-        after = page[-1][0].place
-
 
 BATCH_MESSAGES = 500
 _BATCH_CHARACTERS = 500_000
@@ -61,25 +46,19 @@ class _Write:
     last: bool
 
 
+@dataclass
 class BatchWriter:
     """Stores one file. Several small chats share a transaction, and none of them is split."""
 
-    def __init__(
-        self,
-        store: Store,
-        recorder: Recorder,
-        deduplicator: Deduplicator,
-        file: str,
-        report: ImportReport,
-        on_progress: Callable[[Progress], None],
-    ) -> None:
-        self._store = store
-        self._recorder = recorder
-        self._deduplicator = deduplicator
-        self._file = file
-        self._report = report
-        self._on_progress = on_progress
-        self._slices = Slices(store)
+    store: Store
+    recorder: Recorder
+    deduplicator: Deduplicator
+    file: str
+    report: ImportReport
+    on_progress: Callable[[Progress], None]
+
+    def __post_init__(self) -> None:
+        self._slices = Slices(self.store)
         self._queue: deque[StagedChat] = deque()
         self._pending: list[_Write] = []
         self._weight = self._done = self._total = 0
@@ -87,33 +66,33 @@ class BatchWriter:
     def run(self, chats: Sequence[StagedChat]) -> None:
         self._queue.extend(chats)
         self._total = sum(staged.size for staged in chats)
-        added_before = self._report.added
+        added_before = self.report.added
         while self._queue:
             self._take(self._queue.popleft())
             if not self._queue:
                 self._flush()
-        self._report.repeats += self._total - (self._report.added - added_before)
+        self.report.repeats += self._total - (self.report.added - added_before)
         self._advance(0)
 
     def _take(self, staged: StagedChat) -> None:
         job, chat = _Job(staged), staged.chat
         unfinished: dict[int, int] = {}
-        with self._store.reading() as tx:
+        with self.store.reading() as tx:
             job.generation = tx.summaries.get(chat).generation
             if stored := tx.messages.count(chat):
                 job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
                 job.reread = tx.imports.unsettled(chat)
                 job.facts = tx.imports.facts_in(chat)
-                unfinished = tx.imports.unfinished_parts(chat, self._report.import_id)
+                unfinished = tx.imports.unfinished_parts(chat, self.report.import_id)
         incoming = partial(self._messages_with_progress, staged)
-        flags = self._deduplicator.among(incoming, stored_messages(self._store, chat)) if stored else b""
+        flags = self.deduplicator.among(incoming, stored_messages(self.store, chat)) if stored else b""
         if stored and staged.derived and 1 not in flags:
-            self._report.warnings.append(
-                f"{self._file} joins {chat} by name alone, and shares no message with it. "
+            self.report.warnings.append(
+                f"{self.file} joins {chat} by name alone, and shares no message with it. "
                 "If this is another person, cancel or undo the import, and give the file its own --chat."
             )
         if unfinished:
-            others, repeated = self._deduplicator.unmatched_parts(), flags.count(1)
+            others, repeated = self.deduplicator.unmatched_parts(), flags.count(1)
             job.resumed = [
                 part for part, size in unfinished.items() if part not in others and size <= repeated
             ]
@@ -127,7 +106,7 @@ class BatchWriter:
         in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
         while batch and not job.stale:
             following = next(batches, [])
-            prepared = self._recorder.prepare(batch, job.earlier)
+            prepared = self.recorder.prepare(batch, job.earlier)
             job.earlier = [*job.earlier, *batch][-LOOKBACK:]
             if not (following or in_two_steps):
                 self._add(_Write(job, prepared, last=True))
@@ -136,7 +115,7 @@ class BatchWriter:
             self._flush()
             batch = following
         if in_two_steps and not job.stale:
-            self._recorder.rebuild_in_slices(self._slices, chat)
+            self.recorder.rebuild_in_slices(self._slices, chat)
             job.reread = False
         self._add(_Write(job, [], last=True))
 
@@ -172,27 +151,27 @@ class BatchWriter:
         while job.resumed:
             tx.imports.move_part(job.resumed.pop(), self._import_id(tx))
         if write.batch:
-            job.part = job.part or tx.imports.open_part(self._import_id(tx), chat, Path(self._file).name)
-            self._recorder.insert_all(tx, chat, write.batch, job.part)
+            job.part = job.part or tx.imports.open_part(self._import_id(tx), chat, Path(self.file).name)
+            self.recorder.insert_all(tx, chat, write.batch, job.part)
             tx.imports.add_to_part(job.part, len(write.batch))
             job.generation = tx.summaries.get(chat).generation
-            self._report.added += len(write.batch)
+            self.report.added += len(write.batch)
         if write.last:
             if job.reread:
-                self._recorder.reread(tx, chat)
+                self.recorder.reread(tx, chat)
             _restore(tx, job.staged)
             tx.imports.settle(chat)
-            self._report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
+            self.report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
 
     def _import_id(self, tx: Transaction) -> int:
         # Another run of the same file may have taken all of this import's parts, and so ended it.
-        if not (self._report.import_id and tx.imports.exists(self._report.import_id)):
-            self._report.import_id = tx.imports.begin()
-        return self._report.import_id
+        if not (self.report.import_id and tx.imports.exists(self.report.import_id)):
+            self.report.import_id = tx.imports.begin()
+        return self.report.import_id
 
     def _advance(self, messages: int) -> None:
         self._done = min(self._done + messages, self._total)
-        self._on_progress(Progress(self._file, self._done, self._total))
+        self.on_progress(Progress(self.file, self._done, self._total))
 
 
 def _new(staged: StagedChat, repeats: bytes | bytearray) -> Iterator[Message]:

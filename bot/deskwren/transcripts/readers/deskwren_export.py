@@ -4,15 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deskwren.memory.facts.proposals import Proposal
+from deskwren.transcripts.entries import Carried, Conversation, Entry, Opened, ReadOptions, Said
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import (
-    Carried,
-    Conversation,
-    Entry,
-    Opened,
-    ReadOptions,
-    Said,
-)
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import NOTE, UNKNOWN, label_of
 from deskwren.transcripts.readers.common.model_chats import is_private

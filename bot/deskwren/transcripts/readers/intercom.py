@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from deskwren.parsing.html import html_to_text
+from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, DELETED, NOTE, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -43,7 +43,7 @@ def _entries(node: Node, times: JsonTimes) -> Iterator[Entry]:
     number = node.text("id")
     contact = next((one.text("id") for one in customers), "") or (number and f"conversation-{number}")
     chat = f"intercom:{contact}" if contact else None
-    conversation = Conversation(number or node.place, "intercom", chat, node.text("title"))
+    conversation = Conversation(number or node.place, "intercom", chat)
     yield Opened(conversation)
     if opening:
         # Its id comes from another series than those of the parts.

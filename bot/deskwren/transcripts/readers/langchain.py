@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from deskwren.transcripts.entries import Entry, ReadOptions
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import Entry, ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, outline
 from deskwren.transcripts.readers.common.labels import UNKNOWN, label_of
 from deskwren.transcripts.readers.common.model_chats import Turn, chats_in, entries_of, turn_of

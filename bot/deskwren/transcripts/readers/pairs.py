@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, LeftOut, ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, CUSTOMER
 from deskwren.transcripts.readers.common.model_chats import TIME_KEYS, identity_of

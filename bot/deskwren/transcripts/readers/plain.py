@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from pathlib import PurePath
 from typing import NamedTuple
 
 from deskwren.language.cues import pattern, words
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.chat_logs import (
     CLOCK,
@@ -19,14 +19,6 @@ from deskwren.transcripts.readers.common.chat_logs import (
     blocks,
     opening_lines,
     tidy_name,
-)
-from deskwren.transcripts.readers.common.entries import (
-    Conversation,
-    Entry,
-    LeftOut,
-    Opened,
-    ReadOptions,
-    Said,
 )
 from deskwren.transcripts.readers.common.labels import (
     CUSTOMER,
@@ -134,7 +126,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    conversation = Conversation("", "text", title=PurePath(source.name).stem)
+    conversation = Conversation("", "text")
     speakers = _Speakers(text for _, text in source.lines())
     headers = (speakers.header(text) for _, text in source.lines())
     stamps = Stamps(source, options, (header.stamp for header in headers if header and header.stamp))

@@ -12,10 +12,10 @@ from unicodedata import normalize
 
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import Row
+from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.columns import opened_table, plain_id, truth
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, ReadOptions
 from deskwren.transcripts.readers.common.json_records import outline
 from deskwren.transcripts.readers.common.labels import (
     AGENT,
@@ -118,11 +118,8 @@ class _TableReader:
             if {"tweet", "parent", "inbound"} <= row.columns.keys() and "chat" not in row.columns:
                 if not row["tweet"]:
                     raise TranscriptError(self._source.name, "the tweet has no id: fill it in.", place)
-                conversation, text, message_id = (
-                    self._threads.conversation_of(row),
-                    tweet_text(text),
-                    row["tweet"],
-                )
+                conversation = self._threads.conversation_of(row)
+                text, message_id = tweet_text(text), row["tweet"]
             else:
                 conversation = self._conversation(row, conversation)
             label = self._label(row)

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from deskwren.parsing.dates import DateReader
 from deskwren.parsing.html import html_to_text
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.errors import (
     MAX_NESTING,
     MAX_PAGE_BYTES,
@@ -16,14 +17,6 @@ from deskwren.transcripts.errors import (
     in_megabytes,
 )
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import (
-    Conversation,
-    Entry,
-    LeftOut,
-    Opened,
-    ReadOptions,
-    Said,
-)
 from deskwren.transcripts.readers.common.times import read_time
 from deskwren_storage.records import Mark
 
@@ -117,7 +110,7 @@ def _conversation(tree: LexborHTMLParser) -> Conversation:
         instead = "channel"
     elif any(map(_GROUP_EVENT.search, events)):
         instead = "group"
-    return Conversation("", "telegram", title=title, not_a_customers=instead)
+    return Conversation("", "telegram", not_a_customers=instead)
 
 
 def _classes(node: LexborNode) -> list[str]:

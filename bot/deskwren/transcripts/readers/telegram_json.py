@@ -8,16 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from deskwren.parsing.rich_text import rich_text
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.errors import MAX_RECORD_BYTES, TranscriptError
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import (
-    Conversation,
-    Entry,
-    LeftOut,
-    Opened,
-    ReadOptions,
-    Said,
-)
 from deskwren.transcripts.readers.common.json_stream import BrokenJson, JsonStream
 from deskwren_storage.records import Mark, Role
 
@@ -151,18 +144,18 @@ class _Walk:
 
 
 def _conversation(chat: _Chat) -> Conversation:
-    key, title = chat.id or f"#{chat.number}", str(chat.fields.get("name") or "")
+    key = chat.id or f"#{chat.number}"
     if chat.id in _LOGIN_CODES and chat.kind in ("personal_chat", "bot_chat", ""):
         instead = "login codes"
     elif chat.is_customers_bot_chat:
-        return Conversation(key, "telegram", chat.other_side or None, title)
+        return Conversation(key, "telegram", chat.other_side or None)
     elif chat.kind == "personal_chat":
-        return Conversation(key, "telegram", chat.id or None, title)
+        return Conversation(key, "telegram", chat.id or None)
     elif not chat.kind:
-        return Conversation(key, "telegram", title=title)
+        return Conversation(key, "telegram")
     else:
         instead = _OTHER_CHATS.get(chat.kind.removeprefix("private_").removeprefix("public_"), "other chat")
-    return Conversation(f"{chat.kind}:{key}", "telegram", title=title, not_a_customers=instead)
+    return Conversation(f"{chat.kind}:{key}", "telegram", not_a_customers=instead)
 
 
 def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOptions) -> Said | LeftOut:

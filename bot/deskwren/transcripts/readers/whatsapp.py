@@ -5,11 +5,11 @@ Android writes `date, time - Name: text`, iOS `[date, time] Name: text`, and old
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import PurePath
 from typing import NamedTuple
 
 from deskwren.language.cues import pattern, words
 from deskwren.parsing.dates import has_unknown_words
+from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.files.source import Source
 from deskwren.transcripts.readers.common.chat_logs import (
@@ -22,14 +22,6 @@ from deskwren.transcripts.readers.common.chat_logs import (
     opening_lines,
     tidy_name,
     usual_stamp,
-)
-from deskwren.transcripts.readers.common.entries import (
-    Conversation,
-    Entry,
-    LeftOut,
-    Opened,
-    ReadOptions,
-    Said,
 )
 
 NAME = "WhatsApp"
@@ -75,7 +67,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    conversation = Conversation("", "whatsapp", title=_title(source))
+    conversation = Conversation("", "whatsapp")
     header_of = _header_for(source)
     stamps = Stamps(source, options, (one.stamp for _, line in source.lines() if (one := header_of(line))))
     yield Opened(conversation)
@@ -97,12 +89,6 @@ def attachments(source: Source) -> set[str]:
     """The names of the files that were sent in the chat, which an export puts beside it."""
     headers = (_header(line) for _, line in source.lines())
     return {name for header in headers if header and (name := _without_file(header.text)[1])}
-
-
-def _title(source: Source) -> str:
-    path = PurePath(source.name)
-    name = (path.parent if path.stem == "_chat" else path).stem
-    return re.sub(pattern("<whatsapp.titles> ").pattern, "", name, flags=re.IGNORECASE)
 
 
 def _header_for(source: Source) -> Callable[[str], _Header | None]:

@@ -8,8 +8,8 @@ from itertools import groupby
 from deskwren.language.cues import pattern
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import header_key
+from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -98,7 +98,7 @@ def _entries(ticket: Node, events: list[Node], users: _People, times: JsonTimes)
     requester = _id_of(ticket, "requester") or next(end_users, "")
     number = ticket.text("id")
     chat = f"zendesk:{requester}" if requester else f"zendesk:ticket-{number}" if number else None
-    conversation = Conversation(number or requester or ticket.place, "zendesk", chat, ticket.text("subject"))
+    conversation = Conversation(number or requester or ticket.place, "zendesk", chat)
     yield Opened(conversation)
     if not events and ticket.text("description"):
         # A description repeats the first comment, which may be private if staff opened the ticket.

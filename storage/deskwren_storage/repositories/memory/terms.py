@@ -47,10 +47,6 @@ class Terms(Repository):
         self.add(chat, changed.items())
 
     @locks_chat
-    def clear(self, chat: str) -> None:
-        self._sql.run("DELETE FROM terms WHERE chat = ?", chat)
-
-    @locks_chat
     def postings(self, chat: str, terms: Sequence[str], most: int, before: Position = END) -> list[Posting]:
         """The messages that hold any of the terms, newest first."""
         rows = self._sql.rows(

@@ -71,6 +71,20 @@ class Queue(Repository):
     def count_waiting(self) -> int:
         return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'waiting'"))
 
+    def count_dead_letters(self) -> int:
+        return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'aside'"))
+
+    def oldest_seconds(self) -> float:
+        oldest = self._sql.value(f"SELECT min(created_at) FROM {self.table} WHERE state = 'waiting'")
+        return 0 if oldest is None else max(0, self._now - int(oldest)) / 1e6
+
+    def head(self) -> int | None:
+        """The id of the entry that has waited longest, whatever it waits for."""
+        # Grouping by chat makes both engines use the index of waiting entries and skip the settled ones.
+        heads = f"SELECT min(id) AS head FROM {self.table} WHERE state = 'waiting' GROUP BY chat"
+        entry: int | None = self._sql.value(f"SELECT min(head) FROM ({heads}) AS heads")
+        return entry
+
     def settle(self, entries: Sequence[Entry]) -> None:
         """Blank the entries, and keep each one's `source` for deduplication."""
         ids = [entry.id for entry in entries]
@@ -150,31 +164,3 @@ class Inbox(Queue):
 
 class Outbox(Queue):
     table = "outbox"
-
-
-@dataclass(frozen=True, slots=True)
-class Depth:
-    waiting: int
-    oldest_seconds: float
-    aside: int
-
-
-class Backlog(Repository):
-    def head(self, queue: Queue) -> int | None:
-        """The id of the entry that has waited longest, whatever it waits for."""
-        # Grouping by chat makes both engines use the index of waiting entries and skip the settled ones.
-        entry: int | None = self._sql.value(
-            f"SELECT min(head) FROM (SELECT min(id) AS head FROM {queue.table} WHERE state = 'waiting'"
-            " GROUP BY chat) AS heads"
-        )
-        return entry
-
-    def depth(self, queue: Queue) -> Depth:
-        [(waiting, oldest)] = self._sql.rows(
-            f"SELECT count(*), min(created_at) FROM {queue.table} WHERE state = 'waiting'"
-        )
-        aside = self._sql.value(f"SELECT count(*) FROM {queue.table} WHERE state = 'aside'")
-        return Depth(waiting, max(0, self._now - oldest) / 1e6 if waiting else 0, aside)
-
-    def open_cases(self) -> int:
-        return int(self._sql.value("SELECT count(*) FROM cases WHERE closed_at IS NULL"))

@@ -4,6 +4,7 @@ import pytest
 
 from deskwren.memory.recorder import Recorder
 from deskwren_prompts import translate
+from deskwren_storage.slices import Slices
 
 GIVEN = {"Ana Ruiz", "1042", "ana@example.org"}
 
@@ -25,7 +26,7 @@ def test_memory_shows_each_fact_with_its_date_and_a_button(shop, ana, listing):
 def test_a_removed_fact_stays_out_after_a_rebuild_until_it_is_stated_again(shop, ana, model, listing):
     assert ana.presses("Remove 1042") == "I have removed 1042."
     with shop.store.writing() as tx:
-        Recorder().rebuild(tx, ana.chat)
+        Recorder().rebuild_in_slices(Slices(tx), ana.chat)
     assert ana.facts == GIVEN - {"1042"}
     ana.says("Hello")
     assert "1042" not in model.replies[-1].system

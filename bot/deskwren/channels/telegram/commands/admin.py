@@ -7,12 +7,7 @@ from pathlib import Path
 
 from deskwren.channels.telegram.commands import customer
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
-from deskwren.channels.telegram.commands.uploads import (
-    caption_options,
-    document_of,
-    last_value,
-    work_on,
-)
+from deskwren.channels.telegram.commands.uploads import caption_options, document_of, last_value, work_on
 from deskwren.desk.case_card import case_card, title_of
 from deskwren.desk.stats import figures, report
 from deskwren.desk.times import how_long

@@ -10,11 +10,8 @@ from deskwren_storage.store import Transaction
 @transactional
 def owner_wrote(ctx: UpdateContext, tx: Transaction) -> None:
     incoming, services = ctx.incoming, ctx.services
-    chat, source, text = (
-        str(incoming.chat_id),
-        incoming.source(services.bot.id),
-        as_remembered(incoming.message),
-    )
+    chat, source = str(incoming.chat_id), incoming.source(services.bot.id)
+    text = as_remembered(incoming.message)
     if incoming.is_rewording:
         edits.edit(tx, services.memory.recorder, chat, source, text)
     elif incoming.has_content and not incoming.is_edit:

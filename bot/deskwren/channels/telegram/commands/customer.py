@@ -1,7 +1,7 @@
 """The commands that every customer has."""
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
-from deskwren.channels.telegram.commands.links import after_moving_linked_chat, follow_link
+from deskwren.channels.telegram.commands.links import follow_link, prepare_link
 from deskwren.channels.telegram.content import in_words
 from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
 from deskwren.memory.facts.display import by_kind
@@ -21,9 +21,13 @@ _FORGET_SECONDS = 3600
 _LONGEST_LABEL = 40
 
 
-@after_moving_linked_chat
+async def start(ctx: UpdateContext) -> None:
+    await prepare_link(ctx)
+    await _greet(ctx)
+
+
 @transactional
-def start(ctx: UpdateContext, tx: Transaction) -> None:
+def _greet(ctx: UpdateContext, tx: Transaction) -> None:
     note = follow_link(ctx, tx)
     latest = {fact.kind: fact.value for fact in reversed(current_facts(tx, ctx.chat))}
     name, order = latest.get(Kind.NAME), latest.get(Kind.ORDER)

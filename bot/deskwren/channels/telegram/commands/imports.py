@@ -13,8 +13,7 @@ from deskwren.channels.telegram.commands.uploads import (
 from deskwren.channels.telegram.outbound.outbox import Keyboard, buttons
 from deskwren.errors import DeskwrenError
 from deskwren.transcripts.errors import Unclear
-from deskwren.transcripts.importer import Importer, ImportOptions
-from deskwren.transcripts.options import named_columns, named_date_order
+from deskwren.transcripts.importer import Importer, ImportOptions, named_columns, named_date_order
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.slices import Slices

@@ -2,9 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial, wraps
+from functools import partial
 
 from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.errors import DeskwrenError
@@ -52,18 +51,10 @@ def _link(ctx: UpdateContext, imported: str, live: str | None, tx: Transaction) 
         ctx.reply_key(tx, "link_made", chat=imported, url=url, days=LINK_DAYS)
 
 
-def after_moving_linked_chat(
-    start: Callable[[UpdateContext], Awaitable[None]],
-) -> Callable[[UpdateContext], Awaitable[None]]:
-    """For the command that calls `follow_link`: do the long part before its transaction."""
-
-    @wraps(start)
-    async def run(ctx: UpdateContext) -> None:
-        if ctx.argument and (imported := await ctx.services.store.read(partial(_chat_in_link, ctx))):
-            await _move(ctx, imported, ctx.chat)
-        await start(ctx)
-
-    return run
+async def prepare_link(ctx: UpdateContext) -> None:
+    """Do the long part of `follow_link`, before its transaction."""
+    if ctx.argument and (imported := await ctx.services.store.read(partial(_chat_in_link, ctx))):
+        await _move(ctx, imported, ctx.chat)
 
 
 def follow_link(ctx: UpdateContext, tx: Transaction) -> str:

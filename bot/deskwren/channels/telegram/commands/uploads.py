@@ -5,9 +5,10 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from deskwren.channels.telegram.commands.context import UpdateContext
-from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, downloaded
+from deskwren.channels.telegram.downloads import DownloadFailed, TooLarge, download
 from deskwren.errors import DeskwrenError
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.slices import Slices
@@ -45,7 +46,10 @@ async def work_on(
     """
     slices = Slices(ctx.services.store)
     try:
-        async with downloaded(ctx.services.bot, document) as path:
+        data = await download(ctx.services.bot, document)
+        with TemporaryDirectory(prefix="deskwren-") as folder:
+            path = Path(folder, _safe_name(document))
+            await asyncio.to_thread(path.write_bytes, data)
             try:
                 return _without_folder("\n".join(await asyncio.to_thread(work, path, slices)), path)
             except DeskwrenError as error:
@@ -63,3 +67,7 @@ async def work_on(
 def _without_folder(text: str, path: Path) -> str:
     """The temporary folder means nothing to the admin."""
     return text.replace(f"{path.parent}{os.sep}", "")
+
+
+def _safe_name(document: Payload) -> str:
+    return re.sub(r"[^\w .()+-]", "_", document.get("file_name", ""))[-60:].strip(". ") or "file"

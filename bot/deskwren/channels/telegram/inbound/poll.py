@@ -1,30 +1,20 @@
 """Our own polling loop, which confirms an update only after it is in the inbox."""
 
-import asyncio
-import logging
 import warnings
 from collections.abc import Callable
 from functools import partial
 
 from telegram import Bot
-from telegram.error import Conflict, EndPointNotFound, RetryAfter, TelegramError
+from telegram.error import Conflict, EndPointNotFound, TelegramError
 from telegram.warnings import PTBUserWarning
 
-from deskwren.channels.telegram.connection import (
-    RETRY_SECONDS,
-    SLOW_DOWN,
-    UNREACHABLE,
-    TokenRefused,
-    seconds_asked,
-)
+from deskwren.channels.telegram.connection import UNREACHABLE, TokenRefused, wait_to_retry
 from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.updates import UPDATE_KINDS
-from deskwren.telemetry.logs import ThrottledLogger, describe
+from deskwren.telemetry.logs import describe
 from deskwren_storage.errors import StorageError
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Store
-
-_throttled = ThrottledLogger(logging.getLogger(__name__))
 
 POLL_SECONDS = 10
 _SLACK_SECONDS = 5
@@ -50,12 +40,8 @@ async def poll(
             on_success()
         except EndPointNotFound:
             raise TokenRefused from None
-        except RetryAfter as error:
-            _throttled.warning(SLOW_DOWN)
-            await asyncio.sleep(seconds_asked(error))
         except (TelegramError, StorageError, KeyError, TypeError) as error:
-            _throttled.warning(_explain(error))
-            await asyncio.sleep(RETRY_SECONDS)
+            await wait_to_retry(error, _explain(error))
 
 
 async def _fetch(bot: Bot, offset: int | None) -> list[Payload]:

@@ -17,6 +17,7 @@ from deskwren.channels.telegram.outbound.outbox import (
     read_op,
 )
 from deskwren.desk.case_card import spoken_line
+from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import how_long
 from deskwren.text.sanitize import QUOTE_MARK, without_bidi
 from deskwren_prompts import translate
@@ -35,7 +36,7 @@ _STAFF_LIMIT = MESSAGE_LIMIT - 130
 
 
 @dataclass(frozen=True, slots=True)
-class TelegramNotifier:
+class TelegramNotifier(Notifier):
     language: str
 
     def show_case(self, tx: Transaction, chat: str) -> None:

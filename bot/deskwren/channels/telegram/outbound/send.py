@@ -70,7 +70,7 @@ class Sender:
 
     async def _post(self, claim: Claim, entry: Entry, message: Text | Media) -> None:
         if message.after_scrub:
-            await self.store.apurge_deleted()
+            await asyncio.to_thread(self.store.purge_deleted)
         try:
             message_id = await self.calls.post(self._chat_id(claim, message), message)
         except Undeliverable as error:

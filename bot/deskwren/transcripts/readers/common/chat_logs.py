@@ -9,9 +9,9 @@ from typing import TypeVar
 from deskwren.language.cues import pattern
 from deskwren.parsing.dates import DateReader
 from deskwren.parsing.dates.words import DAY, MONTH, YEAR
+from deskwren.transcripts.entries import DateOrder, ReadOptions
 from deskwren.transcripts.errors import MAX_MESSAGE_CHARACTERS, TranscriptError
 from deskwren.transcripts.files.source import COLOUR_CODE, Source
-from deskwren.transcripts.readers.common.entries import DateOrder, ReadOptions
 from deskwren.transcripts.readers.common.times import read_time
 
 Header = TypeVar("Header")

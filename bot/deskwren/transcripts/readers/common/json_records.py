@@ -1,6 +1,7 @@
 """JSON as it is handed over: one document, an array or one on each line, pretty-printed or not."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -111,18 +112,11 @@ def records(source: Source) -> Iterator[Node]:
 def values_under(source: Source, *keys: str) -> Iterator[str]:
     """Every string that one of the keys holds, at any depth."""
     for record in records(source):
-        for level in _levels(record.fields):
-            objects = (one for one in level if isinstance(one, dict))
-            yield from (one[key] for one in objects for key in keys if isinstance(one.get(key), str))
-
-
-def _levels(value: object) -> Iterator[list[Any]]:
-    level: list[Any] = [value]
-    while level:
-        yield level
-        level = [
-            child
-            for one in level
-            for child in (one.values() if isinstance(one, dict) else one)
-            if isinstance(child, dict | list)
-        ]
+        pending = deque[object]([record.fields])
+        while pending:
+            value = pending.popleft()
+            if isinstance(value, dict):
+                yield from (value[key] for key in keys if isinstance(value.get(key), str))
+                pending.extend(value.values())
+            elif isinstance(value, list):
+                pending.extend(value)

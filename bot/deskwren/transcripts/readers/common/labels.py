@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from deskwren.language.cues import pattern, words
 from deskwren.parsing.tables import header_key
-from deskwren.transcripts.readers.common.entries import Conversation, LeftOut, Said
+from deskwren.transcripts.entries import Conversation, LeftOut, Said
 from deskwren_storage.records import Mark, Role
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, groupby, islice
 
+from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import Conversation, Entry, Opened, ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, records
 from deskwren.transcripts.readers.common.labels import CUSTOMER, NOTE, SYSTEM, TOOL, Label, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes

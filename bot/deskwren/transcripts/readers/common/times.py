@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from deskwren.parsing.dates import AmbiguousDate, DateReader, NotADate
+from deskwren.transcripts.entries import ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.source import Source
-from deskwren.transcripts.readers.common.entries import ReadOptions
 from deskwren.transcripts.readers.common.json_records import Node, values_under
 
 _NEEDS_NO_ORDER = re.compile(r"\d{4}")

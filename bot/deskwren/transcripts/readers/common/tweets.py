@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from deskwren.parsing.tables import Row
+from deskwren.transcripts.entries import Conversation
 from deskwren.transcripts.readers.common.columns import plain_id, truth
-from deskwren.transcripts.readers.common.entries import Conversation
 
 _HANDLES = re.compile(r"\A(?:@\w+\s+)+")
 

@@ -47,7 +47,6 @@ class Conversation:
     """Where it comes from, as the prefix of a chat id: `zendesk`, `whatsapp`, `csv`."""
     chat: str | None = None
     """The whole chat id, when the file says whose it is. One customer's conversations share it."""
-    title: str = ""
     not_a_customers: str = ""
     """What it is instead, such as "saved messages". None of it is then stored."""
 
