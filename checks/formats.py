@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from deskwren.transcripts.entries import DateOrder, LeftOut, ReadOptions, Said
+from deskwren.transcripts.entries import DateOrder, FileMessage, LeftOut, ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.discover import sources_in
 from deskwren.transcripts.formats import read_file
@@ -35,7 +35,7 @@ def rows(folder):
 
 def counts(path, options):
     entries = [entry for source in sources_in([path]) for entry in read_file(source, options)]
-    speakers = Counter(entry.speaker for entry in entries if isinstance(entry, Said))
+    speakers = Counter(entry.speaker for entry in entries if isinstance(entry, FileMessage))
     return {
         "conversations": len({entry.conversation.key for entry in entries}),
         "text": speakers.total(),

@@ -14,7 +14,7 @@ from deskwren.channels.telegram.connection import open_bot, sign_in
 from deskwren.channels.telegram.inbound.dispatch import handle, report_dead_letter
 from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.inbound.poll import poll
-from deskwren.channels.telegram.outbound.api import Calls
+from deskwren.channels.telegram.outbound.api import BotApi
 from deskwren.channels.telegram.outbound.notifier import TelegramNotifier
 from deskwren.channels.telegram.outbound.pacing import wait_to_send
 from deskwren.channels.telegram.outbound.send import Sender
@@ -153,7 +153,7 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
             store,
             turn=partial(take_turn, store, partial(handle, services), partial(report_dead_letter, desk)),
             send=partial(
-                send_next, store, Sender(Calls(bot, pace), store, desk).send, partial(_report_unsent, desk)
+                send_next, store, Sender(BotApi(bot, pace), store, desk).send, partial(_report_unsent, desk)
             ),
             summarise=parts.fold if settings.has_model else None,
             jobs=_jobs(settings, store, parts, health),

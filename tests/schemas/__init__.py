@@ -32,7 +32,7 @@ def contents(tx):
         "topics": [asdict(topic) for topic in tx.topics.of("501")],
         "edits": tx.revisions.latest("501", 9),
         "imports": [(one.chats, one.messages) for one in tx.imports.all()],
-        "alias": tx.imports.home_of("csv:7"),
+        "alias": tx.imports.resolve_link("csv:7"),
         "inbox": [entry.payload for entry in tx.inbox.waiting("503", 9)],
         "outbox": [entry.payload for entry in tx.outbox.waiting("502", 9)],
     }

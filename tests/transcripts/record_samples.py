@@ -3,8 +3,8 @@
 import io
 import json
 
-from deskwren.transcripts.entries import LeftOut, ReadOptions, Said
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import FileMessage, LeftOut, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.formats import read_file
 
 ISO, UNIX = "2025-02-13T14:30:00Z", 1739457000
@@ -15,7 +15,7 @@ def source(content, encoding=None):
     if isinstance(content, dict | list):
         content = json.dumps(content, ensure_ascii=False)
     data = content.encode() if isinstance(content, str) else content
-    return Source("sample", len(data), lambda: io.BytesIO(data), encoding)
+    return InputFile("sample", len(data), lambda: io.BytesIO(data), encoding)
 
 
 def read(content, encoding=None, **options):
@@ -23,7 +23,7 @@ def read(content, encoding=None, **options):
 
 
 def said(content, **options):
-    return [entry for entry in read(content, **options) if isinstance(entry, Said)]
+    return [entry for entry in read(content, **options) if isinstance(entry, FileMessage)]
 
 
 def left_out(content):

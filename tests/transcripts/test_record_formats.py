@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from deskwren.transcripts.entries import Said
+from deskwren.transcripts.entries import FileMessage
 from deskwren.transcripts.errors import TranscriptError
 from tests.transcripts.record_samples import ANSWERED, ASKED, JSON_SAMPLES, TABLE, left_out, read, said
 
@@ -62,7 +62,7 @@ def assert_entries_or_a_foreseen_error(content):
         unforeseen = error.__cause__
     else:
         unforeseen = None
-        messages = [one for one in entries if isinstance(one, Said)]
+        messages = [one for one in entries if isinstance(one, FileMessage)]
         assert all(one.text.strip() and (one.at is None or one.at.tzinfo) for one in messages)
     assert unforeseen is None, content
 

@@ -47,12 +47,12 @@ class Conversation:
     """Where it comes from, as the prefix of a chat id: `zendesk`, `whatsapp`, `csv`."""
     chat: str | None = None
     """The whole chat id, when the file says whose it is. One customer's conversations share it."""
-    not_a_customers: str = ""
+    skipped_as: str = ""
     """What it is instead, such as "saved messages". None of it is then stored."""
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class FileMessage:
     """A message that a person or a bot wrote into the conversation."""
 
     conversation: Conversation
@@ -89,7 +89,7 @@ class Opened:
 
 
 @dataclass(frozen=True, slots=True)
-class Carried:
+class ExportedMemory:
     """What our own export holds beside the transcript."""
 
     conversation: Conversation
@@ -100,4 +100,4 @@ class Carried:
     removed: Sequence[Removal] = ()
 
 
-Entry = Said | LeftOut | Opened | Carried
+FileEntry = FileMessage | LeftOut | Opened | ExportedMemory

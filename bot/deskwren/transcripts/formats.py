@@ -16,14 +16,14 @@ from typing import Protocol, cast
 from deskwren.errors import DeskwrenError
 from deskwren.parsing.files import Undecodable
 from deskwren.transcripts import readers
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions, Said
+from deskwren.transcripts.entries import Conversation, FileEntry, FileMessage, LeftOut, ReadOptions
 from deskwren.transcripts.errors import MAX_FILE_BYTES, MAX_MESSAGE_CHARACTERS, TranscriptError, in_megabytes
-from deskwren.transcripts.files.source import CODE_FENCE, HEAD_BYTES, Source
+from deskwren.transcripts.files.source import CODE_FENCE, HEAD_BYTES, InputFile
 from deskwren.transcripts.readers.common.json_records import outline
 
 DEFAULT_ORDER = 50
 
-_OTHER_FILES = Conversation("", "file", not_a_customers="other file")
+_OTHER_FILES = Conversation("", "file", skipped_as="other file")
 _JSON_LINE = re.compile(r'^\[?\{ ?"', re.MULTILINE)
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # JSON can spell both, and a database can store neither.
@@ -33,9 +33,9 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 class Reader(Protocol):
     NAME: str
 
-    def recognises(self, source: Source) -> bool: ...
+    def recognises(self, source: InputFile) -> bool: ...
 
-    def read(self, source: Source, options: ReadOptions) -> Iterator[Entry]: ...
+    def read(self, source: InputFile, options: ReadOptions) -> Iterator[FileEntry]: ...
 
 
 @cache
@@ -46,17 +46,17 @@ def all_readers() -> list[Reader]:
     return [cast(Reader, module) for module in modules if hasattr(module, "recognises")]
 
 
-def reader_for(source: Source) -> Reader | None:
+def reader_for(source: InputFile) -> Reader | None:
     with failures_named(source):
         if source.is_binary:
             return None
         return next((reader for reader in all_readers() if reader.recognises(source)), None)
 
 
-def read_file(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read_file(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     """Give a file's entries in order. The only error is a `TranscriptError`, which may come at any point."""
-    if source.passed_over:
-        yield LeftOut(_OTHER_FILES, source.passed_over)
+    if source.skipped_as:
+        yield LeftOut(_OTHER_FILES, source.skipped_as)
         return
     if source.size > MAX_FILE_BYTES:
         limit = in_megabytes(MAX_FILE_BYTES)
@@ -67,7 +67,7 @@ def read_file(source: Source, options: ReadOptions) -> Iterator[Entry]:
     progress = _Progress(reader.NAME)
     with failures_named(source, progress):
         for entry in reader.read(source, options):
-            if isinstance(entry, Said):
+            if isinstance(entry, FileMessage):
                 progress.messages += 1
                 yield _checked(entry, source, progress.messages)
             else:
@@ -84,7 +84,7 @@ class _Progress:
         return f"after message {self.messages:,}" if self.messages else "at its start"
 
 
-def _checked(said: Said, source: Source, number: int) -> Said | LeftOut:
+def _checked(said: FileMessage, source: InputFile, number: int) -> FileMessage | LeftOut:
     if len(said.text) > MAX_MESSAGE_CHARACTERS:
         cause = f"the message is over the limit of {MAX_MESSAGE_CHARACTERS:,} characters: shorten it."
         raise TranscriptError(source.name, cause, f"message {number:,}")
@@ -103,7 +103,7 @@ def _checked(said: Said, source: Source, number: int) -> Said | LeftOut:
     return said if _VISIBLE.search(said.text) else LeftOut(said.conversation, "no text")
 
 
-def _why_unknown(source: Source) -> str:
+def _why_unknown(source: InputFile) -> str:
     if source.is_binary:
         return "this is not a text file: export the chats as JSON, HTML, CSV or plain text."
     if not source.head.strip():
@@ -117,7 +117,7 @@ def _why_unknown(source: Source) -> str:
 
 
 @contextmanager
-def failures_named(source: Source, progress: _Progress | None = None) -> Iterator[None]:
+def failures_named(source: InputFile, progress: _Progress | None = None) -> Iterator[None]:
     """Turn whatever goes wrong in reading a file into an error that its owner can act on."""
     progress = progress or _Progress()
     try:
@@ -140,14 +140,14 @@ def failures_named(source: Source, progress: _Progress | None = None) -> Iterato
         raise TranscriptError(source.name, cause, progress.place) from error
 
 
-def _undecodable(source: Source, error: Undecodable) -> TranscriptError:
+def _undecodable(source: InputFile, error: Undecodable) -> TranscriptError:
     for page in (source, *source.later_pages):
         if line := _first_undecodable_line(page):
             return TranscriptError(page.name, str(Undecodable(page.encoding)), f"line {line}")
     return TranscriptError(source.name, str(error))
 
 
-def _first_undecodable_line(source: Source) -> int | None:
+def _first_undecodable_line(source: InputFile) -> int | None:
     decoder = codecs.getincrementaldecoder(source.encoding)()
     line = 1
     with source.open() as stream:

@@ -15,10 +15,10 @@ from deskwren.memory.recorder import Recorder
 from deskwren.parsing.files import checked_encoding
 from deskwren.parsing.scratch import scratch_database
 from deskwren.text.sanitize import storable
-from deskwren.transcripts.entries import DateOrder, Entry, ReadOptions
+from deskwren.transcripts.entries import DateOrder, FileEntry, ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.files.discover import sources_in
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.formats import read_file
 from deskwren.transcripts.pipeline.dedupe import Deduplicator
 from deskwren.transcripts.pipeline.dry_run import copy_chats, throwaway_store
@@ -112,7 +112,7 @@ class Importer:
 
     def _import(
         self,
-        source: Source,
+        source: InputFile,
         options: ImportOptions,
         target: Store,
         report: ImportReport,
@@ -124,15 +124,15 @@ class Importer:
         with scratch_database() as db:
             spool = Spool(db, _counted(entries, file, on_progress), self._new_mask)
             roles = SpeakerRoles(file, spool, options.agents)
-            chats = stage(file, spool, roles, options.chat, self._home_of)
+            chats = stage(file, spool, roles, options.chat, self._resolve_link)
             if report.dry_run:
                 copy_chats(self._store, target, (staged.chat for staged in chats))
             deduplicator = Deduplicator(db)
             BatchWriter(target, self._recorder, deduplicator, file, report, on_progress).run(chats)
-        if not source.passed_over:
+        if not source.skipped_as:
             report.read.append(FileRead(file, source.encoding, reading.remarks.columns))
         report.chats += (staged.chat for staged in chats)
-        report.unnamed += (staged.chat for staged in chats if staged.derived and not staged.linked)
+        report.unnamed += (staged.chat for staged in chats if staged.id_derived and not staged.linked)
         report.left_out += spool.left_out
         report.warnings += [*map(storable, reading.remarks.warnings), *roles.warnings]
         if deduplicator.edited:
@@ -145,12 +145,12 @@ class Importer:
         with self._store.reading() as tx:
             return is_loaded_order(tx, number)
 
-    def _home_of(self, chat: str) -> str:
+    def _resolve_link(self, chat: str) -> str:
         with self._store.reading() as tx:
-            return tx.imports.home_of(chat)
+            return tx.imports.resolve_link(chat)
 
 
-def _sources(paths: Iterable[Path], encoding: str | None, report: ImportReport) -> Iterator[Source]:
+def _sources(paths: Iterable[Path], encoding: str | None, report: ImportReport) -> Iterator[InputFile]:
     for path in paths:
         try:
             yield from sources_in([path], encoding)
@@ -158,7 +158,7 @@ def _sources(paths: Iterable[Path], encoding: str | None, report: ImportReport) 
             report.failures.append(error)
 
 
-def _counted(entries: Iterable[Entry], file: str, on_progress: OnProgress) -> Iterator[Entry]:
+def _counted(entries: Iterable[FileEntry], file: str, on_progress: OnProgress) -> Iterator[FileEntry]:
     for count, entry in enumerate(entries):
         if count % _ENTRIES_A_REPORT == 0:
             on_progress(Progress(file, count))

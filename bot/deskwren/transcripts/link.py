@@ -35,7 +35,7 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     transaction short.
     """
     moved = move_chat(Slices(tx), recorder, imported, live)
-    imported, live = checked_chat(imported), tx.imports.home_of(checked_chat(live))
+    imported, live = checked_chat(imported), tx.imports.resolve_link(checked_chat(live))
     _copy_removals(tx, imported, live)
     tx.state.unset(imported, _PLAN)
     tx.imports.join(imported, live)
@@ -66,7 +66,7 @@ def move_chat(slices: Slices, recorder: Recorder, imported: str, live: str) -> i
 def is_going_elsewhere(tx: Transaction, imported: str, live: str) -> bool:
     """Whether a link of the chat to some other one has begun."""
     plan = _stored_plan(tx, imported)
-    return plan is not None and plan.live != tx.imports.home_of(live)
+    return plan is not None and plan.live != tx.imports.resolve_link(live)
 
 
 def _stored_plan(tx: Transaction, imported: str) -> _Plan | None:
@@ -76,12 +76,12 @@ def _stored_plan(tx: Transaction, imported: str) -> _Plan | None:
 
 def _plan(slices: Slices, imported: str, live: str) -> _Plan:
     with slices.reading() as tx:
-        live = tx.imports.home_of(live)
+        live = tx.imports.resolve_link(live)
         if plan := _checked_plan(tx, imported, live):
             return plan
     messages = [message for message, _ in stored_messages(slices, imported)]
     with scratch_database() as db:
-        flags = Deduplicator(db).among(lambda: messages, stored_messages(slices, live))
+        flags = Deduplicator(db).find_repeats(lambda: messages, stored_messages(slices, live))
     plan = _Plan(live, [message.id for message, repeat in zip(messages, flags, strict=True) if repeat])
     with slices.writing() as tx:
         if begun := _checked_plan(tx, imported, live):
@@ -94,7 +94,7 @@ def _plan(slices: Slices, imported: str, live: str) -> _Plan:
 
 def _checked_plan(tx: Transaction, imported: str, live: str) -> _Plan | None:
     """Refuse a link that makes no sense. Give its plan, if it has begun."""
-    if (home := tx.imports.home_of(imported)) != imported and not tx.chats.exists(imported):
+    if (home := tx.imports.resolve_link(imported)) != imported and not tx.chats.exists(imported):
         raise DeskwrenError(f"Chat {imported} has already been linked to {home}.")
     if not tx.chats.exists(imported):
         raise DeskwrenError(f"There is no chat {imported}: check the id.")

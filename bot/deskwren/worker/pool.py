@@ -19,13 +19,13 @@ Step = Callable[[Claim], Awaitable[object]]
 
 class WorkerPool:
     def __init__(
-        self, store: Store, work: Work, step: Step, slots: int, feeds: Sequence["WorkerPool"] = ()
+        self, store: Store, work: Work, step: Step, slots: int, wakes: Sequence["WorkerPool"] = ()
     ) -> None:
         self._store = store
         self._work = work
         self._step = step
         self._slots = slots
-        self._feeds = feeds
+        self._wakes = wakes
         self._running: dict[Claim, asyncio.Task[None]] = {}
         self._finished: list[Claim] = []
         self._woken = asyncio.Event()
@@ -72,7 +72,7 @@ class WorkerPool:
         await self._claim(0)
 
     async def _claim(self, limit: int) -> float | None:
-        """Release what is finished and start what is due. Return how soon more will be, if that is known."""
+        """Release finished claims and start up to `limit` steps. Return the seconds until more are due."""
         finished, self._finished = self._finished, []
         if not finished and not limit:
             return None
@@ -114,5 +114,5 @@ class WorkerPool:
             del self._running[claim]
             if release:
                 self._finished.append(claim)
-            for pool in (self, *self._feeds):
+            for pool in (self, *self._wakes):
                 pool.wake()

@@ -17,7 +17,7 @@ from deskwren_storage.store import Store, Transaction
 log = logging.getLogger(__name__)
 _throttled = ThrottledLogger(log)
 
-TURN_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 SEND_RETRY_PERIOD = timedelta(days=2)
 _MAX_BURST_ENTRIES = 40
 LONGEST_RETRY_SECONDS = 60
@@ -68,7 +68,7 @@ async def _attempt_turn(
         raise
     except Exception as error:
         entry = entries[0]
-        if entry.attempts + 1 < TURN_ATTEMPTS:
+        if entry.attempts + 1 < MAX_ATTEMPTS:
             await store.write(lambda tx: claimed_inbox(tx).postpone(entry, _backoff_seconds(entry)))
             return "failed"
         await _dead_letter(store, claimed_inbox, claim.chat, entry, on_dead_letter)
@@ -127,7 +127,7 @@ async def _send_failed(
             bool(error.seconds) or store.clock() - entry.created_at < SEND_RETRY_PERIOD or not entry.attempts
         )
     else:
-        again = not isinstance(error, Undeliverable) and entry.attempts + 1 < TURN_ATTEMPTS
+        again = not isinstance(error, Undeliverable) and entry.attempts + 1 < MAX_ATTEMPTS
     if not again:
         log.warning("A message for chat %s is set aside: %s.", claim.chat, cause.rstrip("."))
         if isinstance(error, Undeliverable):

@@ -32,7 +32,7 @@ class Worker:
         self._store = store
         self._sends = WorkerPool(store, Work.SEND, send, SEND_SLOTS)
         self._summaries = [WorkerPool(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
-        self._turns = WorkerPool(store, Work.TURN, turn, turn_slots, feeds=[self._sends, *self._summaries])
+        self._turns = WorkerPool(store, Work.TURN, turn, turn_slots, wakes=[self._sends, *self._summaries])
         self._pools = [self._turns, self._sends, *self._summaries]
 
     def wake(self) -> None:

@@ -3,8 +3,8 @@
 import io
 import json
 
-from deskwren.transcripts.entries import LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import FileMessage, LeftOut, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.formats import read_file
 
 ANDROID = """\
@@ -70,7 +70,7 @@ ALL = {"android": ANDROID, "ios": IOS, "plain": PLAIN, "chinese": CHINESE, "json
 def source(content):
     text = json.dumps(content) if isinstance(content, dict) else content
     data = text.encode() if isinstance(text, str) else text
-    return Source("export", len(data), lambda: io.BytesIO(data))
+    return InputFile("export", len(data), lambda: io.BytesIO(data))
 
 
 def entries(content, **options):
@@ -78,7 +78,7 @@ def entries(content, **options):
 
 
 def said(content, **options):
-    return [entry for entry in entries(content, **options) if isinstance(entry, Said)]
+    return [entry for entry in entries(content, **options) if isinstance(entry, FileMessage)]
 
 
 def spoken(content):

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from deskwren.transcripts.entries import LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.entries import FileMessage, LeftOut, Opened, ReadOptions
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.files import discover, zips
 from deskwren.transcripts.files.discover import sources_in
@@ -42,7 +42,7 @@ def files_left_out(path):
 
 def test_whatsapps_attachments_are_counted_even_if_they_read_like_a_chat(packed):
     path = packed({"_chat.txt": IOS, "00000003-notes.txt": PLAIN, "photo.jpg": PHOTO})
-    assert [one.text for one in found(Said, path)] == ["It wobbles.", "Sorry!"]
+    assert [one.text for one in found(FileMessage, path)] == ["It wobbles.", "Sorry!"]
     assert files_left_out(path) == ["attachment", "other file"]
 
 
@@ -57,13 +57,13 @@ PAGES = {f"messages{n if n > 1 else ''}.html": page(bubble(n, str(n), "Zoë")) f
 
 def test_pages_make_one_conversation_in_the_order_of_their_numbers(packed):
     path = packed(PAGES)
-    assert [int(one.text) for one in found(Said, path)] == list(range(1, 12))
+    assert [int(one.text) for one in found(FileMessage, path)] == list(range(1, 12))
     assert len(found(Opened, path)) == 1
 
 
 def test_pages_named_one_by_one_do_too(tmp_path):
     paths = sorted(as_folder(tmp_path, PAGES).iterdir())
-    assert [int(one.text) for one in found(Said, *paths)] == list(range(1, 12))
+    assert [int(one.text) for one in found(FileMessage, *paths)] == list(range(1, 12))
     assert len(found(Opened, *paths)) == 1
 
 
@@ -74,18 +74,18 @@ def test_a_zip_in_a_folder_is_read_whatever_its_name(tmp_path):
 
 def test_finding_no_transcript_is_an_error(packed):
     with pytest.raises(TranscriptError, match="holds no transcript"):
-        found(Said, packed({"photo.jpg": PHOTO}))
+        found(FileMessage, packed({"photo.jpg": PHOTO}))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("photo.jpg", "not a text file"), ("gone", "check the path")])
 def test_a_named_file_is_never_passed_over(tmp_path, name, cause):
     with pytest.raises(TranscriptError, match=f"{name}: .*{cause}"):
-        found(Said, as_folder(tmp_path, {"photo.jpg": PHOTO}) / name)
+        found(FileMessage, as_folder(tmp_path, {"photo.jpg": PHOTO}) / name)
 
 
 def test_a_spreadsheet_is_told_how_to_be_saved(tmp_path):
     with pytest.raises(TranscriptError, match="save it as CSV"):
-        found(Said, as_zip(tmp_path / "chats.xlsx", {"[Content_Types].xml": "<Types/>"}))
+        found(FileMessage, as_zip(tmp_path / "chats.xlsx", {"[Content_Types].xml": "<Types/>"}))
 
 
 @pytest.mark.parametrize(
@@ -100,13 +100,13 @@ def test_a_zip_past_a_limit_is_refused_before_anything_is_read(tmp_path, monkeyp
 
 def test_a_zip_damaged_anywhere_gives_its_messages_or_our_error(tmp_path):
     path = as_zip(tmp_path / "chat.zip", {"chat.txt": ANDROID})
-    whole, clean = path.read_bytes(), [one.text for one in found(Said, path)]
+    whole, clean = path.read_bytes(), [one.text for one in found(FileMessage, path)]
     refused = 0
     for at in range(len(whole)):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
             path.write_bytes(damaged)
             try:
-                assert [one.text for one in found(Said, path)] == clean
+                assert [one.text for one in found(FileMessage, path)] == clean
             except TranscriptError:
                 refused += 1
     assert refused > len(whole)

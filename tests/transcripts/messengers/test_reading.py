@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from deskwren.transcripts import errors
 from deskwren.transcripts.entries import ReadOptions
 from deskwren.transcripts.errors import TranscriptError
-from deskwren.transcripts.files.source import HEAD_BYTES, Source
+from deskwren.transcripts.files.source import HEAD_BYTES, InputFile
 from deskwren.transcripts.formats import read_file
 from tests.transcripts.messengers.samples import (
     ALL,
@@ -96,7 +96,7 @@ def test_a_file_without_text_says_so(content, cause):
 )
 def test_past_a_limit_a_file_is_refused(content):
     with pytest.raises(TranscriptError, match="over the limit"):
-        list(read_file(content if isinstance(content, Source) else source(content), ReadOptions()))
+        list(read_file(content if isinstance(content, InputFile) else source(content), ReadOptions()))
 
 
 class Endless(io.RawIOBase):
@@ -131,7 +131,7 @@ TELEGRAM_START = '{"name": "Zoë", "type": "personal_chat", "id": 501, '
     ids=["string", "nesting", "skipped nesting", "line", "lines", "plain line"],
 )
 def test_an_endless_value_is_refused_without_being_read(start, filler):
-    endless = Source("export", errors.MAX_FILE_BYTES, lambda: io.BufferedReader(Endless(start, filler)))
+    endless = InputFile("export", errors.MAX_FILE_BYTES, lambda: io.BufferedReader(Endless(start, filler)))
     with pytest.raises(TranscriptError, match="over the limit"):
         list(read_file(endless, ReadOptions()))
 

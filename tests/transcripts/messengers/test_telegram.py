@@ -51,7 +51,7 @@ def test_pieces_of_text_are_joined_and_a_hidden_address_is_kept():
 )
 def test_an_accounts_other_chats_are_no_customers(type, id, instead):
     (one,) = conversations(account(chat(message(1, 501, "Code 55123"), type=type, id=id)))
-    assert (one.not_a_customers, one.chat) == (instead, None)
+    assert (one.skipped_as, one.chat) == (instead, None)
 
 
 def test_a_customers_own_export_of_the_bot_goes_under_the_customer():
@@ -137,7 +137,7 @@ def test_a_pages_winter_offset_is_corrected_in_the_shops_own_zone():
 )
 def test_a_page_of_login_codes_or_of_a_group_is_no_customers(title, event, instead):
     html = page(f'<div class="message service">{event}</div>', bubble(1, "55123", "Sam"), title=title)
-    assert conversations(html)[0].not_a_customers == instead
+    assert conversations(html)[0].skipped_as == instead
 
 
 @pytest.mark.parametrize("id", ["501", 501.0, " 501 "])

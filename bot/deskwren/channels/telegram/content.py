@@ -49,10 +49,10 @@ def text_of(message: Payload) -> str:
 
 def words_of(message: Payload) -> str:
     """The text, after a description of any other content. Empty for an unknown kind of message."""
-    return f"{in_words(message)} {text_of(message)}".strip()
+    return f"{describe_content(message)} {text_of(message)}".strip()
 
 
-def as_remembered(message: Payload) -> str:
+def transcript_text(message: Payload) -> str:
     """`words_of`, or a placeholder if there are none, so that the transcript shows every message."""
     return words_of(message) or ("[empty message]" if "text" in message else "[unsupported message]")
 
@@ -92,7 +92,7 @@ def _files_of_blocks(blocks: Sequence[Payload]) -> Iterator[tuple[str, Payload]]
         yield from _files_of_blocks([*block.get("blocks", ()), *block.get("items", ())])
 
 
-def in_words(message: Payload) -> str:
+def describe_content(message: Payload) -> str:
     """Describe what a message holds besides its text or caption. A file becomes a placeholder."""
     if contact := message.get("contact"):
         name = f"{contact.get('first_name', '')} {contact.get('last_name', '')}"

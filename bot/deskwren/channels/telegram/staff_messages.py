@@ -1,6 +1,6 @@
 """Which customer a staff message is about, and whether it is private.
 
-Both pass from a message to its replies, to the rest of its album, and to the rest of a split text.
+A reply inherits both from the message that it answers. So do later parts of an album or a split text.
 """
 
 import re
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from deskwren.channels.telegram.content import text_of, words_of
-from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.text.sanitize import digest
 from deskwren.text.splitting import utf16_length
 from deskwren_prompts import LANGUAGES, translate
@@ -49,7 +49,7 @@ def is_private(tx: Transaction, incoming: Incoming, behind: Sequence[Entry]) -> 
 
 
 def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> None:
-    """Only ids are kept of a private message."""
+    """Store what later messages inherit from this one. Of a private message, only ids are stored."""
     place, message_id = incoming.chat_id, incoming.message_id
     if private:
         tx.topics.mark_private(chat, place, message_id)
@@ -57,6 +57,7 @@ def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> 
         tx.topics.save_post(chat, place, f"said:{message_id}", Post(message_id, _wording(incoming)))
     if incoming.album:
         tx.topics.save_post(chat, place, f"album:{incoming.album}", Post(message_id))
+    # The sender's latest post holds, as its digest, the time until which a split text may continue.
     goes_on = utf16_length(incoming.text) >= _SHORTEST_PART
     until = str(incoming.message.get("date", 0) + _NEXT_PART_SECONDS) if goes_on else ""
     tx.topics.save_post(chat, place, _latest_tag(incoming), Post(message_id, until))
@@ -105,7 +106,7 @@ def _follows(tx: Transaction, incoming: Incoming) -> list[int]:
 def _rest_of_album(incoming: Incoming, behind: Sequence[Entry]) -> list[Payload]:
     parts = []
     for entry in behind if incoming.album else ():
-        with suppress(*MISSHAPEN):
+        with suppress(*MALFORMED):
             if (other := read_update(entry.payload)) and other.album == incoming.album:
                 parts.append(other.message)
     return parts

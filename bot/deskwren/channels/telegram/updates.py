@@ -13,7 +13,7 @@ _COMMAND = re.compile(r"/([a-z][\w-]*)(?:@(\w+))?(?:\s+(.*))?", re.ASCII | re.DO
 _MESSAGE_KINDS = ("message", "edited_message", "business_message", "edited_business_message")
 
 UPDATE_KINDS = [*_MESSAGE_KINDS, "callback_query", "business_connection", "deleted_business_messages"]
-MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 """What reading an update raises when a field that we need is missing or of another type."""
 
 
@@ -38,7 +38,7 @@ class ButtonPress:
 class Incoming:
     kind: str
     message: Payload
-    """With a press, the bot's own message that bears the button. A deletion has only a chat and ids."""
+    """For a button press, the bot's message that has the button. A deletion has only a chat and ids."""
     sender: Payload
     press: ButtonPress | None = None
     received_by: int | None = None

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from deskwren.parsing.files import at_home
 from deskwren.transcripts.errors import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, TranscriptError, in_megabytes
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.files.zips import files_in_zip, is_zip
 from deskwren.transcripts.formats import failures_named, reader_for
 from deskwren.transcripts.readers import telegram_html, telegram_json, whatsapp
@@ -27,9 +27,9 @@ _OTHER = "other file"
 _ATTACHMENT = "attachment"
 
 
-def sources_in(paths: Iterable[Path], encoding: str | None = None) -> Iterator[Source]:
+def sources_in(paths: Iterable[Path], encoding: str | None = None) -> Iterator[InputFile]:
     """Every file named, or found in a folder or a zip. One that is found but is no transcript has
-    `passed_over` set; one that is named is never passed over."""
+    `skipped_as` set; one that is named is never passed over."""
     named = {path.resolve(): path for path in map(at_home, paths)}.values()
     files = _with_pages_joined({path: _on_disk(path, encoding) for path in named if not _is_folder(path)})
     for path in named:
@@ -41,10 +41,10 @@ def sources_in(paths: Iterable[Path], encoding: str | None = None) -> Iterator[S
             yield files[path]
 
 
-def _with_a_transcript(path: Path, sources: Iterable[Source], kind: str) -> Iterator[Source]:
+def _with_a_transcript(path: Path, sources: Iterable[InputFile], kind: str) -> Iterator[InputFile]:
     found = False
     for source in sources:
-        found = found or not source.passed_over
+        found = found or not source.skipped_as
         yield source
     if not found:
         cause = f"the {kind} holds no transcript that deskwren reads: name a file itself to see why."
@@ -68,40 +68,40 @@ def _unreadable(error: OSError) -> NoReturn:
     ) from None
 
 
-def _on_disk(path: Path, encoding: str | None) -> Source:
+def _on_disk(path: Path, encoding: str | None) -> InputFile:
     status = _status(path)
     if not stat.S_ISREG(status.st_mode):
         raise TranscriptError(str(path), "a pipe or a device cannot be read twice: save it as a file first.")
-    return Source(str(path), status.st_size, lambda: path.open("rb"), encoding)
+    return InputFile(str(path), status.st_size, lambda: path.open("rb"), encoding)
 
 
-def _is_zip(source: Source) -> bool:
+def _is_zip(source: InputFile) -> bool:
     with failures_named(source):
         return is_zip(source)
 
 
-def _in_folder(folder: Path, encoding: str | None) -> Iterator[Source]:
+def _in_folder(folder: Path, encoding: str | None) -> Iterator[InputFile]:
     paths = [
         Path(parent, name) for parent, _, names in os.walk(folder, onerror=_unreadable) for name in names
     ]
-    files: dict[PurePath, Source] = {
+    files: dict[PurePath, InputFile] = {
         path.relative_to(folder): _on_disk(path, encoding) for path in paths if path.is_file()
     }
     for source in _classified(files):
-        if source.passed_over == _OTHER and _is_zip(source):
+        if source.skipped_as == _OTHER and _is_zip(source):
             yield from _in_zip(Path(source.name), encoding, named=False)
         else:
             yield source
 
 
-def _in_zip(path: Path, encoding: str | None, named: bool) -> Iterator[Source]:
+def _in_zip(path: Path, encoding: str | None, named: bool) -> Iterator[InputFile]:
     files = files_in_zip(path, encoding)
     if _OFFICE_PARTS & files.keys():
         if named:
             raise TranscriptError(
                 str(path), "this is a spreadsheet or a document: save it as CSV or plain text."
             )
-        yield replace(_on_disk(path, encoding), passed_over=_OTHER)
+        yield replace(_on_disk(path, encoding), skipped_as=_OTHER)
         return
     unpacked = 0
     for source in files.values():
@@ -115,9 +115,9 @@ def _in_zip(path: Path, encoding: str | None, named: bool) -> Iterator[Source]:
     yield from _classified({PurePath(name): source for name, source in files.items()})
 
 
-def _classified(files: Mapping[PurePath, Source]) -> Iterator[Source]:
+def _classified(files: Mapping[PurePath, InputFile]) -> Iterator[InputFile]:
     """What a customer sent may look like a transcript, so an export's attachments are skipped unread."""
-    folders: dict[PurePath, dict[PurePath, Source]] = defaultdict(dict)
+    folders: dict[PurePath, dict[PurePath, InputFile]] = defaultdict(dict)
     for path in sorted(files):
         folders[path.parent][path] = files[path]
     telegram_exports: set[PurePath] = set()
@@ -125,7 +125,7 @@ def _classified(files: Mapping[PurePath, Source]) -> Iterator[Source]:
         here = folders[folder]
         within = (folder, *folder.parents)
         if any(one.name in _TELEGRAM_MEDIA and telegram_exports.intersection(one.parents) for one in within):
-            yield from (replace(source, passed_over=_ATTACHMENT) for source in here.values())
+            yield from (replace(source, skipped_as=_ATTACHMENT) for source in here.values())
             continue
         here = _with_pages_joined(here)
         formats = {path: _format_of(path, source) for path, source in here.items()}
@@ -133,11 +133,11 @@ def _classified(files: Mapping[PurePath, Source]) -> Iterator[Source]:
             telegram_exports.add(folder)
         sent = _sent_in(here[path] for path in here if formats[path] == whatsapp.NAME and len(here) > 1)
         for path, source in here.items():
-            passed_over = _ATTACHMENT if path.name in sent else "" if formats[path] else _OTHER
-            yield replace(source, passed_over=passed_over)
+            skipped_as = _ATTACHMENT if path.name in sent else "" if formats[path] else _OTHER
+            yield replace(source, skipped_as=skipped_as)
 
 
-def _format_of(path: PurePath, source: Source) -> str:
+def _format_of(path: PurePath, source: InputFile) -> str:
     if any(part.startswith(".") and part != ".." for part in path.parts):
         return ""
     if source.size > MAX_FILE_BYTES:
@@ -147,7 +147,7 @@ def _format_of(path: PurePath, source: Source) -> str:
     return reader.NAME if reader else ""
 
 
-def _sent_in(chats: Iterable[Source]) -> set[str]:
+def _sent_in(chats: Iterable[InputFile]) -> set[str]:
     names: set[str] = set()
     for chat in chats:
         # A broken chat is reported when it is read.
@@ -156,7 +156,7 @@ def _sent_in(chats: Iterable[Source]) -> set[str]:
     return names
 
 
-def _with_pages_joined(files: Mapping[PurePath, Source]) -> dict[PurePath, Source]:
+def _with_pages_joined(files: Mapping[PurePath, InputFile]) -> dict[PurePath, InputFile]:
     """`messages.html`, `messages2.html` and so on of one folder become one source."""
     pages: dict[PurePath, list[tuple[int, PurePath]]] = defaultdict(list)
     for path, source in files.items():

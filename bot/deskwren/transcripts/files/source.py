@@ -18,7 +18,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     name: str
     """Only for error messages and reports. The format is detected from the content."""
     size: int
@@ -26,9 +26,9 @@ class Source:
     """Gives a fresh stream each time, so that a reader can go through the file twice."""
     named_encoding: str | None = None
     """As `parsing.files.checked_encoding` spells it."""
-    later_pages: Sequence["Source"] = ()
+    later_pages: Sequence["InputFile"] = ()
     """The files that continue its conversation, in order."""
-    passed_over: str = ""
+    skipped_as: str = ""
     """What it is, such as "attachment", if it came in a folder or a zip and is no transcript."""
 
     @cached_property

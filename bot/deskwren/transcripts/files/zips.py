@@ -7,18 +7,18 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from deskwren.transcripts.errors import MAX_ZIP_DIRECTORY_BYTES, TranscriptError, in_megabytes
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 
 _ENCRYPTED = 0x1
 _MOST_FILES_REOPENED = 200
 
 
-def is_zip(source: Source) -> bool:
+def is_zip(source: InputFile) -> bool:
     with source.open() as stream:
         return stream.read(4) in (b"PK\3\4", b"PK\5\6")
 
 
-def files_in_zip(path: Path, encoding: str | None) -> dict[str, Source]:
+def files_in_zip(path: Path, encoding: str | None) -> dict[str, InputFile]:
     """Each file by its name within the zip."""
     try:
         with _Capped(path) as file, ZipFile(file) as listing:
@@ -37,7 +37,7 @@ def files_in_zip(path: Path, encoding: str | None) -> dict[str, Source]:
     # A thousand small zips cannot all stay open, and a large one is too slow to open for each of its files.
     opener = ZipFile(path).open if len(members) > _MOST_FILES_REOPENED else partial(_reopened, path)
     return {
-        member.filename: Source(
+        member.filename: InputFile(
             f"{path}/{member.filename}", member.file_size, partial(opener, member), encoding
         )
         for member in members

@@ -18,8 +18,9 @@ DIGEST_BYTES = 8
 def repeated(new: bytes, stored: Iterable[bytes], distinctive: Container[int]) -> bytearray:
     """A flag for each new message.
 
-    A run of messages is a repeat if it reaches an end of one of the two sequences on each side, as the
-    overlap of two exports does. A single message counts only if it is `distinctive` or next to a match.
+    Two exports of a chat overlap in one of two ways: one holds the other, or one's end is the other's
+    start. Only such overlaps are repeats.
+    A single message counts only if it is `distinctive` or next to a match.
     """
     flags = bytearray(len(new) // DIGEST_BYTES)
     lone: list[tuple[int, int]] = []
@@ -122,7 +123,7 @@ class Deduplicator:
         db.execute("CREATE INDEX by_text ON known (digest, at)")
         db.execute("CREATE INDEX by_identity ON known (identity, at) WHERE identity IS NOT NULL")
 
-    def among(self, new: Callable[[], Iterable[Message]], stored: Stored) -> bytearray:
+    def find_repeats(self, new: Callable[[], Iterable[Message]], stored: Stored) -> bytearray:
         """A flag for each new message. Matches by id come first, then by time, then by sequence."""
         stretches = self._index(stored)
         flags, digests, distinctive, undated = bytearray(), bytearray(), set(), 0

@@ -42,7 +42,7 @@ class SpeakerRoles:
         self._spool = spool
         self._agents = {_folded(agent) for agent in agents} - {""}
         self._others: dict[int, Role] = {}
-        """The side of a conversation's last speaker, where the file gives the side of all the rest."""
+        """By conversation, the role of its one unlabelled speaker: the opposite of everyone else's."""
         self.warnings: list[str] = []
         undecided: Counter[str] = Counter()
         matched = False

@@ -11,7 +11,7 @@ from deskwren.memory.facts.rules import LOOKBACK
 from deskwren.memory.payment_cards import mask_cards, may_hold_card
 from deskwren.memory.payment_cards.candidates import find_candidates
 from deskwren.text.sanitize import storable
-from deskwren.transcripts.entries import Carried, Conversation, Entry, LeftOut, Said
+from deskwren.transcripts.entries import Conversation, ExportedMemory, FileEntry, FileMessage, LeftOut
 from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.timestamps import UNDATED, stamp
 
@@ -29,15 +29,15 @@ class CardMask:
         self._not_cards.update(number.digits for number in find_candidates(text) if not number.doubtful)
         return text
 
-    def carried(self, carried: Carried) -> Carried:
+    def exported(self, exported: ExportedMemory) -> ExportedMemory:
         return replace(
-            carried,
-            summary=self.text(carried.summary),
+            exported,
+            summary=self.text(exported.summary),
             model_facts=[
                 replace(fact, value=self.text(fact.value), remark=self.text(fact.remark))
-                for fact in carried.model_facts
+                for fact in exported.model_facts
             ],
-            removed=[removal for removal in carried.removed if self.text(removal.key) == removal.key],
+            removed=[removal for removal in exported.removed if self.text(removal.key) == removal.key],
         )
 
     def _is_order(self, number: str) -> bool:
@@ -68,7 +68,7 @@ class Spool:
     """Conversations are known by number, in the order of their first entries."""
 
     def __init__(
-        self, db: sqlite3.Connection, entries: Iterable[Entry], new_mask: Callable[[], CardMask]
+        self, db: sqlite3.Connection, entries: Iterable[FileEntry], new_mask: Callable[[], CardMask]
     ) -> None:
         self._db = db
         self._numbers: dict[str, int] = {}
@@ -77,17 +77,17 @@ class Spool:
         self.sizes: Counter[int] = Counter()
         """How many messages each conversation has, for those that have any."""
         self.left_out: Counter[str] = Counter()
-        self.carried: defaultdict[int, list[Carried]] = defaultdict(list)
+        self.exported: defaultdict[int, list[ExportedMemory]] = defaultdict(list)
         self._withheld: defaultdict[int, dict[int, str]] = defaultdict(dict)
         """By conversation and row, the texts that may hold a card. They are written only once masked."""
         db.execute("CREATE TABLE messages (conversation, speaker, text, at, id, marks)")
         db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries))
         db.execute("CREATE INDEX in_order ON messages (conversation, at, speaker)")
         self._by_number = list(self._speakers)
-        for number in self._withheld.keys() | self.carried.keys():
+        for number in self._withheld.keys() | self.exported.keys():
             self._mask(number, new_mask())
 
-    def _rows(self, entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
+    def _rows(self, entries: Iterable[FileEntry]) -> Iterator[tuple[object, ...]]:
         latest: dict[int, int] = {}
         row = 0
         for entry in entries:
@@ -95,12 +95,12 @@ class Spool:
             self.conversations[number] = entry.conversation
             if isinstance(entry, LeftOut):
                 self.left_out[entry.reason] += 1
-            elif isinstance(entry, Carried):
-                self.carried[number].append(replace(entry, summary=storable(entry.summary)))
-            elif isinstance(entry, Said):
+            elif isinstance(entry, ExportedMemory):
+                self.exported[number].append(replace(entry, summary=storable(entry.summary)))
+            elif isinstance(entry, FileMessage):
                 text = storable(entry.text)
-                if entry.conversation.not_a_customers or not text.strip():
-                    self.left_out[entry.conversation.not_a_customers or "no text"] += 1
+                if entry.conversation.skipped_as or not text.strip():
+                    self.left_out[entry.conversation.skipped_as or "no text"] += 1
                     continue
                 # A message that lacks a time stays after the one before it.
                 at = latest[number] = stamp(entry.at) if entry.at else latest.get(number, UNDATED)
@@ -127,8 +127,8 @@ class Spool:
                 recent.append((speaker, text))
             masked = ((text, row) for row, text in texts.items())
             self._db.executemany("UPDATE messages SET text = ? WHERE rowid = ?", masked)
-        if conversation in self.carried:
-            self.carried[conversation] = [mask.carried(one) for one in self.carried[conversation]]
+        if conversation in self.exported:
+            self.exported[conversation] = [mask.exported(one) for one in self.exported[conversation]]
 
     def speakers(self, conversation: int) -> list[Speaker]:
         """Whoever wrote most comes first."""

@@ -9,7 +9,7 @@ from deskwren.language.cues import pattern
 from deskwren.memory.chat_ids import BadChatId, checked_chat
 from deskwren.memory.payment_cards import mask_blindly
 from deskwren.text.sanitize import storable
-from deskwren.transcripts.entries import Carried
+from deskwren.transcripts.entries import ExportedMemory
 from deskwren.transcripts.errors import TranscriptError
 from deskwren.transcripts.pipeline.dedupe import source_of
 from deskwren.transcripts.pipeline.roles import SpeakerRoles, plain_name
@@ -28,7 +28,7 @@ class StagedChat:
     spool: Spool
     roles: SpeakerRoles
     conversations: list[int] = field(default_factory=list)
-    derived: bool = False
+    id_derived: bool = False
     """Neither the file nor the operator said whose it is, so its id was derived."""
     linked: bool = False
     """Its id has been joined to another chat, which is where it goes."""
@@ -38,8 +38,8 @@ class StagedChat:
         return sum(self.spool.sizes[number] for number in self.conversations)
 
     @property
-    def carried(self) -> list[Carried]:
-        return [one for number in self.conversations for one in self.spool.carried.get(number, ())]
+    def exported(self) -> list[ExportedMemory]:
+        return [one for number in self.conversations for one in self.spool.exported.get(number, ())]
 
     def messages(self) -> Iterator[Message]:
         for spooled in self.spool.messages(self.conversations):
@@ -54,7 +54,7 @@ class StagedChat:
 
 
 def stage(
-    file: str, spool: Spool, roles: SpeakerRoles, given: str | None, home_of: Callable[[str], str]
+    file: str, spool: Spool, roles: SpeakerRoles, given: str | None, resolve_link: Callable[[str], str]
 ) -> list[StagedChat]:
     if given is not None and len(spool.sizes) > 1:
         raise TranscriptError(
@@ -71,11 +71,11 @@ def stage(
             derived[chat] += 1
             chat += f"~{derived[chat]}" if derived[chat] > 1 else ""
         try:
-            home = home_of(checked_chat(chat))
+            home = resolve_link(checked_chat(chat))
         except BadChatId as error:
             raise TranscriptError(file, str(error), f"conversation {number + 1}") from None
         staged = chats.setdefault(
-            home, StagedChat(home, spool, roles, derived=not named, linked=home != chat)
+            home, StagedChat(home, spool, roles, id_derived=not named, linked=home != chat)
         )
         staged.conversations.append(number)
     return list(chats.values())
@@ -92,7 +92,7 @@ def _derived_id(spool: Spool, roles: SpeakerRoles, number: int) -> str:
     digest = hashlib.sha256()
     for spooled in spool.messages([number]):
         digest.update(f"{spooled.at} {mask_blindly(spooled.text)}\0".encode())
-        # A later export opens in the same way. Without times, many customers' conversations do.
+        # Hash only the opening, which a later export shares. Undated openings are too alike, so hash all.
         if spooled.at != UNDATED and spooled.speaker in customers:
             break
     return f"{system}:{digest.hexdigest()[:16]}"

@@ -25,7 +25,7 @@ _BATCH_CHARACTERS = 500_000
 class _Job:
     staged: StagedChat
     generation: int = 0
-    """The chat's generation when this job last read or wrote it."""
+    """The summary's `generation` when this job last saw it. Another value means that the chat changed."""
     earlier: list[Message] = field(default_factory=list)
     """The chat's last messages."""
     reread: bool = False
@@ -34,7 +34,7 @@ class _Job:
     """How many facts the chat had before the import."""
     part: int | None = None
     resumed: list[int] = field(default_factory=list)
-    """What an interrupted import stored of this file. It becomes this import's, to be undone with it."""
+    """The parts that an interrupted import stored from this file. This import adopts them, for `undo`."""
     stale: bool = False
     """Something else changed the chat, so which messages are new must be worked out again."""
 
@@ -81,12 +81,12 @@ class BatchWriter:
             job.generation = tx.summaries.get(chat).generation
             if stored := tx.messages.count(chat):
                 job.earlier = list(islice(tx.messages.newest_first(chat, page=LOOKBACK), LOOKBACK))[::-1]
-                job.reread = tx.imports.unsettled(chat)
+                job.reread = tx.imports.has_incomplete_parts(chat)
                 job.facts = tx.imports.facts_in(chat)
                 unfinished = tx.imports.unfinished_parts(chat, self.report.import_id)
         incoming = partial(self._messages_with_progress, staged)
-        flags = self.deduplicator.among(incoming, stored_messages(self.store, chat)) if stored else b""
-        if stored and staged.derived and 1 not in flags:
+        flags = self.deduplicator.find_repeats(incoming, stored_messages(self.store, chat)) if stored else b""
+        if stored and staged.id_derived and 1 not in flags:
             self.report.warnings.append(
                 f"{self.file} joins {chat} by name alone, and shares no message with it. "
                 "If this is another person, cancel or undo the import, and give the file its own --chat."
@@ -101,7 +101,7 @@ class BatchWriter:
         self._advance(flags.count(1))
         if batch and job.earlier and batch[0].place.at < job.earlier[-1].place.at:
             job.reread, job.earlier = True, []
-        if not (batch or job.reread or job.resumed or staged.carried):
+        if not (batch or job.reread or job.resumed or staged.exported):
             return
         in_two_steps = job.reread and stored + staged.size > BATCH_MESSAGES
         while batch and not job.stale:
@@ -127,7 +127,7 @@ class BatchWriter:
 
     def _add(self, write: _Write) -> None:
         self._pending.append(write)
-        # A chat's own rows cost about as much as a few messages, and reading it again more.
+        # The cost is counted in messages: 3 for the chat's own rows, and 50 if its facts are derived again.
         self._weight += 3 + sum(1 + len(one.terms) // 50 for one in write.batch) + 50 * write.job.reread
         if self._weight >= BATCH_MESSAGES:
             self._flush()
@@ -144,8 +144,8 @@ class BatchWriter:
         job, chat = write.job, write.job.staged.chat
         if job.stale:
             return
-        if tx.summaries.get(chat).generation != job.generation or tx.imports.home_of(chat) != chat:
-            job.stale, job.staged.chat = True, tx.imports.home_of(chat)
+        if tx.summaries.get(chat).generation != job.generation or tx.imports.resolve_link(chat) != chat:
+            job.stale, job.staged.chat = True, tx.imports.resolve_link(chat)
             self._queue.append(job.staged)
             return
         while job.resumed:
@@ -160,7 +160,7 @@ class BatchWriter:
             if job.reread:
                 self.recorder.reread(tx, chat)
             _restore(tx, job.staged)
-            tx.imports.settle(chat)
+            tx.imports.mark_complete(chat)
             self.report.facts += max(tx.imports.facts_in(chat) - job.facts, 0)
 
     def _import_id(self, tx: Transaction) -> int:
@@ -201,13 +201,13 @@ def _batches(messages: Iterator[Message]) -> Iterator[list[Message]]:
 def _restore(tx: Transaction, staged: StagedChat) -> None:
     """Bring back what our own export holds beside the transcript."""
     chat = staged.chat
-    for carried in staged.carried:
-        accept(tx, chat, carried.model_facts)
-        for removal in carried.removed:
+    for exported in staged.exported:
+        accept(tx, chat, exported.model_facts)
+        for removal in exported.removed:
             tx.facts.remove(chat, removal)
         summary = tx.summaries.get(chat)
         # The summary stands for the file's first messages, which are the chat's only if it has no others.
-        fits = 0 < carried.summary_covers <= staged.size == tx.messages.count(chat)
-        if carried.summary and fits and not summary.text:
-            last = next(islice(tx.messages.oldest_first(chat), carried.summary_covers - 1, None))
-            tx.summaries.advance(chat, summary, carried.summary, last.place)
+        fits = 0 < exported.summary_covers <= staged.size == tx.messages.count(chat)
+        if exported.summary and fits and not summary.text:
+            last = next(islice(tx.messages.oldest_first(chat), exported.summary_covers - 1, None))
+            tx.summaries.advance(chat, summary, exported.summary, last.place)

@@ -1,6 +1,6 @@
 """One module for each format. Each has:
 
 NAME: str
-def recognises(source: Source) -> bool
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]
+def recognises(source: InputFile) -> bool
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]
 """

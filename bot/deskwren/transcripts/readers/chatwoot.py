@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, DELETED, NOTE, Label
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -22,14 +22,14 @@ _TYPES = {
 }
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     keys = outline(source)
     return bool(keys & _SIGNS) or any(
         {f"{within}message_type", f"{within}private"} <= keys for within in ("", "messages.")
     )
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     times = JsonTimes(source, options, "created_at")
     # Pages of one conversation may follow each other, and the first may hold only the shop's side.
     contacts: dict[str, str] = {}
@@ -50,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             yield label.entry(conversation, speaker, text, times.of(message), speaker_id, message.text("id"))
 
 
-def _threads(source: Source) -> Iterator[tuple[str, str, list[Node]]]:
+def _threads(source: InputFile) -> Iterator[tuple[str, str, list[Node]]]:
     """Runs of messages, each with the ids of its conversation and its contact where the file has them."""
     for record in records(source):
         page = record.child("data") or record

@@ -4,8 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deskwren.memory.facts.proposals import Proposal
-from deskwren.transcripts.entries import Carried, Conversation, Entry, Opened, ReadOptions, Said
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import (
+    Conversation,
+    ExportedMemory,
+    FileEntry,
+    FileMessage,
+    Opened,
+    ReadOptions,
+)
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import NOTE, UNKNOWN, label_of
 from deskwren.transcripts.readers.common.model_chats import is_private
@@ -17,7 +24,7 @@ NAME = "deskwren export"
 ORDER = 30
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     keys = outline(source)
     if "chat" not in keys:
         return {"messages.role", "messages.text"} <= keys
@@ -26,7 +33,7 @@ def recognises(source: Source) -> bool:
     )
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     times = JsonTimes(source, options, "at")
     for record in records(source):
         if not (chat := record.text("chat").strip()):
@@ -39,7 +46,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
         entries = [_entry(message, conversation, times) for message in messages]
         for entry in entries:
             # A database may hold such a date from an earlier version, and its export must still open.
-            if isinstance(entry, Said) and entry.is_in_the_future:
+            if isinstance(entry, FileMessage) and entry.is_in_the_future:
                 entry = replace(entry, at=None)
                 warning = f"{source.name} has dates in the future. Their messages are kept without them."
                 if warning not in options.remarks.warnings:
@@ -48,18 +55,18 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
         covers = record.text("summary_covers") or "0"
         if not covers.isdecimal():
             raise record.error('"summary_covers" is not a count of messages: correct it.')
-        carried = Carried(
+        exported = ExportedMemory(
             conversation,
             record.text("summary"),
-            sum(isinstance(entry, Said) for entry in entries[: int(covers)]),
+            sum(isinstance(entry, FileMessage) for entry in entries[: int(covers)]),
             _model_facts(record),
             [_removal(one, times) for one in record.children("removed")],
         )
-        if carried.summary or carried.model_facts or carried.removed:
-            yield carried
+        if exported.summary or exported.model_facts or exported.removed:
+            yield exported
 
 
-def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> Entry:
+def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> FileEntry:
     label = NOTE if is_private(message) else label_of(message.word("role"))
     if label is UNKNOWN:
         raise message.error('"role" is neither "customer" nor "agent": correct it.')

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from deskwren.parsing.html import html_to_text
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, DELETED, NOTE, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -17,11 +17,11 @@ _SIGNS = frozenset(
 )
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return bool(outline(source) & _SIGNS)
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     times = JsonTimes(source, options, "created_at")
     for record in records(source):
         if "conversations" in record:
@@ -31,7 +31,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             yield from _entries(record.child("data").child("item") or record, times)
 
 
-def _entries(node: Node, times: JsonTimes) -> Iterator[Entry]:
+def _entries(node: Node, times: JsonTimes) -> Iterator[FileEntry]:
     if "source" not in node and "conversation_parts" not in node:
         raise node.error("this is not a conversation: correct it, or remove it.")
     opening, parts = node.child("source"), _listed(node, "conversation_parts")
@@ -57,7 +57,7 @@ def _listed(node: Node, key: str) -> list[Node]:
     return (node.child(key) if isinstance(node.fields.get(key), dict) else node).children(key)
 
 
-def _entry(part: Node, conversation: Conversation, at: datetime | None, message_id: str) -> Entry:
+def _entry(part: Node, conversation: Conversation, at: datetime | None, message_id: str) -> FileEntry:
     author = part.child("author")
     label = label_of(author.word("type"))
     if "note" in part.word("part_type"):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, ReadOptions
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, LeftOut, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, CUSTOMER
 from deskwren.transcripts.readers.common.model_chats import TIME_KEYS, identity_of
@@ -15,12 +15,12 @@ ORDER = 60
 _SIDES = (("input", CUSTOMER), ("output", AGENT))
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     keys = outline(source)
     return {"input", "output"} <= keys or {"inputs", "outputs"} <= keys
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     times = JsonTimes(source, options, *TIME_KEYS)
     for pair in records(source):
         identity = identity_of(pair)

@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from deskwren.language.cues import pattern, words
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, FileMessage, LeftOut, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.chat_logs import (
     CLOCK,
     INVISIBLE,
@@ -110,7 +110,7 @@ class _Speakers:
         return line if turns > 1 or (turns and not self._timed and _looks_like_a_name(line)) else None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     lines = opening_lines(source)
     speakers = _Speakers(lines)
     headers = [speakers.header(line) for line in lines]
@@ -125,7 +125,7 @@ def recognises(source: Source) -> bool:
     return len(sides) > 1 or (len(names) <= 3 and (bool(sides) or len(found) == len(lines) > 1))
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     conversation = Conversation("", "text")
     speakers = _Speakers(text for _, text in source.lines())
     headers = (speakers.header(text) for _, text in source.lines())
@@ -145,7 +145,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             spoken = True
             while more and (not more[-1].strip() or _RULE.fullmatch(more[-1])):
                 more.pop()
-            yield Said(
+            yield FileMessage(
                 conversation,
                 speaker=speakers.spellings.get(header.key, header.name),
                 text="\n".join([header.text, *more]).strip(),

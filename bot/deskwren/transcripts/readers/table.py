@@ -12,9 +12,9 @@ from unicodedata import normalize
 
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import Row
-from deskwren.transcripts.entries import Conversation, Entry, ReadOptions
+from deskwren.transcripts.entries import Conversation, FileEntry, ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.columns import opened_table, plain_id, truth
 from deskwren.transcripts.readers.common.json_records import outline
 from deskwren.transcripts.readers.common.labels import (
@@ -41,7 +41,7 @@ _HTML_BODY = re.compile(r"<(?:p|div)[\s>].*</(?:p|div)>", re.DOTALL)
 _SPEECH = re.compile(r": |：")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     if outline(source):
         return False
     if _has_columns(source, {}, paired=False) or _has_columns(source, {}, paired=True):
@@ -50,13 +50,13 @@ def recognises(source: Source) -> bool:
     return any(_is_grid(source.head, separator) for separator in ",;\t|")
 
 
-def _has_columns(source: Source, named: Mapping[str, str], *, paired: bool) -> bool:
+def _has_columns(source: InputFile, named: Mapping[str, str], *, paired: bool) -> bool:
     with suppress(Unclear), opened_table(source, named, paired=paired):
         return True
     return False
 
 
-def _is_paired(source: Source, named: Mapping[str, str]) -> bool:
+def _is_paired(source: InputFile, named: Mapping[str, str]) -> bool:
     """Whether each row has a question and its answer. Where the headers allow both, the first rows tell."""
     if named.keys() & {"input", "output"}:
         return True
@@ -93,17 +93,17 @@ def _is_grid(head: str, separator: str) -> bool:
     )
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     return _TableReader(source, options).entries()
 
 
 class _TableReader:
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: InputFile, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._paired = _is_paired(source, options.columns)
         self._times = Times(source.name, options, lambda: map(_time, self._rows()))
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[FileEntry]:
         conversation = Conversation("", "csv")
         for row in self._rows():
             place = f"row {row.number}"

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from deskwren.parsing.dates import DateReader
 from deskwren.parsing.html import html_to_text
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.entries import Conversation, FileEntry, FileMessage, LeftOut, Opened, ReadOptions
 from deskwren.transcripts.errors import (
     MAX_NESTING,
     MAX_PAGE_BYTES,
@@ -16,7 +16,7 @@ from deskwren.transcripts.errors import (
     TranscriptError,
     in_megabytes,
 )
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.times import read_time
 from deskwren_storage.records import Mark
 
@@ -41,11 +41,11 @@ _GROUP_EVENT = re.compile(
 _CHANNEL_EVENT = re.compile(r"^Channel .*(?:created|changed)")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return source.head.lstrip().startswith("<") and bool(_SIGN.search(source.head))
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     conversation = None
     dates = DateReader(options.zone, "dmy")
     speaker = ""
@@ -65,7 +65,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
                 speaker = " ".join(name.text(deep=False).split()).partition(" via @")[0]
             forwarded = _child(body, "forwarded", "body")
             at = _time(_child(body, "date"), dates, options.zone, page.name, f"entry {number}")
-            yield Said(
+            yield FileMessage(
                 conversation,
                 speaker=speaker or "Deleted Account",
                 text=_text(forwarded or body),
@@ -75,7 +75,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             )
 
 
-def _parsed(page: Source) -> LexborHTMLParser:
+def _parsed(page: InputFile) -> LexborHTMLParser:
     if page.size > MAX_PAGE_BYTES:
         limit = in_megabytes(MAX_PAGE_BYTES)
         raise TranscriptError(page.name, f"the page is over the limit of {limit}: export the chat as JSON.")
@@ -110,7 +110,7 @@ def _conversation(tree: LexborHTMLParser) -> Conversation:
         instead = "channel"
     elif any(map(_GROUP_EVENT.search, events)):
         instead = "group"
-    return Conversation("", "telegram", not_a_customers=instead)
+    return Conversation("", "telegram", skipped_as=instead)
 
 
 def _classes(node: LexborNode) -> list[str]:

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from deskwren.parsing.rich_text import rich_text
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.entries import Conversation, FileEntry, FileMessage, LeftOut, Opened, ReadOptions
 from deskwren.transcripts.errors import MAX_RECORD_BYTES, TranscriptError
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_stream import BrokenJson, JsonStream
 from deskwren_storage.records import Mark, Role
 
@@ -35,11 +35,11 @@ _OTHER_CHATS = {
 }
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return source.head.lstrip().startswith("{") and bool(_SIGNS.search(source.head))
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     walk = _Walk(source)
     conversation = Conversation("", "telegram")
     for chat, message in walk.messages():
@@ -85,7 +85,7 @@ class _Chat:
 class _Walk:
     """One pass through the file, which knows how far it has come."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._source = source
         self._chats = 0
         self._message = 0
@@ -155,10 +155,12 @@ def _conversation(chat: _Chat) -> Conversation:
         return Conversation(key, "telegram")
     else:
         instead = _OTHER_CHATS.get(chat.kind.removeprefix("private_").removeprefix("public_"), "other chat")
-    return Conversation(f"{chat.kind}:{key}", "telegram", not_a_customers=instead)
+    return Conversation(f"{chat.kind}:{key}", "telegram", skipped_as=instead)
 
 
-def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOptions) -> Said | LeftOut:
+def _entry(
+    message: dict[str, Any], conversation: Conversation, options: ReadOptions
+) -> FileMessage | LeftOut:
     kind = str(message.get("type") or "message").strip().lower()
     if kind != "message" and not message.get("rich_message"):
         return LeftOut(conversation, "service message" if kind == "service" else "unsupported message")
@@ -166,7 +168,7 @@ def _entry(message: dict[str, Any], conversation: Conversation, options: ReadOpt
     role = None
     if conversation.chat and sender:
         role = Role.CUSTOMER if _user(sender) == conversation.chat else Role.AGENT
-    return Said(
+    return FileMessage(
         conversation,
         speaker=str(message.get("from") or sender or "Deleted Account"),
         text=_written(message),

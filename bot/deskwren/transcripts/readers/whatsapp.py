@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from deskwren.language.cues import pattern, words
 from deskwren.parsing.dates import has_unknown_words
-from deskwren.transcripts.entries import Conversation, Entry, LeftOut, Opened, ReadOptions, Said
+from deskwren.transcripts.entries import Conversation, FileEntry, FileMessage, LeftOut, Opened, ReadOptions
 from deskwren.transcripts.errors import TranscriptError
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.chat_logs import (
     INVISIBLE,
     OPENING_LINES,
@@ -61,12 +61,12 @@ class _Header(NamedTuple):
         return self.layout != "android"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     headers = [_header(line) for line in opening_lines(source)]
     return any(headers[:OPENING_LINES]) and any(header and header.speaker for header in headers)
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     conversation = Conversation("", "whatsapp")
     header_of = _header_for(source)
     stamps = Stamps(source, options, (one.stamp for _, line in source.lines() if (one := header_of(line))))
@@ -82,16 +82,16 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             cause = "the words beside the time are not known: export again with a 24-hour clock."
             raise TranscriptError(source.name, cause, f"line {number}")
         else:
-            yield Said(conversation, header.speaker, text, stamps.read(header.stamp, number))
+            yield FileMessage(conversation, header.speaker, text, stamps.read(header.stamp, number))
 
 
-def attachments(source: Source) -> set[str]:
+def attachments(source: InputFile) -> set[str]:
     """The names of the files that were sent in the chat, which an export puts beside it."""
     headers = (_header(line) for _, line in source.lines())
     return {name for header in headers if header and (name := _without_file(header.text)[1])}
 
 
-def _header_for(source: Source) -> Callable[[str], _Header | None]:
+def _header_for(source: InputFile) -> Callable[[str], _Header | None]:
     layouts = _LAYOUTS_WITH[next(filter(None, map(_header, opening_lines(source)))).layout]
     return lambda line: header if (header := _header(line)) and header.layout in layouts else None
 

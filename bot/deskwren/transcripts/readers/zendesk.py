@@ -8,8 +8,8 @@ from itertools import groupby
 from deskwren.language.cues import pattern
 from deskwren.parsing.html import html_to_text
 from deskwren.parsing.tables import header_key
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, outline, records
 from deskwren.transcripts.readers.common.labels import AGENT, BOT, CUSTOMER, NOTE, UNKNOWN, Label, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -35,12 +35,12 @@ _IN_COPY = Label(Role.CUSTOMER, frozenset({Mark.FORWARDED}))
 _People = dict[str, Node]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     keys = outline(source)
     return bool(keys & _SIGNS) or {"author_id", "public", "body"} <= keys
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
     times = JsonTimes(source, options, "created_at")
     for record in _pages(source):
         people = {user.text("id"): user for user in record.children("users")}
@@ -48,7 +48,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             yield from _entries(ticket, events, people, times)
 
 
-def _pages(source: Source) -> Iterator[Node]:
+def _pages(source: InputFile) -> Iterator[Node]:
     for bare, run in groupby(records(source), lambda record: "author_id" in record):
         if bare:
             items = list(run)
@@ -90,7 +90,7 @@ def _events(node: Node) -> list[Node]:
     ]
 
 
-def _entries(ticket: Node, events: list[Node], users: _People, times: JsonTimes) -> Iterator[Entry]:
+def _entries(ticket: Node, events: list[Node], users: _People, times: JsonTimes) -> Iterator[FileEntry]:
     named = [*map(ticket.child, _PEOPLE), *ticket.children("users"), *(one.child("author") for one in events)]
     people = ChainMap({person.text("id"): person for person in named if person}, users)
     authors = [_id_of(event, "author") for event in events]

@@ -72,11 +72,11 @@ class Imports(Repository):
             self.delete(old)
 
     @locks_chat
-    def settle(self, chat: str) -> None:
+    def mark_complete(self, chat: str) -> None:
         self._sql.run("UPDATE import_parts SET settled = 1 WHERE chat = ? AND settled = 0", chat)
 
     @locks_chat
-    def unsettled(self, chat: str) -> bool:
+    def has_incomplete_parts(self, chat: str) -> bool:
         return self._sql.row("SELECT 1 FROM import_parts WHERE chat = ? AND settled = 0", chat) is not None
 
     @locks_chat
@@ -132,7 +132,7 @@ class Imports(Repository):
         self._sql.run("DELETE FROM imports WHERE id = ?", import_id)
 
     @locks_chat
-    def home_of(self, chat: str) -> str:
+    def resolve_link(self, chat: str) -> str:
         """The chat that this one was joined to, or itself."""
         return str(self._sql.value("SELECT chat FROM aliases WHERE alias = ?", chat) or chat)
 

@@ -64,30 +64,30 @@ def _memory_of(ctx: UpdateContext, tx: Transaction) -> None:
     if tx.chats.exists(ctx.argument):
         ctx.answer(tx, case_card(tx, ctx.argument, ctx.services.settings), about=[ctx.argument])
     else:
-        ctx.reply_key(tx, "no_such_chat", chat=ctx.argument)
+        ctx.answer_fixed(tx, "no_such_chat", chat=ctx.argument)
 
 
 @transactional
 def take(ctx: UpdateContext, tx: Transaction) -> None:
     if not ctx.argument:
-        ctx.reply_key(tx, "take_usage")
+        ctx.answer_fixed(tx, "take_usage")
     elif tx.chats.exists(ctx.argument):
         ctx.services.desk.take(tx, ctx.argument)
-        ctx.reply_key(tx, "taken", chat=title_of(tx, ctx.argument))
+        ctx.answer_fixed(tx, "taken", chat=title_of(tx, ctx.argument))
     else:
-        ctx.reply_key(tx, "no_such_chat", chat=ctx.argument)
+        ctx.answer_fixed(tx, "no_such_chat", chat=ctx.argument)
 
 
 @transactional
 def pause(ctx: UpdateContext, tx: Transaction) -> None:
     ctx.services.desk.pause(tx)
-    ctx.reply_key(tx, "pause_done")
+    ctx.answer_fixed(tx, "pause_done")
 
 
 @transactional
 def resume(ctx: UpdateContext, tx: Transaction) -> None:
     ctx.services.desk.resume(tx)
-    ctx.reply_key(tx, "resume_done")
+    ctx.answer_fixed(tx, "resume_done")
 
 
 async def stats(ctx: UpdateContext) -> None:
@@ -98,7 +98,7 @@ async def stats(ctx: UpdateContext) -> None:
 
 @transactional
 def retry(ctx: UpdateContext, tx: Transaction) -> None:
-    ctx.reply_key(tx, "retried", count=tx.inbox.retry_dead_letters() + tx.outbox.retry_dead_letters())
+    ctx.answer_fixed(tx, "retried", count=tx.inbox.retry_dead_letters() + tx.outbox.retry_dead_letters())
 
 
 async def orders(ctx: UpdateContext) -> None:

@@ -1,7 +1,7 @@
 """What the owner of a Business account does in a customer's chat, and what either side deletes there."""
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
-from deskwren.channels.telegram.content import as_remembered
+from deskwren.channels.telegram.content import transcript_text
 from deskwren.memory import edits
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction
@@ -11,7 +11,7 @@ from deskwren_storage.store import Transaction
 def owner_wrote(ctx: UpdateContext, tx: Transaction) -> None:
     incoming, services = ctx.incoming, ctx.services
     chat, source = str(incoming.chat_id), incoming.source(services.bot.id)
-    text = as_remembered(incoming.message)
+    text = transcript_text(incoming.message)
     if incoming.is_rewording:
         edits.edit(tx, services.memory.recorder, chat, source, text)
     elif incoming.has_content and not incoming.is_edit:

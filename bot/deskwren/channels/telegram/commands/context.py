@@ -32,7 +32,7 @@ from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
 
-# Telegram's times are whole seconds by another clock, so they are used only for older messages.
+# Telegram's time stamps are coarse and its clock is not ours, so only messages this late keep theirs.
 _LATE = timedelta(minutes=1)
 
 
@@ -69,6 +69,7 @@ class UpdateContext:
 
     @property
     def in_topic(self) -> bool:
+        """Whether it is in a staff queue: from the customer's topic, or from a Business account's owner."""
         return self.chat.startswith(STAFF_SIDE)
 
     @property
@@ -117,14 +118,14 @@ class UpdateContext:
                 thread_id=self.incoming.thread_id,
             )
 
-    def note_thread(self, tx: Transaction) -> None:
+    def record_thread(self, tx: Transaction) -> None:
         """Staff's answers go to the topic in which the customer last wrote."""
         if thread_id := self.incoming.thread_id:
             tx.state.set(self.chat, THREAD, str(thread_id))
         else:
             tx.state.unset(self.chat, THREAD)
 
-    def reply_key(self, tx: Transaction, key: str, /, **values: object) -> None:
+    def answer_fixed(self, tx: Transaction, key: str, /, **values: object) -> None:
         self.answer(tx, self.translate(key, **values))
 
     def end_callback(self, tx: Transaction, callback: CallbackToken) -> None:
@@ -140,7 +141,7 @@ class UpdateContext:
     def finish(self, tx: Transaction, reply: Reply) -> None:
         tx.inbox.settle(self.entries)
         if not self.incoming.is_edit:
-            self.note_thread(tx)
+            self.record_thread(tx)
         self.send_back(tx, formatted(reply.markdown, reply.plain) if reply.markdown else as_text(reply.plain))
 
     async def commit(self, work: Callable[[Transaction], object] = lambda tx: None) -> None:

@@ -2,7 +2,7 @@
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.commands.links import follow_link, prepare_link
-from deskwren.channels.telegram.content import in_words
+from deskwren.channels.telegram.content import describe_content
 from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import key_of
@@ -75,15 +75,15 @@ def remove_fact(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, ch
             callback, {number: fact for number, fact in callback.payload.items() if number != choice}
         )
         ctx.services.desk.note_change(tx, ctx.chat)
-        ctx.reply_key(tx, "fact_removed", value=value)
+        ctx.answer_fixed(tx, "fact_removed", value=value)
 
 
 @transactional
 def human(ctx: UpdateContext, tx: Transaction) -> None:
     tx.chats.ensure(ctx.chat)
     tx.contacts.heard_from(ctx.chat, ctx.contact)
-    ctx.note_thread(tx)
-    if text := f"{in_words(ctx.incoming.message)} {ctx.argument}".strip():
+    ctx.record_thread(tx)
+    if text := f"{describe_content(ctx.incoming.message)} {ctx.argument}".strip():
         source = ctx.incoming.source(ctx.services.bot.id)
         message = Message(Role.CUSTOMER, text, ctx.sent_earlier(ctx.incoming), source=source)
         said = ctx.services.memory.recorder.append(tx, ctx.chat, message)
@@ -101,7 +101,7 @@ def rate(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: s
         tx.cases.rate(callback.payload["case"], int(choice))
         ctx.end_callback(tx, callback)
         ctx.services.desk.notifier.show_case(tx, callback.chat)
-        ctx.reply_key(tx, "rated")
+        ctx.answer_fixed(tx, "rated")
 
 
 @transactional
@@ -109,7 +109,7 @@ def export(ctx: UpdateContext, tx: Transaction) -> None:
     if tx.chats.exists(ctx.chat):
         ctx.send_back(tx, [Export(ctx.translate("export_caption"))])
     else:
-        ctx.reply_key(tx, "memory_empty")
+        ctx.answer_fixed(tx, "memory_empty")
 
 
 @transactional
@@ -124,7 +124,7 @@ def forget(ctx: UpdateContext, tx: Transaction) -> None:
 def confirm_forget(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
     if choice != "yes":
         ctx.end_callback(tx, callback)
-        ctx.reply_key(tx, "forget_cancelled")
+        ctx.answer_fixed(tx, "forget_cancelled")
         return
     # What the customer wrote after the tap is a new conversation, and is still answered.
     tx.chats.erase(ctx.chat, keep_after=ctx.entries[-1].id)

@@ -35,7 +35,7 @@ def _refusal(ctx: UpdateContext, tx: Transaction, imported: str, live: str | Non
         return ctx.translate("no_such_chat", chat=imported)
     if tx.imports.is_live(imported):
         return ctx.translate("link_is_live", chat=imported)
-    return ctx.translate("link_usage") if live and tx.imports.home_of(live) == imported else None
+    return ctx.translate("link_usage") if live and tx.imports.resolve_link(live) == imported else None
 
 
 def _link(ctx: UpdateContext, imported: str, live: str | None, tx: Transaction) -> None:
@@ -43,12 +43,12 @@ def _link(ctx: UpdateContext, imported: str, live: str | None, tx: Transaction) 
         ctx.answer(tx, refusal)
     elif live:
         _join(ctx, tx, imported, live)
-        ctx.reply_key(tx, "linked", imported=imported, live=live)
+        ctx.answer_fixed(tx, "linked", imported=imported, live=live)
     else:
         tx.callbacks.withdraw_all(_PURPOSE, imported)
         callback = tx.callbacks.make(_PURPOSE, imported, {}, LINK_DAYS * 24 * 3600)
         url = f"https://t.me/{ctx.services.bot.username}?start={_PREFIX}{callback.token}"
-        ctx.reply_key(tx, "link_made", chat=imported, url=url, days=LINK_DAYS)
+        ctx.answer_fixed(tx, "link_made", chat=imported, url=url, days=LINK_DAYS)
 
 
 async def prepare_link(ctx: UpdateContext) -> None:

@@ -17,10 +17,10 @@ from deskwren_storage.repositories.desk.callbacks import CallbackToken
 
 log = logging.getLogger(__name__)
 
-Action = Callable[[UpdateContext], Awaitable[None]]
-Choose = Callable[[UpdateContext, CallbackToken, str], Awaitable[None]]
+CommandHandler = Callable[[UpdateContext], Awaitable[None]]
+ButtonHandler = Callable[[UpdateContext, CallbackToken, str], Awaitable[None]]
 
-CUSTOMER_COMMANDS: dict[str, Action] = {
+CUSTOMER_COMMANDS: dict[str, CommandHandler] = {
     "start": customer.start,
     "help": customer.show_help,
     "memory": customer.memory,
@@ -28,7 +28,7 @@ CUSTOMER_COMMANDS: dict[str, Action] = {
     "export": customer.export,
     "forget": customer.forget,
 }
-ADMIN_COMMANDS: dict[str, Action] = {
+ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "chats": admin.chats,
     "find": admin.find,
     "memory": admin.memory,
@@ -43,7 +43,7 @@ ADMIN_COMMANDS: dict[str, Action] = {
     "link": links.link,
     "retry": admin.retry,
 }
-STAFF_COMMANDS: dict[str, Action] = {
+STAFF_COMMANDS: dict[str, CommandHandler] = {
     "note": staff.note,
     "draft": staff.draft,
     "remind": staff.remind,
@@ -51,19 +51,19 @@ STAFF_COMMANDS: dict[str, Action] = {
 }
 
 # Buttons are keyed by the purpose of their callback token.
-CUSTOMER_BUTTONS: dict[str, Choose] = {
+CUSTOMER_BUTTONS: dict[str, ButtonHandler] = {
     RATING: customer.rate,
     customer.REMOVAL: customer.remove_fact,
     customer.FORGET: customer.confirm_forget,
 }
-ADMIN_BUTTONS: dict[str, Choose] = {
+ADMIN_BUTTONS: dict[str, ButtonHandler] = {
     imports.CONFIRM: imports.confirm,
     imports.QUESTION: imports.answer_question,
 }
-STAFF_BUTTONS: dict[str, Choose] = {staff.DRAFT: staff.send_draft}
+STAFF_BUTTONS: dict[str, ButtonHandler] = {staff.DRAFT: staff.send_draft}
 
 
-def is_for_the_model(incoming: Incoming, settings: Settings) -> bool:
+def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
     """True for dialogue, and for a command that its sender does not have if it comes with text or a file.
 
     `/order 1042 is late` and a customer's `/find my parcel` are both messages.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
-from deskwren.channels.telegram.content import in_words, words_of
+from deskwren.channels.telegram.content import describe_content, words_of
 from deskwren.channels.telegram.outbound.markdown import formatted
 from deskwren.channels.telegram.outbound.notifier import send_to_customer
 from deskwren.channels.telegram.outbound.outbox import (
@@ -35,27 +35,27 @@ _SENT_AS_TEXT = {"text", "rich_message", "contact", "location", "venue", "checkl
 def write_to_customer(ctx: UpdateContext, tx: Transaction) -> None:
     incoming = ctx.incoming
     if staff_messages.meant_as_command(incoming.message):
-        ctx.reply_key(tx, "staff_commands")
+        ctx.answer_fixed(tx, "staff_commands")
     elif ctx.private:
         if not staff_messages.continues_album(tx, incoming):
-            ctx.reply_key(tx, "staff_kept_private")
+            ctx.answer_fixed(tx, "staff_kept_private")
     elif parts := _as_sent(incoming):
         staff_messages.record(tx, ctx.about, incoming, private=False)
         _send(ctx, tx, ctx.about, parts)
     else:
-        ctx.reply_key(tx, "staff_cannot_pass_on")
+        ctx.answer_fixed(tx, "staff_cannot_pass_on")
 
 
 @transactional
 def edited(ctx: UpdateContext, tx: Transaction) -> None:
     if staff_messages.reworded(tx, ctx.about, ctx.incoming):
-        ctx.reply_key(tx, "staff_edit_not_sent")
+        ctx.answer_fixed(tx, "staff_edit_not_sent")
 
 
 @transactional
 def note(ctx: UpdateContext, tx: Transaction) -> None:
     """The note stays where it was written. Its text is not stored, so no prompt can ever hold it."""
-    ctx.reply_key(tx, "staff_noted")
+    ctx.answer_fixed(tx, "staff_noted")
 
 
 @transactional
@@ -63,17 +63,17 @@ def remind(ctx: UpdateContext, tx: Transaction) -> None:
     if found := read_delay(ctx.argument):
         delay, what = found
         ctx.services.desk.remind(tx, ctx.about, what, tx.now + delay)
-        ctx.reply_key(
+        ctx.answer_fixed(
             tx, "staff_reminder_set", when=when(tx.now + delay, ctx.services.settings.timezone, ctx.language)
         )
     else:
-        ctx.reply_key(tx, "staff_remind_usage")
+        ctx.answer_fixed(tx, "staff_remind_usage")
 
 
 @transactional
 def resolve(ctx: UpdateContext, tx: Transaction) -> None:
     tx.callbacks.withdraw_all(DRAFT, ctx.about)
-    ctx.reply_key(tx, "staff_resolved" if ctx.services.desk.resolve(tx, ctx.about) else "staff_no_case")
+    ctx.answer_fixed(tx, "staff_resolved" if ctx.services.desk.resolve(tx, ctx.about) else "staff_no_case")
 
 
 async def draft(ctx: UpdateContext) -> None:
@@ -81,7 +81,7 @@ async def draft(ctx: UpdateContext) -> None:
 
     def show(tx: Transaction) -> None:
         if not (suggestion and suggestion.by_model and suggestion.concern is not Reason.UNSOURCED):
-            ctx.reply_key(tx, "staff_no_draft")
+            ctx.answer_fixed(tx, "staff_no_draft")
         elif tx.chats.exists(ctx.about):
             callback = tx.callbacks.make(DRAFT, ctx.about, {"text": suggestion.text}, _DRAFT_SECONDS)
             keyboard = buttons(callback, {"send": ctx.translate("staff_send")})
@@ -100,7 +100,7 @@ def send_draft(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, cho
 
 
 def _send(ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media]) -> None:
-    """Each part carries the words that memory gets once it has been delivered."""
+    """Each part's `said` is added to the transcript once Telegram has accepted that part."""
     tx.callbacks.withdraw_all(DRAFT, chat)
     ctx.services.desk.staff_wrote(tx, chat)
     send_to_customer(
@@ -114,11 +114,15 @@ def _as_sent(incoming: Incoming) -> Sequence[Text | Media]:
     if "rich_message" in message:
         return [*as_text(incoming.text), *files]
     if not files:
-        return [] if _SENT_AS_TEXT.isdisjoint(message) else _as_typed(incoming) or as_text(in_words(message))
+        return (
+            []
+            if _SENT_AS_TEXT.isdisjoint(message)
+            else _as_typed(incoming) or as_text(describe_content(message))
+        )
     caption = _as_typed(incoming)
     # Premium users can write a longer caption than a bot may send. It then follows the file as a message.
     if utf16_length(incoming.text) > CAPTION_LIMIT:
-        return [replace(files[0], said=in_words(message)), *caption]
+        return [replace(files[0], said=describe_content(message)), *caption]
     [typed] = caption or [Text()]
     return [
         replace(

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from deskwren.channels.telegram.commands.context import UpdateContext
-from deskwren.channels.telegram.commands.registry import is_for_the_model
-from deskwren.channels.telegram.content import as_remembered, text_of, words_of
+from deskwren.channels.telegram.commands.registry import belongs_in_burst
+from deskwren.channels.telegram.content import text_of, transcript_text, words_of
 from deskwren.channels.telegram.inbound.intake import SPLIT_PASTE_CHARACTERS
 from deskwren.channels.telegram.inbound.media import MediaLoader
 from deskwren.channels.telegram.outbound.outbox import as_media
-from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.memory.turns import as_read
 from deskwren.turn.burst import Burst
 from deskwren_storage.records import Mark, Message, Role
@@ -18,22 +18,22 @@ from deskwren_storage.repositories.queues.entries import Entry, Payload
 
 def gather(ctx: UpdateContext, waiting: Sequence[Entry]) -> tuple[UpdateContext, list[Incoming]]:
     """Add to the context the following entries that belong to the same burst."""
-    run = [ctx.incoming]
+    updates = [ctx.incoming]
     # A retried entry is handled alone, so that it cannot make the others fail.
     for entry in waiting[1:] if not waiting[0].attempts else ():
         try:
             following = read_update(entry.payload)
-            if not (following and _continues(ctx, run[-1], following)):
+            if not (following and _continues(ctx, updates[-1], following)):
                 break
-        except MISSHAPEN:
+        except MALFORMED:
             # It fails again in a turn of its own.
             break
-        run.append(following)
-    return replace(ctx, entries=waiting[: len(run)]), run
+        updates.append(following)
+    return replace(ctx, entries=waiting[: len(updates)]), updates
 
 
 def _continues(ctx: UpdateContext, last: Incoming, following: Incoming) -> bool:
-    if not is_for_the_model(following, ctx.services.settings):
+    if not belongs_in_burst(following, ctx.services.settings):
         return False
     if (following.connection, following.thread_id) != (last.connection, last.thread_id):
         return False
@@ -45,15 +45,15 @@ def _continues(ctx: UpdateContext, last: Incoming, following: Incoming) -> bool:
     return bool(same_album or split_paste or ctx.services.settings.burst_seconds)
 
 
-async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
+async def read_burst(ctx: UpdateContext, updates: Sequence[Incoming]) -> Burst:
     bot_id, media = ctx.services.bot.id, MediaLoader(ctx)
-    new = [incoming for incoming in run if not incoming.is_edit]
+    new = [incoming for incoming in updates if not incoming.is_edit]
     messages, files = [], dict[str | None, list[Payload]]()
     for incoming in new:
         transcription = await media.load(incoming)
         marks = {Mark.VOICE: bool(transcription), Mark.FORWARDED: incoming.forwarded}
         text = (
-            f"{transcription} {incoming.text}".strip() if transcription else as_remembered(incoming.message)
+            f"{transcription} {incoming.text}".strip() if transcription else transcript_text(incoming.message)
         )
         source = incoming.source(bot_id)
         messages.append(
@@ -70,7 +70,7 @@ async def read_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> Burst:
         ctx.chat,
         messages,
         ctx.contact,
-        edits=[(one.source(bot_id), as_remembered(one.message)) for one in run if one.is_rewording],
+        edits=[(one.source(bot_id), transcript_text(one.message)) for one in updates if one.is_rewording],
         pointed_at=list(dict.fromkeys(filter(None, [await _pointed_at(ctx, one) for one in new]))),
         pictures=media.pictures,
         documents=media.documents,

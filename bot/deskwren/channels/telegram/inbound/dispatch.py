@@ -1,4 +1,4 @@
-"""Deciding what the updates at the head of a chat's inbox call for."""
+"""Routing a chat's first waiting update to its handler: a turn, a command, a button or a staff reply."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.inbound.typing_indicator import typing_shown
 from deskwren.channels.telegram.outbound.outbox import as_text, queue
 from deskwren.channels.telegram.outbound.staff_send import TOPIC_CLOSED
-from deskwren.channels.telegram.updates import MISSHAPEN, ButtonPress, Command, Incoming, read_update
+from deskwren.channels.telegram.updates import MALFORMED, ButtonPress, Command, Incoming, read_update
 from deskwren.desk.handoff import Desk
 from deskwren.memory.service import language_of
 from deskwren_prompts import translate
@@ -30,7 +30,7 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
     """Act on the first waiting entry, and on as many more as belong with it."""
     incoming = read_update(waiting[0].payload)
     if incoming is None or claim.chat == UNREADABLE:
-        # It may have been set aside by an earlier deskwren, and be readable now.
+        # The version that stored it could not read it. This one may, so it is queued afresh.
         await services.store.write(partial(_requeue, services, claim, waiting[0]))
         return None
     ctx = UpdateContext(services, claim, waiting[:1], incoming)
@@ -47,7 +47,7 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
 
     if ctx.in_topic or ctx.by_admin or not incoming.is_dialogue:
         ctx = await services.store.read(partial(_with_customer_and_language, ctx, waiting[1:]))
-    if not ctx.about and registry.is_for_the_model(incoming, services.settings):
+    if not ctx.about and registry.belongs_in_burst(incoming, services.settings):
         return await _answer_burst(*gather(ctx, waiting))
     if incoming.press:
         return await _press(ctx, incoming.press)
@@ -68,7 +68,7 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
 def _requeue(services: Services, claim: Claim, entry: Entry, tx: Transaction) -> None:
     tx.claims.require(claim)
     tx.inbox.settle([entry])
-    Intake(services.bot.id, services.bot.username, services.settings).take(
+    Intake(services.bot.id, services.bot.username, services.settings).enqueue(
         tx, entry.payload, f"again:{entry.id}"
     )
 
@@ -85,16 +85,16 @@ def _greeted_later(incoming: Incoming, behind: Sequence[Entry]) -> bool:
     """A customer who gets no answer taps Start again and again, and should then be greeted once."""
     command = incoming.command
     for entry in behind if command and command.name == "start" else ():
-        with suppress(*MISSHAPEN):
+        with suppress(*MALFORMED):
             later = read_update(entry.payload)
             if later and later.kind == incoming.kind and later.command == command:
                 return True
     return False
 
 
-async def _answer_burst(ctx: UpdateContext, run: Sequence[Incoming]) -> None:
+async def _answer_burst(ctx: UpdateContext, updates: Sequence[Incoming]) -> None:
     with typing_shown(ctx):
-        await ctx.services.answerer.answer(await read_burst(ctx, run), ctx)
+        await ctx.services.answerer.answer(await read_burst(ctx, updates), ctx)
 
 
 def _with_customer_and_language(
@@ -132,16 +132,16 @@ async def _command(ctx: UpdateContext, command: Command) -> None:
 
 async def _press(ctx: UpdateContext, press: ButtonPress) -> None:
     callback = await ctx.services.store.read(lambda tx: tx.callbacks.get(press.token))
-    choose = callback and _allowed_buttons(ctx, callback).get(callback.purpose)
+    handler = callback and _allowed_buttons(ctx, callback).get(callback.purpose)
     # This only stops the button's spinner, and Telegram refuses it after a while.
     with suppress(TelegramError):
         await ctx.services.bot.answer_callback_query(
-            press.query_id, None if choose else ctx.translate("stale_button")
+            press.query_id, None if handler else ctx.translate("stale_button")
         )
-    await (choose(ctx, callback, press.choice) if callback and choose else ctx.commit())
+    await (handler(ctx, callback, press.choice) if callback and handler else ctx.commit())
 
 
-def _allowed_buttons(ctx: UpdateContext, callback: CallbackToken) -> dict[str, registry.Choose]:
+def _allowed_buttons(ctx: UpdateContext, callback: CallbackToken) -> dict[str, registry.ButtonHandler]:
     allowed = dict(registry.STAFF_BUTTONS) if ctx.by_admin or callback.chat == ctx.about else {}
     if callback.chat == str(ctx.incoming.sender_id):
         allowed |= registry.CUSTOMER_BUTTONS

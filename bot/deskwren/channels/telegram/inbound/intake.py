@@ -1,4 +1,4 @@
-"""Which updates enter the inbox, behind which others they wait, and for how long."""
+"""Putting updates in the inbox: choosing each one's queue, and how long it waits for more messages."""
 
 import json
 import re
@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deskwren.channels.telegram import business
-from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, is_for_the_model
+from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, belongs_in_burst
 from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
 from deskwren.channels.telegram.outbound.outbox import Text
-from deskwren.channels.telegram.updates import MISSHAPEN, Incoming, read_update
+from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.config.settings import LONGEST_BURST_FACTOR, Settings
 from deskwren.language.detect import choose_language
 from deskwren_prompts import translate
@@ -30,29 +30,29 @@ class Intake:
     username: str
     settings: Settings
 
-    def note_bot(self, tx: Transaction) -> None:
-        """A new bot counts its messages from 1, so a reply to one would find the customer of an old post."""
+    def record_bot_id(self, tx: Transaction) -> None:
+        """If the shop has changed bots, forget old posts: the new bot reuses their message ids."""
         earlier = tx.state.get(SHOP, "bot")
         if tx.state.set(SHOP, "bot", str(self.bot_id)) and earlier:
             tx.topics.forget_posts_to_admins()
 
-    def keep(self, updates: Sequence[Payload], tx: Transaction) -> None:
+    def store_batch(self, updates: Sequence[Payload], tx: Transaction) -> None:
         for update in updates:
             number = f"{self.bot_id}:{update['update_id']}"
-            # An earlier deskwren knew an update by its number alone.
+            # Rows that an older version stored have the bare number as their source.
             if tx.sources.in_inbox(number):
                 continue
             # Telegram can use a number again after the token changes. Only the same content is a repeat.
             source = f"{number}:{zlib.crc32(json.dumps(update, sort_keys=True).encode()):x}"
             try:
-                self.take(tx, update, source)
-            except MISSHAPEN:
-                # It is kept all the same. Its turn will fail in the same way, and set it aside with an alert.
+                self.enqueue(tx, update, source)
+            except MALFORMED:
+                # Store it anyway. Handling it will fail too, which sets it aside and alerts admins.
                 tx.inbox.add(
                     UNREADABLE, with_cards_masked(tx, UNREADABLE, update, self.settings.order_pattern), source
                 )
 
-    def take(self, tx: Transaction, update: Payload, source: str) -> None:
+    def enqueue(self, tx: Transaction, update: Payload, source: str) -> None:
         if "business_connection" in update:
             business.remember(tx, update["business_connection"])
         elif incoming := read_update(update):
@@ -69,7 +69,7 @@ class Intake:
                     longest_seconds=quiet * LONGEST_BURST_FACTOR,
                 )
                 if is_new and incoming.kind == "message" and not queue_key.startswith(STAFF_SIDE):
-                    # A message's id can be used again too, and the newest message is the one that it means.
+                    # Telegram can reuse a message's id too, so detach this one from any older message.
                     tx.sources.release(queue_key, incoming.source(self.bot_id))
                 if incoming.is_deletion and tx.inbox.waiting(STAFF_SIDE + queue_key):
                     # The message may be the owner's, and still be waiting in the staff's queue.
@@ -97,7 +97,7 @@ class Intake:
     def _quiet_seconds(self, queue_key: str, incoming: Incoming) -> float:
         if queue_key.startswith(STAFF_SIDE):
             return _PARTS_SECONDS if incoming.album else 0
-        if not is_for_the_model(incoming, self.settings):
+        if not belongs_in_burst(incoming, self.settings):
             return 0
         in_parts = incoming.album or len(incoming.text) >= SPLIT_PASTE_CHARACTERS
         return max(self.settings.burst_seconds, _PARTS_SECONDS if in_parts else 0)

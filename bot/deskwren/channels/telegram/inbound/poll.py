@@ -29,13 +29,13 @@ async def poll(
     while True:
         try:
             if not bot_noted:
-                await store.write(intake.note_bot)
+                await store.write(intake.record_bot_id)
                 bot_noted = True
             updates = await _fetch(bot, offset)
             if updates:
-                await store.write(partial(intake.keep, updates))
+                await store.write(partial(intake.store_batch, updates))
                 on_updates()
-            # Ids can start again lower after a quiet week, so the offset comes from this batch alone.
+            # After a week with no updates Telegram may restart its ids lower, so no older offset is kept.
             offset = updates[-1]["update_id"] + 1 if updates else None
             on_success()
         except EndPointNotFound:

@@ -45,7 +45,7 @@ def error_mentions(error: Undeliverable, *phrases: str) -> bool:
     return any(phrase in str(error).lower() for phrase in phrases)
 
 
-class Calls:
+class BotApi:
     """Bot API calls. A failure raises `TryLater` or `Undeliverable`, never the library's own errors."""
 
     def __init__(self, bot: Bot, pace: Callable[[int], Awaitable[None]] | None = None) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from deskwren.channels.telegram.business import Route
-from deskwren.channels.telegram.outbound.api import Calls, delivery_errors, error_mentions
+from deskwren.channels.telegram.outbound.api import BotApi, delivery_errors, error_mentions
 from deskwren.channels.telegram.outbound.outbox import (
     Card,
     DeleteTopic,
@@ -36,27 +36,27 @@ _RECORD_RETRY_SECONDS = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Sender:
-    calls: Calls
+    api: BotApi
     store: Store
     desk: Desk
 
     async def send(self, claim: Claim, entry: Entry) -> None:
         match read_op(entry.payload):
             case Text() | Media() | Card() as op if claim.chat.startswith(STAFF_SIDE):
-                await StaffSender(self.calls, self.store, self.desk, claim, entry.id, op).send()
+                await StaffSender(self.api, self.store, self.desk, claim, entry.id, op).send()
             case Text() | Media() as message:
                 await self._post(claim, entry, message)
             case RemoveButtons() as op:
                 chat_id = self._chat_id(claim, op)
                 with suppress(Undeliverable):
-                    await self.calls.remove_buttons(chat_id, op)
+                    await self.api.remove_buttons(chat_id, op)
             case DeleteTopic() as op:
                 await self._delete_topic(self._chat_id(claim, op), op.thread_id)
             case Export() as op:
                 data = await self.store.read(
                     lambda tx: json.dumps(export_chat(tx, claim.chat), ensure_ascii=False, indent=1)
                 )
-                await self.calls.upload(self._chat_id(claim, op), op, "my-data.json", data.encode())
+                await self.api.upload(self._chat_id(claim, op), op, "my-data.json", data.encode())
             case Card():
                 raise Undeliverable("a case card is for staff only")
 
@@ -72,7 +72,7 @@ class Sender:
         if message.after_scrub:
             await asyncio.to_thread(self.store.purge_deleted)
         try:
-            message_id = await self.calls.post(self._chat_id(claim, message), message)
+            message_id = await self.api.post(self._chat_id(claim, message), message)
         except Undeliverable as error:
             if message.from_staff:
                 await self.store.write(partial(self._report_undelivered, claim, error))
@@ -107,7 +107,7 @@ class Sender:
     async def _delete_topic(self, group: int, thread_id: int) -> None:
         try:
             with delivery_errors():
-                await self.calls.bot.delete_forum_topic(group, thread_id)
+                await self.api.bot.delete_forum_topic(group, thread_id)
         except Undeliverable as error:
             if not error_mentions(error, "thread not found", "topic_id_invalid"):
                 text = self.desk.translate_for_staff("alert_topic_stays", topic=thread_id, cause=error)

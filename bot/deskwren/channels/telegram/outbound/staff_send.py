@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from deskwren.channels.telegram.outbound.api import Calls, delivery_errors, error_mentions
+from deskwren.channels.telegram.outbound.api import BotApi, delivery_errors, error_mentions
 from deskwren.channels.telegram.outbound.outbox import Card, DeleteTopic, Media, Text
 from deskwren.desk.case_card import case_card, title_of
 from deskwren.desk.handoff import Desk
@@ -30,7 +30,7 @@ TOPIC_CLOSED = "topic_closed"
 class StaffSender:
     """The destination is chosen at sending time, because a topic may be deleted while an entry waits."""
 
-    calls: Calls
+    api: BotApi
     store: Store
     desk: Desk
     claim: Claim
@@ -50,7 +50,7 @@ class StaffSender:
         elif not await self._to_admins():
             if not self.desk.settings.staff_group or isinstance(self.op, Card):
                 raise Undeliverable("no admin can be reached")
-            await self.calls.post(self.desk.settings.staff_group, self.op)
+            await self.api.post(self.desk.settings.staff_group, self.op)
 
     async def _to_topic(self) -> bool:
         group = self.desk.settings.staff_group
@@ -84,17 +84,17 @@ class StaffSender:
         if topic is not None and await self.store.read(partial(self._needs_reopening, group)):
             # Telegram refuses this if the topic is open, or is gone.
             with suppress(Undeliverable), delivery_errors():
-                await self.calls.bot.reopen_forum_topic(group, topic.thread_id)
+                await self.api.bot.reopen_forum_topic(group, topic.thread_id)
             await self._write(lambda tx: tx.state.unset(self._chat, TOPIC_CLOSED))
         if topic and topic.name == name:
             return topic
         if topic:
             with suppress(Undeliverable), delivery_errors():
-                await self.calls.bot.edit_forum_topic(group, topic.thread_id, name)
+                await self.api.bot.edit_forum_topic(group, topic.thread_id, name)
             thread_id = topic.thread_id
         else:
             with delivery_errors():
-                thread_id = (await self.calls.bot.create_forum_topic(group, name)).message_thread_id
+                thread_id = (await self.api.bot.create_forum_topic(group, name)).message_thread_id
         named = Topic(group, thread_id, name)
         try:
             await self._write(lambda tx: tx.topics.save(self._chat, named))
@@ -119,7 +119,7 @@ class StaffSender:
         """No update says that a topic was deleted; a failed send is how we learn of it."""
         if error_mentions(error, "topic_closed"):
             with delivery_errors():
-                await self.calls.bot.reopen_forum_topic(topic.group_id, topic.thread_id)
+                await self.api.bot.reopen_forum_topic(topic.group_id, topic.thread_id)
             return topic
         if not error_mentions(error, "thread not found", "topic_id_invalid", "topic_deleted"):
             raise error
@@ -146,7 +146,7 @@ class StaffSender:
             await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
 
     async def _post(self, destination: int, message: Text | Media) -> int:
-        message_id = await self.calls.post(destination, message)
+        message_id = await self.api.post(destination, message)
         if message.private:
             await self._write(lambda tx: tx.topics.mark_private(self._chat, destination, message_id))
         return message_id
@@ -165,14 +165,14 @@ class StaffSender:
         if shown and await self._edited(destination, shown, text):
             message_id = shown.message_id
         else:
-            message_id = await self.calls.post(destination, Text(text, plain=True, thread_id=thread_id))
+            message_id = await self.api.post(destination, Text(text, plain=True, thread_id=thread_id))
         await self._write(
             lambda tx: tx.topics.save_post(self._chat, destination, tag, Post(message_id, digest(text)))
         )
 
     async def _edited(self, destination: int, post: Post, text: str) -> bool:
         try:
-            await self.calls.edit(destination, post.message_id, text)
+            await self.api.edit(destination, post.message_id, text)
         except Undeliverable as error:
             return error_mentions(error, "not modified")
         return True

@@ -11,7 +11,7 @@ from deskwren.parsing.dates import DateReader
 from deskwren.parsing.dates.words import DAY, MONTH, YEAR
 from deskwren.transcripts.entries import DateOrder, ReadOptions
 from deskwren.transcripts.errors import MAX_MESSAGE_CHARACTERS, TranscriptError
-from deskwren.transcripts.files.source import COLOUR_CODE, Source
+from deskwren.transcripts.files.source import COLOUR_CODE, InputFile
 from deskwren.transcripts.readers.common.times import read_time
 
 Header = TypeVar("Header")
@@ -70,7 +70,7 @@ def tidy_name(name: str) -> str:
     return " ".join(name.translate(_NO_INVISIBLES).replace("\u2011", "-").split())
 
 
-def opening_lines(source: Source) -> list[str]:
+def opening_lines(source: InputFile) -> list[str]:
     """The first lines that are not blank, or none if the file starts like JSON or HTML."""
     if re.match(r'\s*(?:[{<]|\[\s*[\[{"])', source.head):
         return []
@@ -78,7 +78,7 @@ def opening_lines(source: Source) -> list[str]:
 
 
 def blocks(
-    source: Source, options: ReadOptions, header_of: Callable[[str], Header | None]
+    source: InputFile, options: ReadOptions, header_of: Callable[[str], Header | None]
 ) -> Iterator[tuple[int, Header | None, list[str]]]:
     """Each header with its line number and its continuation lines. Text above the first has no header."""
     start, header, characters = 1, None, 0
@@ -109,7 +109,7 @@ def blocks(
 class Stamps:
     """Reads one log's time stamps. Day and month order comes from its dates, or else from --date-order."""
 
-    def __init__(self, source: Source, options: ReadOptions, stamps: Iterable[str]) -> None:
+    def __init__(self, source: InputFile, options: ReadOptions, stamps: Iterable[str]) -> None:
         self._name = source.name
         year_first = options.date_order is DateOrder.YEAR_FIRST
         self._dates = DateReader(options.zone, options.date_order if year_first else None)

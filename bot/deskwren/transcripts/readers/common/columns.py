@@ -8,7 +8,7 @@ from functools import cache
 from deskwren.language.cues import words
 from deskwren.parsing.tables import NoHeader, Table, TableError, header_key, read_table, usual_headers
 from deskwren.transcripts.errors import TranscriptError, Unclear
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 
 _WRAPPED_ID = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0""")
 NAMEABLE = ("text", "speaker", "role", "chat", "time", "private", "public", "input", "output")
@@ -33,7 +33,7 @@ def plain_id(cell: str) -> str:
 
 
 @contextmanager
-def opened_table(source: Source, named: Mapping[str, str], *, paired: bool) -> Iterator[Table]:
+def opened_table(source: InputFile, named: Mapping[str, str], *, paired: bool) -> Iterator[Table]:
     """A `paired` table has a question and its answer in each row, and any other has a message."""
     if unknown := [column for column in named if column not in NAMEABLE]:
         cause = f"--columns has no column called {unknown[0]}: use {', '.join(NAMEABLE)}."

@@ -9,7 +9,7 @@ from itertools import count, islice
 from typing import Any
 
 from deskwren.transcripts.errors import MAX_DOCUMENT_BYTES, TranscriptError
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_stream import BrokenJson, JsonStream
 
 _TOKEN = re.compile(r'"([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"?(\s*:)?|[{}]')
@@ -63,7 +63,7 @@ class Node:
         return Node(value, self.file, f"{self.place}, {name}")
 
 
-def outline(source: Source) -> frozenset[str]:
+def outline(source: InputFile) -> frozenset[str]:
     """The paths of the keys near the start, such as `messages.role`, even in a file that is broken."""
     return _outline(source.head)
 
@@ -85,7 +85,7 @@ def _outline(head: str) -> frozenset[str]:
     return frozenset(paths)
 
 
-def records(source: Source) -> Iterator[Node]:
+def records(source: InputFile) -> Iterator[Node]:
     """Each outermost object, or item of an outermost array. Only one is held at a time."""
     with source.text() as text:
         stream = JsonStream(text, MAX_DOCUMENT_BYTES, by_line=True)
@@ -109,7 +109,7 @@ def records(source: Source) -> Iterator[Node]:
             raise TranscriptError(source.name, str(broken), f"line {stream.line}") from None
 
 
-def values_under(source: Source, *keys: str) -> Iterator[str]:
+def values_under(source: InputFile, *keys: str) -> Iterator[str]:
     """Every string that one of the keys holds, at any depth."""
     for record in records(source):
         pending = deque[object]([record.fields])

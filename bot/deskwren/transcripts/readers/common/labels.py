@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from deskwren.language.cues import pattern, words
 from deskwren.parsing.tables import header_key
-from deskwren.transcripts.entries import Conversation, LeftOut, Said
+from deskwren.transcripts.entries import Conversation, FileMessage, LeftOut
 from deskwren_storage.records import Mark, Role
 
 
@@ -25,10 +25,10 @@ class Label:
         at: datetime | None = None,
         speaker_id: str = "",
         message_id: str = "",
-    ) -> Said | LeftOut:
+    ) -> FileMessage | LeftOut:
         if self.left_out or not text.strip():
             return LeftOut(conversation, self.left_out or "no text")
-        return Said(
+        return FileMessage(
             conversation, speaker, text, at, self.role, speaker_id or None, message_id or None, self.marks
         )
 

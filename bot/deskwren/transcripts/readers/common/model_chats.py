@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, groupby, islice
 
-from deskwren.transcripts.entries import Conversation, Entry, Opened, ReadOptions
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.entries import Conversation, FileEntry, Opened, ReadOptions
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, records
 from deskwren.transcripts.readers.common.labels import CUSTOMER, NOTE, SYSTEM, TOOL, Label, label_of
 from deskwren.transcripts.readers.common.times import JsonTimes
@@ -30,7 +30,7 @@ _TEXT_PARTS = ("text", "input_text", "output_text", "refusal", "")
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class LoggedMessage:
     speaker: str
     label: Label
     text: str
@@ -42,8 +42,8 @@ def identity_of(node: Node) -> str:
 
 
 def chats_in(
-    source: Source, options: ReadOptions, turn: Callable[[Node, JsonTimes], Turn]
-) -> Iterator[tuple[str, list[Turn]]]:
+    source: InputFile, options: ReadOptions, turn: Callable[[Node, JsonTimes], LoggedMessage]
+) -> Iterator[tuple[str, list[LoggedMessage]]]:
     """A chat is an object with `messages`, or a run of bare messages."""
     times = JsonTimes(source, options, *TIME_KEYS)
     last = (False, 0, "")
@@ -70,10 +70,10 @@ def is_private(message: Node) -> bool:
     return flagged or fields.get("channel") == "analysis"
 
 
-def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> Turn:
+def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> LoggedMessage:
     label = NOTE if is_private(message) else label_of(role)
     if label.left_out:
-        return Turn(speaker, Label(left_out="system prompt") if label is SYSTEM else label, "")
+        return LoggedMessage(speaker, Label(left_out="system prompt") if label is SYSTEM else label, "")
     content = message.fields.get("content")
     parts = content if isinstance(content, list) else [content]
     texts, calls = [], bool(message.fields.get("tool_calls") or message.fields.get("function_call"))
@@ -86,10 +86,10 @@ def turn_of(message: Node, speaker: str, role: str, at: datetime | None) -> Turn
             calls = calls or "tool" in kind or "function" in kind
     text = "\n".join(filter(None, texts)) or message.text("refusal")
     text, cuts = _HIDDEN_MARKUP.subn("", text)
-    return Turn(speaker, TOOL if (calls or cuts) and not text.strip() else label, text, at)
+    return LoggedMessage(speaker, TOOL if (calls or cuts) and not text.strip() else label, text, at)
 
 
-def entries_of(system: str, chats: Iterable[tuple[str, Sequence[Turn]]]) -> Iterator[Entry]:
+def entries_of(system: str, chats: Iterable[tuple[str, Sequence[LoggedMessage]]]) -> Iterator[FileEntry]:
     """Each chat comes with its id, if it has one.
 
     Where a file holds several, one with no id is named by its content: the same on every import, and

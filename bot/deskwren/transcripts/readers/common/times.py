@@ -7,7 +7,7 @@ from datetime import datetime
 from deskwren.parsing.dates import AmbiguousDate, DateReader, NotADate
 from deskwren.transcripts.entries import ReadOptions
 from deskwren.transcripts.errors import TranscriptError, Unclear
-from deskwren.transcripts.files.source import Source
+from deskwren.transcripts.files.source import InputFile
 from deskwren.transcripts.readers.common.json_records import Node, values_under
 
 _NEEDS_NO_ORDER = re.compile(r"\d{4}")
@@ -42,7 +42,7 @@ class Times:
 
 
 class JsonTimes(Times):
-    def __init__(self, source: Source, options: ReadOptions, *keys: str) -> None:
+    def __init__(self, source: InputFile, options: ReadOptions, *keys: str) -> None:
         super().__init__(source.name, options, lambda: values_under(source, *keys))
         self._keys = keys
 

@@ -39,7 +39,7 @@ class Threads:
         root, customer = self._links[plain_id(row["tweet"])]
         if customer := customer or self._customers.get(root, ""):
             return Conversation(f"{root}-{customer}", "twitter", f"twitter:{customer}")
-        return Conversation(root, "twitter", not_a_customers="post to no one customer")
+        return Conversation(root, "twitter", skipped_as="post to no one customer")
 
     def _resolve_roots(self) -> None:
         """Point each tweet at its thread's root, and give a reply the customer whom it answers."""
