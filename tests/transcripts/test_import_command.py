@@ -15,15 +15,8 @@ def desk(store, tmp_path):
 
 
 def test_a_dry_run_creates_no_database_and_shows_the_real_table(database_url, tmp_path):
-    (tmp_path / "t.csv").write_text('Who,"FileMessage, in full"\nLena,Order 48213 is late\nSam,On it\n')
-    command = [
-        "import-transcript",
-        "t.csv",
-        "--agent",
-        "sam",
-        "--columns",
-        "speaker=Who,text=FileMessage, in full",
-    ]
+    (tmp_path / "t.csv").write_text('Who,"Said, in full"\nLena,Order 48213 is late\nSam,On it\n')
+    command = ["import-transcript", "t.csv", "--agent", "sam", "--columns", "speaker=Who,text=Said, in full"]
     preview = deskwren(*command, "--dry-run").stdout
     assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
     assert re.search(r"Messages added +2\n.*Facts found +1\n", preview, re.DOTALL)

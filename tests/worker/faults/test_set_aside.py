@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.channels.telegram.outbound.api import Calls
+from deskwren.channels.telegram.outbound.api import BotApi
 from deskwren.channels.telegram.outbound.notifier import TelegramNotifier
 from deskwren.turn.drafter import Drafter
 
@@ -95,14 +95,14 @@ def test_an_unreadable_update_is_set_aside_with_an_alert_and_blocks_no_one(shop,
 @pytest.fixture
 def unsendable(monkeypatch):
     """Sending raises while the text has one of these words."""
-    words, post = ["hemlock"], Calls.post
+    words, post = ["hemlock"], BotApi.post
 
     async def failing(self, chat_id, message):
         if any(word in message.text for word in words):
             raise KeyError(message.text)
         return await post(self, chat_id, message)
 
-    monkeypatch.setattr(Calls, "post", failing)
+    monkeypatch.setattr(BotApi, "post", failing)
     return words
 
 
