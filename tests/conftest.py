@@ -25,6 +25,7 @@ _ONE_ENGINE = (
     "tests/desk/test_default_pace.py",
     "tests/desk/test_invented_details.py",
     "tests/desk/test_knowledge.py",
+    "tests/knowledge/site/test_crawl.py",
     "tests/knowledge/test_articles_files.py",
     "tests/knowledge/test_articles_headings.py",
     "tests/knowledge/test_orders_exports.py",

@@ -28,6 +28,7 @@ from deskwren.desk.notifier import Notifier
 from deskwren.knowledge.orders import open_order_lookup
 from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.searcher import Searcher
+from deskwren.knowledge.site.loader import refresh_due
 from deskwren.llm.client import Models, open_models
 from deskwren.llm.embeddings import open_embedder
 from deskwren.llm.tokens import load_counter
@@ -194,6 +195,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
         Job(partial(store.write, partial(follow_up, desk)), 2),
         Job(probe, 1),
         Job(parts.searcher.catch_up, 2),
+        Job(partial(refresh_due, store), 60),
         Job(ClockSteps(store).correct, 1),
         Job(partial(purge_deleted, store, settings.timezone), 5),
         Job(partial(store.write, delete_expired), 600),

@@ -20,6 +20,7 @@ from deskwren_storage.repositories.knowledge.articles import Articles
 from deskwren_storage.repositories.knowledge.embeddings import Embeddings
 from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
 from deskwren_storage.repositories.knowledge.orders import Orders
+from deskwren_storage.repositories.knowledge.sites import Sites
 from deskwren_storage.repositories.memory.chats import PURGE_PENDING, Chats
 from deskwren_storage.repositories.memory.facts import Facts
 from deskwren_storage.repositories.memory.imports import Imports
@@ -57,6 +58,7 @@ class Transaction:
         self.terms = Terms(sql, at)
         self.articles = Articles(sql, at)
         self.embeddings = Embeddings(sql, at)
+        self.sites = Sites(sql, at)
         self.imports = Imports(sql, at)
         self.callbacks = CallbackTokens(sql, at)
         self.orders = Orders(sql, at)

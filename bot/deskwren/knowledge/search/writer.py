@@ -24,6 +24,16 @@ class _Part(NamedTuple):
 
 def replace_sources(slices: Slices, sources: Mapping[str, Sequence[Article]]) -> int:
     """Searches see all of the old articles, and then all of the new. Return how many were replaced."""
+    staged = stage_sources(slices, sources)
+    with slices.writing() as tx:
+        replaced = tx.articles.retire(*sources) if sources else 0
+        tx.articles.publish(staged)
+    erase_unused(slices)
+    return replaced
+
+
+def stage_sources(slices: Slices, sources: Mapping[str, Sequence[Article]]) -> list[int]:
+    """Store the articles where no search sees them yet, and return their ids in order."""
     staged: list[int] = []
     for parts in _in_batches(_parts(sources)):
         while parts:
@@ -34,11 +44,7 @@ def replace_sources(slices: Slices, sources: Mapping[str, Sequence[Article]]) ->
                     else:
                         staged.append(tx.articles.stage(part.source, part.article))
                     parts.popleft()
-    with slices.writing() as tx:
-        replaced = tx.articles.retire(*sources) if sources else 0
-        tx.articles.publish(staged)
-    erase_unused(slices)
-    return replaced
+    return staged
 
 
 def erase_unused(slices: Slices) -> None:
