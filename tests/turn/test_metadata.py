@@ -60,6 +60,11 @@ def test_the_replys_own_markup_stays(reply):
     assert split_reply(reply)[0] == split_reply(desk(reply, staff="needed"))[0] == reply
 
 
+def test_keys_that_a_small_model_copies_from_the_instruction_are_not_shown():
+    copied = '"facts": {"kind":"detail","value":"42"}\n"wrong": ["value"]\n"staff": "asked"'
+    assert split_reply(f"Noted.\n{copied}") == ("Noted.", Metadata())
+
+
 def test_a_block_that_is_cut_off_anywhere_leaves_the_reply():
     whole = desk("We do.", staff="urgent", facts=[{"kind": "name", "value": "Ana"}])
     for end in range(len("We do."), len(whole) - len("</desk>")):

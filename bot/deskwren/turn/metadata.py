@@ -39,10 +39,11 @@ _LONGEST_ABOUT = 80
 _MOST_LISTED = 12
 
 _KEYS = "|".join(field.name for field in fields(Metadata))
-# The tag, also escaped or cut off by the token limit; or the JSON of a model that forgot the tag.
+# The tag, also escaped or cut off by the token limit. A small model may write its keys with no tag.
 _BLOCK_START = re.compile(
-    rf"""(?:\\?<|&lt;|＜)\s?/?desk | \[desk\] | <(?:d(?:es?)?)?\Z | \{{\s*+\\?["'](?:{_KEYS})\\?["']\s*+:""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"""(?:\\?<|&lt;|＜)\s?/?desk | \[desk\] | <(?:d(?:es?)?)?\Z
+    | (?:\{{\s*+ | ^[-*\ ]{{0,3}}) \\?["'](?:{_KEYS})\\?["']\s*+:""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _OPEN_FENCE = re.compile(r"(?:`{3,}\w*|`|\*\*|(?<=\n)-{3,})\Z")
 # The prompt asks for this too, since a model that is too small for a block can still write it.
