@@ -9,6 +9,7 @@ from deskwren.turn.context import TurnContext
 from deskwren.turn.grounding import unsourced
 from deskwren.turn.grounding.actions import claims_in, unconfirmed
 from deskwren.turn.grounding.arithmetic import equations_in, results_of
+from deskwren.turn.grounding.dates import Day
 from deskwren.turn.grounding.evidence import stable_keys
 from deskwren.turn.grounding.figures import figures_in, stable_figures
 from deskwren.turn.grounding.normalized_text import NormalizedText
@@ -80,6 +81,10 @@ class ReplyCheck:
     def _known(self, people: Sequence[Message], sums: Sequence[str]) -> Known:
         burst = self.turn.burst
         at_hand = figures_in([*self._at_hand, *(one.text for one in people)])
+        # The prompt gives the date of each older message.
+        written = (one.at.astimezone(self.settings.timezone) for one in self.turn.memory.recent if one.at)
+        today = self.turn.now.astimezone(self.settings.timezone).date()
+        at_hand.days.update(Day(at.month, at.day, at.year) for at in written if at.date() < today)
         figures = at_hand | figures_in(self._others) | stable_figures((self.persona, *self._stable))
         customer = [burst.text, *(one.text for one in people if one.role is Role.CUSTOMER)]
         counts = {count for text in customer for count in counts_in(NormalizedText(text))}

@@ -108,7 +108,8 @@ class StatedFigures:
         ends = dates | {
             end for day in dates for one in known.at_hand.periods for end in dates_after(day, one)
         }
-        return period.unit == "day" and any(abs(end - today).days == period.count for end in ends)
+        days = {"day": 1, "week": 7}.get(period.unit)
+        return days is not None and any(round(abs(end - today).days / days) == period.count for end in ends)
 
     def _is_known_stock(self, span: Span, count: Decimal, known: Known) -> bool:
         clause = next((one for one in statements(self._whole) if one[0] <= span[0] < one[1]), span)

@@ -108,9 +108,9 @@ def test_an_edit_of_a_message_that_was_never_seen_changes_nothing(shop, ana, tel
 
 
 def test_a_word_that_is_spelt_like_the_old_name_stays(shop, ana, model):
-    model.reply = "Hello Will, it will come in 3 days."
+    model.reply = "Hello Will, it will come in 3 boxes."
     edited(shop, ana, "My name is Will Ruiz, 3 lamps", "My name is Bill Ruiz, 2 lamps")
-    assert ana.transcript[1] == ("agent", "Hello [withdrawn], it will come in 3 days.")
+    assert ana.transcript[1] == ("agent", "Hello [withdrawn], it will come in 3 boxes.")
 
 
 def test_a_card_number_that_comes_by_an_edit_is_masked(shop, ana):
