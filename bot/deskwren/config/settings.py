@@ -20,6 +20,7 @@ from deskwren.config.types import (
     OpeningHours,
     OrderPattern,
     ProxyAddress,
+    StoreAddress,
     TimeZone,
     UserIds,
     WebAddress,
@@ -85,6 +86,15 @@ class Settings(BaseModel):
     order_token: ApiKey | None = None
     order_seconds: float = Field(3, gt=0, le=60)
 
+    shopify_url: StoreAddress | None = None
+    shopify_token: ApiKey | None = None
+    shopify_client_id: ApiKey | None = None
+    shopify_client_secret: ApiKey | None = None
+    woocommerce_url: StoreAddress | None = None
+    woocommerce_key: ApiKey | None = None
+    woocommerce_secret: ApiKey | None = None
+    sync_minutes: float = Field(5, gt=0, le=10_000)
+
     persona: Path | None = None
     summary_prompt: Path | None = None
     shop_name: str | None = None
@@ -117,6 +127,10 @@ class Settings(BaseModel):
     @property
     def has_model(self) -> bool:
         return bool(self.openai_api_key or self.openai_base_url)
+
+    @property
+    def store_url(self) -> str | None:
+        return self.shopify_url or self.woocommerce_url
 
     @classmethod
     def load(cls, **overrides: object) -> Self:

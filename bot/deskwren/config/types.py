@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -24,6 +25,19 @@ def _url(*schemes: str) -> AfterValidator:
         return value.rstrip("/")
 
     return AfterValidator(check)
+
+
+def _store_address(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise ValueError("it should be the store's address alone, with no key in it")
+    try:
+        loopback = ip_address(parts.hostname or "").is_loopback
+    except ValueError:
+        loopback = parts.hostname == "localhost"
+    if parts.scheme != "https" and not loopback:
+        raise ValueError("it should start with https://, or the store's keys would travel unencrypted")
+    return value
 
 
 def _secret(pattern: str, expected: str) -> AfterValidator:
@@ -71,6 +85,7 @@ def _language(code: str) -> str:
 
 ANY_CASE = _from_text(str.lower)
 WebAddress = Annotated[str, _url("http", "https")]
+StoreAddress = Annotated[WebAddress, AfterValidator(_store_address)]
 BotToken = Annotated[SecretStr, _secret(r"\d+:[!-~]+", "the token from @BotFather, like 123456:ABC-DEF")]
 ApiKey = Annotated[SecretStr, _secret(r"[!-~]+", "the key alone, with no spaces or accented letters")]
 ProxyAddress = Annotated[str, _url("http", "https", "socks5", "socks5h")]
