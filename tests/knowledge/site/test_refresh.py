@@ -98,10 +98,9 @@ def test_the_worker_makes_up_for_a_refresh_that_was_stopped(site, shop, store, c
     with site.hold("/help/returns") as gate:
         shop.open()
         gate.wait_arrived()
+        clock.advance(hours=1)
         shop.restart()
-    assert known()["/about"] == "We began in a shed."
-    clock.advance(hours=1)
-    shop.restart()
+        assert known()["/about"] == "We began in a shed."
     shop.wait_until(lambda: known()["/about"] == "We have moved.")
 
 
