@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskwren.knowledge.articles import add_text
-from deskwren.knowledge.orders import Order, add_order
 from deskwren.llm.tokens import estimate
 from deskwren.memory.service import facts_of
 from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
 from deskwren_prompts import prompt
 from tests.doubles import Answer
+from tests.doubles.orders import OrdersDouble
 
 BLOCK = '{"staff": "needed", "about": "gift wrap"}'
 CARD = "4242 4242 4242 4242"
@@ -147,9 +147,13 @@ def test_a_fact_is_stored_in_its_turn_with_one_call_and_the_block_is_not(store, 
 
 
 @pytest.fixture
-def lamp_order(store):
-    with store.writing() as tx:
-        add_order(tx, Order("kestrel7", "shipped", "Lamp", "$79.00", "LP48120937", tx.now), "ana@example.org")
+def lamp_order(monkeypatch):
+    """With only an endpoint, the rules know no shapes by which to guess the number."""
+    with OrdersDouble() as endpoint:
+        monkeypatch.setenv("DESKWREN_ORDER_URL", endpoint.url)
+        monkeypatch.setenv("DESKWREN_ORDER_SECONDS", "20")
+        endpoint.add("kestrel7", email="ana@example.org", tracking="LP48120937")
+        yield
 
 
 TURKISH = "siparişim kestrel7 nerede, ana@example.org"
