@@ -11,15 +11,13 @@ from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders.columns import order_table, workbook_table
 from deskwren.knowledge.orders.order import Order
-from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
-from deskwren.knowledge.orders.shapes import shapes_of
+from deskwren.knowledge.orders.saving import OrderContacts, finish_load, order_record, save_orders
 from deskwren.knowledge.orders.spool import OrderSpool
 from deskwren.parsing.files import NotText, UnreadableFile, at_home, open_text
 from deskwren.parsing.scratch import scratch_database
 from deskwren.parsing.tables import Table, TableError
 from deskwren.parsing.workbooks import is_workbook, read_sheets
 from deskwren_storage.errors import StorageError
-from deskwren_storage.repositories.knowledge.orders import OrderRecord
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
@@ -90,13 +88,10 @@ def load_orders(
 
 
 def add_order(tx: Transaction, order: Order, email: str) -> None:
-    key = order_key(order.number)
-    pairs = frozenset(pair_of(key, contact) for contact in contacts_in(email))
     load = tx.orders.begin_load(order.loaded_at, reports_tracking=order.reports_tracking)
-    tx.orders.add(load, [OrderRecord(key, order.details, pairs, order.loaded_at)])
-    tx.orders.set_shapes(load, shapes_of([key]))
-    tx.orders.finish_load(load)
-    tx.orders.drop_earlier(load, [key])
+    save_orders(tx, [order_record(order, OrderContacts([email]), tx.orders.secret())], load=load)
+    finish_load(tx, load)
+    tx.orders.drop_earlier(load, [order.key])
 
 
 @contextmanager
@@ -151,19 +146,16 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     at = store.clock()
     with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
-    shapes: set[str] = set()
     try:
         for batch in spool.batches(_BATCH, at):
-            shapes |= shapes_of(record.key for record in batch)
             with slices.writing() as tx:
-                tx.orders.add(load, batch)
+                save_orders(tx, batch, load=load)
     except BaseException:
         with suppress(StorageError):
             _drop(Slices(store), load)
         raise
     with slices.writing() as tx:
-        tx.orders.set_shapes(load, shapes)
-        tx.orders.finish_load(load)
+        finish_load(tx, load)
         dead = tx.orders.dead_loads()
     # The load is complete. The rows that it replaces are deleted only to free the space.
     with suppress(StorageError):

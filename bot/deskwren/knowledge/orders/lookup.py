@@ -11,7 +11,7 @@ from deskwren.config.settings import Settings
 from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
 from deskwren.knowledge.orders.endpoint import Answer, Endpoint, Miss
 from deskwren.knowledge.orders.guesses import Guess, guesses_in
-from deskwren.knowledge.orders.order import Order
+from deskwren.knowledge.orders.order import Order, Proof
 from deskwren.knowledge.orders.pairs import pair_of
 from deskwren.knowledge.orders.recent_answers import RecentAnswers, Turn, Urgency
 from deskwren.knowledge.orders.shapes import loaded_shapes
@@ -39,7 +39,7 @@ def verified_orders(tx: Transaction, chat: str) -> list[Order]:
         if stated.key not in verified or stated.disowned or stated.removed:
             continue
         if record := _newest_record(verified[stated.key], tx.orders.find(stated.key)):
-            orders.append(Order.of(record))
+            orders.append(Order.of(record, Proof.CONTACT))
         if len(orders) == MOST_SHOWN:
             break
     return orders

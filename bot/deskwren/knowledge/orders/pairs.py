@@ -30,17 +30,31 @@ def pair_of(key: str, contact: Contact) -> str:
 
 def contacts_in(cell: str) -> set[Contact]:
     """The emails or phones in a shop's field. Placeholders and masked values are skipped."""
-    text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL])
-    if "@" in text:
-        return {(Kind.EMAIL, key_of(Kind.EMAIL, email)) for email in _EMAIL.findall(text) if "*" not in email}
-    return {(Kind.PHONE, key) for part in _BETWEEN_PHONES.split(text) for key in _phone_keys(part.strip())}
+    emails = {(Kind.EMAIL, email) for email in emails_in(cell)}
+    return emails | {(Kind.PHONE, key) for phone in phones_in(cell) for key in _phone_keys(phone)}
 
 
-def _phone_keys(written: str) -> Iterator[str]:
-    phone = pattern(_EXTENSION).sub("", written.lower())
-    digits = digits_of(phone)
-    if len(digits) < _FEWEST_PHONE_DIGITS or len(set(digits)) == 1 or re.search(r"\*|xx", phone):
-        return
+def emails_in(cell: str) -> list[str]:
+    """As keys."""
+    found = _EMAIL.findall(_plain(cell)) if "@" in _plain(cell) else ()
+    return [key_of(Kind.EMAIL, email) for email in found if "*" not in email]
+
+
+def phones_in(cell: str) -> Iterator[str]:
+    """As they are written, less any extension."""
+    text = _plain(cell)
+    for part in _BETWEEN_PHONES.split(text) if text and "@" not in text else ():
+        phone = pattern(_EXTENSION).sub("", part.strip().lower())
+        digits = digits_of(phone)
+        if len(digits) >= _FEWEST_PHONE_DIGITS and len(set(digits)) > 1 and not re.search(r"\*|xx", phone):
+            yield phone
+
+
+def _plain(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell[:_LONGEST_CELL])
+
+
+def _phone_keys(phone: str) -> Iterator[str]:
     yield key_of(Kind.PHONE, phone)
     if lost_its_plus(phone):
         yield key_of(Kind.PHONE, f"+{phone}")

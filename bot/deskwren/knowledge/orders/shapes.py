@@ -43,4 +43,4 @@ def _keys_after(load: int, key: str, tx: Transaction) -> list[str]:
 
 
 def _store_shapes(load: int, shapes: set[str], tx: Transaction) -> None:
-    tx.orders.set_shapes(load, shapes)
+    tx.orders.add_shapes(load, shapes)

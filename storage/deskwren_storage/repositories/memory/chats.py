@@ -27,6 +27,7 @@ _MEMORY = (
     "import_parts",
     "aliases",
     "verified_orders",
+    "proven_contacts",
     "chats",
 )
 _DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "misses", "offers", "attachments")
