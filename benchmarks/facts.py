@@ -11,7 +11,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from deskwren import Memory
+from deskwren import Kind, Memory, Message, Role
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.recorder import Recorder
+from deskwren.memory.service import facts_of
+from deskwren_storage.store import Store, Transaction
 
 Chat = dict[str, Any]
 
@@ -103,6 +107,46 @@ def rows(folder: Path, url: str) -> Iterator[list[str]]:
     yield from false_fact_rows(chats_in(folder, NO_FACTS), url)
 
 
+def proposal_rows(folder: Path, url: str) -> Iterator[list[str]]:
+    """A script proposes each gold value, and near misses of it, after each customer's message."""
+    counts: Counter[tuple[str, str]] = Counter()
+    recorder = Recorder()
+    with Store.open(url) as store:
+        for file in sorted((folder / "understanding/facts").glob("*.jsonl")):
+            for chat in chats_in(file.parent, file.stem):
+                with store.writing() as tx:
+                    outcome = _propose(tx, recorder, chat)
+                counts.update({(name, half_of(chat["chat"])): count for name, count in outcome.items()})
+    for title, kind in (("Gold facts stored when proposed", "gold"), ("Unwritten proposals stored", "false")):
+        yield [title, *(f"{counts[f'{kind} stored', half]} of {counts[kind, half]}" for half in HALVES)]
+
+
+def _propose(tx: Transaction, recorder: Recorder, chat: Chat) -> dict[str, int]:
+    name = f"proposed-{chat['chat']}"
+    gold = [Proposal(Kind(kind), value) for kind, values in chat["gold"].items() for value in values]
+    written = " ".join(one["text"] for one in chat["messages"] if one["role"] == "customer").casefold()
+    false = [
+        Proposal(kind, value, label="note")
+        for one in gold
+        for value in (one.value + "x", "9" + one.value, one.value[::-1])
+        for kind in (one.kind, Kind.DETAIL)
+        if value.casefold() not in written
+    ]
+    for line in chat["messages"]:
+        message = recorder.append(tx, name, Message(Role(line["role"]), line["text"]))
+        if message.by_customer:
+            recorder.accept(tx, name, [*gold, *false], [message])
+    facts = facts_of(tx, name)
+    stored = {(fact.kind, comparable(fact.kind, fact.value)) for fact in facts}
+    values = {(fact.kind, fact.value.casefold()) for fact in facts}
+    return {
+        "gold": len(gold),
+        "gold stored": sum((one.kind, comparable(one.kind, one.value)) in stored for one in gold),
+        "false": len(false),
+        "false stored": sum((one.kind, one.value.casefold()) in values for one in false),
+    }
+
+
 def main() -> None:
     folder = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data")
     if missing := [f"{file}.jsonl" for file in (*SETS, NO_FACTS) if not (folder / f"{file}.jsonl").is_file()]:
@@ -110,6 +154,8 @@ def main() -> None:
     print("| F1 (right/wrong/missed) | Tuning half | Held-out half |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         for row in rows(folder, f"sqlite:///{scratch}/facts.db"):
+            print(f"| {' | '.join(row)} |", flush=True)
+        for row in proposal_rows(folder, f"sqlite:///{scratch}/proposals.db"):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -85,7 +85,7 @@ class Memory:
         summary = f"Summary: {context.summary}\n" if context.summary else ""
         variables: dict[str, Any] = {
             "history": (summary + as_lines(context.recent)).rstrip("\n"),
-            "entities": {fact.value: fact.note for fact in facts},
+            "entities": _entities(facts),
         }
         if question is not None:
             in_order = sorted(context.recalled, key=lambda message: message.place)
@@ -168,6 +168,14 @@ class Memory:
 
         async with open_models(self._settings, self._counter) as models:
             await self._summariser.catch_up(self.chat, models.memory)
+
+
+def _entities(facts: list[Fact]) -> dict[str, str]:
+    """A value with two labels has both notes."""
+    notes: dict[str, list[str]] = {}
+    for fact in facts:
+        notes.setdefault(fact.value, []).append(fact.note)
+    return {value: "; ".join(parts) for value, parts in notes.items()}
 
 
 def _question(inputs: Mapping[str, Any]) -> str | None:

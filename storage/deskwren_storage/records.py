@@ -24,6 +24,8 @@ class Kind(StrEnum):
 class Rank(IntEnum):
     """How good the evidence for a fact is. A value never supersedes one of a higher rank."""
 
+    DOUBTED = 0
+    """Proposed by a model beside a current value, or found by a rule and called a mistake by a model."""
     GUESS = 1
     """Taken from a weak cue, such as a sign-off."""
     ANSWER = 2
@@ -87,3 +89,5 @@ class Fact:
     at: datetime | None
     current: bool = True
     note: str = ""
+    label: str = ""
+    """What a detail is, such as "shoe size". A later detail with the same label supersedes it."""

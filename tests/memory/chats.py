@@ -6,6 +6,7 @@ from deskwren.memory.recorder import Recorder
 from deskwren.memory.service import facts_of
 from deskwren_storage.records import Mark, Message, Role
 
+_FIRST_COLUMNS = "chat, at, message, position, kind, key, value, quote, origin, rank, corrects, disowns"
 RECORDER = Recorder()
 CHATTER = ["Is it going to rain there?", "> It may well."]
 
@@ -61,4 +62,4 @@ def as_released(store):
         sql.run("DELETE FROM mentions")
         for statement in map(str.strip, code.split(";")):
             if statement.startswith(("INSERT", "UPDATE")):
-                sql.run(statement)
+                sql.run(statement.replace("INTO mentions", f"INTO mentions ({_FIRST_COLUMNS})"))

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from deskwren.memory import edits
 from deskwren.memory.facts.mention import Mention, Stance
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.facts.reader import store_mentions
+from deskwren.memory.facts.verification import accept
 from deskwren_storage.records import Kind, Position, Rank
 from deskwren_storage.repositories.memory.facts import Removal
 from deskwren_storage.slices import Slices

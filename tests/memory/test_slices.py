@@ -6,7 +6,8 @@ import pytest
 
 from deskwren.errors import DeskwrenError
 from deskwren.memory import edits
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.verification import accept
 from deskwren.transcripts.link import link_chats, move_chat
 from deskwren_storage.records import Kind, Rank
 from deskwren_storage.repositories.memory.facts import Origin, Statement

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deskwren.errors import DeskwrenError
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.verification import accept
 from deskwren.memory.recorder import Recorder
 from deskwren.transcripts.errors import TranscriptError, Unclear
 from deskwren.transcripts.link import link_chats

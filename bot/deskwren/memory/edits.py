@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from deskwren.language.terms import query_words, terms
 from deskwren.memory import recall
 from deskwren.memory.facts.evidence import locate
-from deskwren.memory.facts.proposals import drop_unfounded_remarks
+from deskwren.memory.facts.verification import drop_unfounded_remarks
 from deskwren.memory.recall.exact import messages_holding
 from deskwren.memory.recorder import Recorder
 from deskwren.text.normalize import fold

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from deskwren.language.terms import terms
 from deskwren.memory import recall
 from deskwren.memory.card_masking import masked
-from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.gaps import stretches_to_read
+from deskwren.memory.facts.ledger import current_statements, latest_statements
 from deskwren.memory.facts.mention import Mention
-from deskwren.memory.facts.proposals import Proposal, accept, drop_unfounded_remarks
+from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.facts.reader import (
     FactReader,
     as_stored,
@@ -21,9 +21,10 @@ from deskwren.memory.facts.reader import (
     store_mentions,
 )
 from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.facts.verification import accept, drop_unfounded_remarks, retract
 from deskwren.text.sanitize import storable
-from deskwren_storage.records import END, START, Message, Position
-from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention, just_before
+from deskwren_storage.records import END, START, Kind, Message, Position
+from deskwren_storage.repositories.memory.fact_mentions import StoredMention, just_before
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
 
@@ -129,7 +130,7 @@ class Recorder:
                 if now != messages:
                     through = just_before(now[len(messages)].place)
                 tx.terms.replace(chat, counts)
-                replace_mentions(tx, chat, after, through, found)
+                replace_mentions(tx, chat, after, through, found, self._order_pattern)
                 tx.facts.mentions.derive_facts(chat, ((one.kind, one.key) for one in found))
                 after = through
                 if after == END:
@@ -139,22 +140,18 @@ class Recorder:
         self, tx: Transaction, chat: str, proposals: Iterable[Proposal], burst: Sequence[Message] = ()
     ) -> bool:
         """Store the proposals that have evidence, and say whether the current facts changed."""
-        before = tx.facts.all(chat)
-        accept(tx, chat, proposals)
-        return tx.facts.all(chat) != before
+        before = _current(tx, chat)
+        accept(tx, chat, proposals, self._order_pattern, burst=burst)
+        return _current(tx, chat) != before
 
     def retract(self, tx: Transaction, chat: str, values: Sequence[str], burst: Sequence[Message]) -> bool:
-        """Take back values that the rules took from the burst, and say whether the current facts changed."""
-        before, places = tx.facts.all(chat), {one.place for one in burst}
-        tx.facts.mentions.add(
-            chat,
-            [
-                StoredMention(one.place, -1, one.kind, None, "", "", Origin.MODEL, disowns=one.key)
-                for one in before
-                if one.place in places and any(locate(value, one.value) for value in values)
-            ],
-        )
-        return tx.facts.all(chat) != before
+        """Take back values that the rules took from the burst, and say whether the current facts changed.
+
+        Call it before `accept`, which may then store one of the values as another kind.
+        """
+        before = _current(tx, chat)
+        retract(tx, chat, values, burst)
+        return _current(tx, chat) != before
 
     def cleaned(self, tx: Transaction, chat: str, text: str) -> str:
         """The text as it may be stored."""
@@ -191,3 +188,7 @@ def _affected(tx: Transaction, chat: str, places: Iterable[Position]) -> list[tu
 def _finish_reading(tx: Transaction, chat: str) -> None:
     tx.facts.mentions.mark_complete(chat)
     drop_unfounded_remarks(tx, chat)
+
+
+def _current(tx: Transaction, chat: str) -> set[tuple[Kind, str, str]]:
+    return {(one.kind, one.key, one.label) for one in current_statements(latest_statements(tx, chat))}

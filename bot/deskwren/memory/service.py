@@ -7,18 +7,13 @@ from deskwren.config.settings import Settings
 from deskwren.language.detect import choose_language
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory import recall
-from deskwren.memory.facts.kinds import SINGULAR
-from deskwren.memory.facts.ledger import resolve
+from deskwren.memory.facts.ledger import FACTS_SHOWN, latest_statements, resolve
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.strategies import strategy_for
-from deskwren_storage.records import END, Fact, Kind, Message, Position, Role
+from deskwren_storage.records import END, Fact, Message, Position, Role
 from deskwren_storage.repositories.memory.summaries import Summary
 from deskwren_storage.store import Transaction
 
-FACTS_SHOWN = 30
-"""How many orders, and how many details, a turn reads."""
-# Enough to find the current name or email behind a few that were disowned.
-_SINGULAR_READ = 8
 _LANGUAGE_MESSAGES = 20
 
 
@@ -63,8 +58,7 @@ class MemoryService:
 
 def current_facts(tx: Transaction, chat: str, most: int = FACTS_SHOWN) -> list[Fact]:
     """Latest first, with at most `most` of any kind."""
-    limits = {kind: _SINGULAR_READ if kind in SINGULAR else most for kind in Kind}
-    return [fact for fact in resolve(tx.facts.latest(chat, limits)) if fact.current]
+    return [fact for fact in resolve(latest_statements(tx, chat, most)) if fact.current]
 
 
 def facts_of(tx: Transaction, chat: str) -> list[Fact]:

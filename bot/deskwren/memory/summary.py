@@ -12,23 +12,25 @@ from deskwren.config.settings import Settings
 from deskwren.language.detect import written_in
 from deskwren.llm.model import Completion, Model, ModelError, PromptMessage, PromptTooLong
 from deskwren.llm.tokens import TokenCounter
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal, proposals_in
+from deskwren.memory.facts.verification import accept
 from deskwren.memory.service import MemoryService
-from deskwren.memory.turns import as_lines
+from deskwren.memory.turns import as_lines, under_dates
 from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.sanitize import storable
 from deskwren_prompts import DEFAULT_LANGUAGE, fill, language_name, prompt
-from deskwren_storage.records import Kind, Message, Role
+from deskwren_storage.records import Message, Role
 from deskwren_storage.repositories.memory.summaries import Summary
 from deskwren_storage.store import Store, Transaction
 
 _FENCE = re.compile(r"```\w*")
 _STRUCTURED = re.compile(r'\{\s*["\']|\{\s*$')
 _LABEL = re.compile(r"^(?:(?:new|updated) )?summary\s*:\s*", re.IGNORECASE)
-_MOST_PROPOSALS = 30
 _FIRST_RETRY_SECONDS = 5
 _LONGEST_RETRY_SECONDS = 6 * 3600
 _SMALLEST_PIECE_TOKENS = 100
+# For the date and the speaker before a message.
+_HEADING_TOKENS = 20
 
 _throttled = ThrottledLogger(logging.getLogger(__name__))
 
@@ -55,18 +57,7 @@ def read_answer(answer: str) -> SummaryAnswer | None:
         return None
     if not (summary := _text(found.get("summary"))):
         return None
-    facts = found.get("facts")
-    listed = facts[:_MOST_PROPOSALS] if isinstance(facts, list) else []
-    return SummaryAnswer(summary, [_proposal(fact) for fact in listed if isinstance(fact, dict)])
-
-
-def _proposal(fact: dict[str, object]) -> Proposal:
-    kind, value = _text(fact.get("kind")).lower(), fact.get("value")
-    return Proposal(
-        Kind(kind) if kind in tuple(Kind) else Kind.DETAIL,
-        _text(str(value) if type(value) is int else value),
-        _text(fact.get("note")),
-    )
+    return SummaryAnswer(summary, proposals_in(found.get("facts")))
 
 
 def _text(value: object) -> str:
@@ -91,6 +82,8 @@ class Summariser:
         self._template = summary_template(settings)
         self._summary_tokens = settings.summary_tokens
         self._prompt_tokens = settings.prompt_tokens
+        self._order_pattern = settings.order_pattern
+        self._zone = settings.timezone
 
     async def catch_up(self, chat: str, model: Model) -> None:
         """Fold until nothing is due, or until the model fails."""
@@ -143,9 +136,11 @@ class Summariser:
         """The first messages that fit, or the start of the first if it alone is too long."""
         taken: list[Message] = []
         for message in messages:
-            tokens = self._counter.count(as_lines([message])) + 1
+            tokens = self._counter.count(under_dates([message], self._zone, after=taken[-1:])) + 1
             if tokens > room:
-                return taken or [replace(message, text=self._counter.shorten(message.text, room - 8))]
+                return taken or [
+                    replace(message, text=self._counter.shorten(message.text, room - _HEADING_TOKENS))
+                ]
             taken.append(message)
             room -= tokens
         return taken
@@ -153,7 +148,9 @@ class Summariser:
     def _prompt(self, piece: _Piece) -> list[PromptMessage]:
         # Two tokens a word leaves slack for languages that take more than English does.
         rules = fill(prompt("summary_rules"), language=_language(piece), words=self._summary_tokens // 2)
-        task = fill(self._template, summary=piece.summary.text, new_lines=as_lines(piece.messages))
+        task = fill(
+            self._template, summary=piece.summary.text, new_lines=under_dates(piece.messages, self._zone)
+        )
         return [PromptMessage("system", rules), PromptMessage("user", task)]
 
     def _store_answer(self, chat: str, piece: _Piece, completion: Completion, tx: Transaction) -> bool:
@@ -167,7 +164,7 @@ class Summariser:
             return False
         bounded = self._counter.shorten(answer.summary, self._summary_tokens)
         tx.summaries.advance(chat, piece.summary, bounded, piece.messages[-1].place)
-        accept(tx, chat, answer.proposals)
+        accept(tx, chat, answer.proposals, self._order_pattern, summarised=piece.messages)
         return True
 
 

@@ -1,12 +1,13 @@
 """Grouping messages into turns, and writing them out for a model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import tzinfo
 
 from deskwren_storage.records import Mark, Message, Role
 
 # One side can write for ever without an answer; a turn still has to end.
 _LONGEST_TURN = 50
+_UNDATED = "undated"
 
 
 def turns_newest_first(newest_first: Iterable[Message]) -> Iterator[list[Message]]:
@@ -37,5 +38,19 @@ def as_lines(messages: Iterable[Message]) -> str:
 
 
 def dated_line(message: Message, zone: tzinfo) -> str:
-    date = message.at.astimezone(zone).date().isoformat() if message.at else "undated"
-    return f"[{date}] {as_lines([message])}"
+    return f"[{_date(message, zone)}] {as_lines([message])}"
+
+
+def under_dates(messages: Iterable[Message], zone: tzinfo, after: Sequence[Message] = ()) -> str:
+    """Like `as_lines`, with the date on a line before each day's first. `after` are written already."""
+    lines, last = [], _date(after[-1], zone) if after else _UNDATED
+    for message in messages:
+        if (date := _date(message, zone)) != last:
+            lines.append(f"[{date}]")
+        lines.append(as_lines([message]))
+        last = date
+    return "\n".join(lines)
+
+
+def _date(message: Message, zone: tzinfo) -> str:
+    return message.at.astimezone(zone).date().isoformat() if message.at else _UNDATED

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 
 from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.readings import Reading
 from deskwren_storage.records import Mark, Role
 from deskwren_storage.repositories.memory.facts import Removal
 
@@ -98,6 +99,7 @@ class ExportedMemory:
     """How many of the conversation's first messages the summary stands for."""
     model_facts: Sequence[Proposal] = ()
     removed: Sequence[Removal] = ()
+    readings: Sequence[Reading] = ()
 
 
 FileEntry = FileMessage | LeftOut | Opened | ExportedMemory

@@ -4,12 +4,15 @@ from datetime import datetime
 from typing import Any
 
 from deskwren.memory.facts.proposals import as_proposals
+from deskwren.memory.facts.readings import Reading, readings_in
 from deskwren.memory.service import facts_of
+from deskwren_storage.records import END, START, Kind
 from deskwren_storage.store import Transaction
 
 
 def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
     summary, subjects = tx.summaries.get(chat), tx.cases.subjects(chat)
+    readings = readings_in(tx.facts.mentions.between(chat, START, END))
     return {
         "chat": chat,
         "summary": summary.text,
@@ -24,12 +27,15 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
                 "note": fact.note,
                 "at": _iso(fact.at),
             }
+            | ({"label": fact.label} if fact.kind is Kind.DETAIL else {})
             for fact in facts_of(tx, chat)
         ],
         "model_facts": [
             {"kind": one.kind, "value": one.value, "note": one.remark}
+            | ({"label": one.label} if one.label else {})
             for one in as_proposals(tx.facts.all(chat))
         ],
+        **({"model_readings": [_reading(one) for one in readings]} if readings else {}),
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],
@@ -39,6 +45,17 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
             for message in tx.messages.oldest_first(chat)
         ],
     } | ({"case_subjects": subjects} if subjects else {})
+
+
+def _reading(one: Reading) -> dict[str, Any]:
+    optional = {"label": one.fact.label, "replaces": one.fact.replaces, "wrong": one.wrong}
+    return {
+        "kind": one.fact.kind,
+        "value": one.fact.value,
+        "rank": one.rank.name.lower(),
+        "quote": one.quote,
+        "at": _iso(one.at),
+    } | {key: value for key, value in optional.items() if value}
 
 
 def _iso(at: datetime | None) -> str | None:

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from deskwren.errors import DeskwrenError
 from deskwren.memory import recall
 from deskwren.memory.chat_ids import checked_chat
-from deskwren.memory.facts import proposals
+from deskwren.memory.facts.readings import readings_in, restore
+from deskwren.memory.facts.verification import with_evidence
 from deskwren.memory.recorder import Recorder, next_slice
 from deskwren.parsing.scratch import scratch_database
 from deskwren.transcripts.pipeline.dedupe import Deduplicator, stored_messages
@@ -133,8 +134,10 @@ def _move_some(tx: Transaction, imported: str, live: str, repeats: set[int]) -> 
             tx.imports.add_to_part(part, -1)
     places = set(moved)
     by_rules = [one for one in mentions if one.origin is Origin.RULE and one.place in places]
-    by_model = proposals.with_evidence(tx, live, (one for one in mentions if one.origin is Origin.MODEL))
-    tx.facts.mentions.add(live, [*by_rules, *by_model])
+    by_model = [one for one in mentions if one.origin is Origin.MODEL]
+    tx.facts.mentions.add(live, [*by_rules, *with_evidence(tx, live, by_model)])
+    # What a model made of a repeated message goes to the live chat's copy of it.
+    restore(tx, live, readings_in(one for one in mentions if one.place not in places))
     keys = {(one.kind, one.key) for one in mentions}
     for kind, key, remark in remarks:
         if (kind, key) in keys:

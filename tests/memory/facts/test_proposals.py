@@ -6,7 +6,8 @@ import pytest
 
 from deskwren import Kind, Memory
 from deskwren.memory.card_masking import masked
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.verification import accept
 from deskwren.memory.recorder import Recorder
 from deskwren_storage.repositories.memory.facts import Facts
 from deskwren_storage.repositories.memory.messages import Messages

@@ -7,7 +7,8 @@ import pytest
 
 from deskwren import Kind, Memory
 from deskwren.memory.facts.kinds import key_of
-from deskwren.memory.facts.proposals import Proposal, accept
+from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.verification import accept
 from deskwren_storage.repositories.memory.facts import Origin, Removal, Statement
 from tests.harness import deskwren
 

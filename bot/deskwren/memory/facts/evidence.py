@@ -2,12 +2,21 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 from deskwren.language.cues import ALNUM
+from deskwren.text.sanitize import one_line, without_bidi
 
 _QUOTE_CHARACTERS = 200
 _WORD = re.compile(ALNUM)
 _JOINED = re.compile(rf"[-_.@+]{ALNUM}")
+# In a script without spaces, only a run of digits or of katakana shows where a word ends.
+_UNSPACED_WORD = re.compile(r"\d\d|[\u30a1-\u30fa\u30fc]{2}")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
+_REACH = 6
 
 # The bracketed text that stands in a message for a photo, a file or a masked card.
 _PLACEHOLDER = re.compile(
@@ -17,11 +26,21 @@ _PLACEHOLDER = re.compile(
 CONTACT_NAME = re.compile(r"\[contact: ([^\W\d_][^\[\]\n\0]{0,128}?), phone ")
 
 
+@lru_cache(maxsize=8192)
+def _folded_character(character: str) -> str:
+    if unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    return unicodedata.normalize("NFKD", {"İ": "i", "’": "'"}.get(character, character)).casefold()
+
+
 def _folded(text: str) -> str:
-    """Lower case, full-width forms made plain, and the same length, so that positions stay the same."""
-    if text.isascii():
-        return text.lower()
-    return "".join(unicodedata.normalize("NFKC", character).lower()[:1] for character in text)
+    """No case, no full-width forms, no invisible characters, and each accent apart from its letter."""
+    return text.lower() if text.isascii() else "".join(map(_folded_character, text))
+
+
+def visible(value: str) -> str:
+    """On one line, without the invisible characters that no spelling needs."""
+    return one_line(_INVISIBLE.sub("", without_bidi(value)))
 
 
 def locate(value: str, text: str) -> slice | None:
@@ -29,14 +48,41 @@ def locate(value: str, text: str) -> slice | None:
     words, folded = _folded(value).split(), _folded(text)
     if not words or words[0] not in folded:
         return None
+    # Where each character of the text starts once it is folded.
+    starts: Sequence[int] = range(len(text) + 1)
+    if not text.isascii():
+        starts = list(accumulate(map(len, map(_folded_character, text)), initial=0))
     for match in re.finditer(r"\s+".join(map(re.escape, words)), folded):
-        before, after = folded[max(match.start() - 2, 0) : match.start()][::-1], folded[match.end() :][:2]
-        if not (_continues(match[0][0], before) or _continues(match[0][-1], after)):
-            return slice(*match.span())
+        first, last = bisect_right(starts, match.start()) - 1, bisect_left(starts, match.end())
+        if (starts[first], starts[last]) == match.span() and _is_whole(folded, *match.span()):
+            return slice(first, last)
     return None
 
 
+def _is_whole(folded: str, start: int, end: int) -> bool:
+    before, after = folded[max(start - _REACH, 0) : start], folded[end : end + _REACH]
+    if _is_mark(folded[start]) or (after and _is_mark(after[0])):
+        return False
+    # The size M is not in "I'm".
+    if end - start == 1 and before.endswith("'") and _WORD.match(before[-2:]):
+        return False
+    last = _without_marks(folded[start:end])[-1]
+    return not (
+        _continues(folded[start], _without_marks(before)[::-1]) or _continues(last, _without_marks(after))
+    )
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+def _without_marks(text: str) -> str:
+    return text if text.isascii() else "".join(one for one in text if not _is_mark(one))
+
+
 def _continues(edge: str, beyond: str) -> bool:
+    if _UNSPACED_WORD.fullmatch(edge + beyond[:1]):
+        return True
     return bool(_WORD.match(edge) and (_WORD.match(beyond) or _JOINED.match(beyond)))
 
 

@@ -4,10 +4,10 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from deskwren.memory.facts import proposals
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
+from deskwren.memory.facts.verification import OrderPattern, fits_the_shop, with_evidence
 from deskwren_storage.records import Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention
 from deskwren_storage.store import Transaction
@@ -37,7 +37,8 @@ class FactReader:
     def reread(self, tx: Transaction, chat: str, after: Position, through: Position) -> list[StoredMention]:
         """Read a stretch of the chat again, and give the mentions that it had."""
         messages = tx.messages.oldest_first(chat, after, just_after(through))
-        return replace_mentions(tx, chat, after, through, self.read(messages, context_of(tx, chat, after)))
+        found = self.read(messages, context_of(tx, chat, after))
+        return replace_mentions(tx, chat, after, through, found, self._order_pattern)
 
 
 def just_after(place: Position) -> Position:
@@ -50,11 +51,19 @@ def context_of(tx: Transaction, chat: str, through: Position) -> list[Message]:
 
 
 def replace_mentions(
-    tx: Transaction, chat: str, after: Position, through: Position, found: Sequence[StoredMention]
+    tx: Transaction,
+    chat: str,
+    after: Position,
+    through: Position,
+    found: Sequence[StoredMention],
+    order_pattern: OrderPattern,
 ) -> list[StoredMention]:
     """Replace a stretch's mentions, and give the old ones. A model's stay while they have evidence."""
     old = tx.facts.mentions.between(chat, after, through)
-    proposed = proposals.with_evidence(tx, chat, [one for one in old if one.origin is Origin.MODEL])
+    mistaken = {(one.place, one.kind, one.key) for one in old if one.mistaken}
+    found = [one.as_mistaken() if (one.place, one.kind, one.key) in mistaken else one for one in found]
+    by_model = [one for one in old if one.origin is Origin.MODEL and fits_the_shop(one, order_pattern)]
+    proposed = with_evidence(tx, chat, by_model)
     inside = [one for one in proposed if after < one.place <= through]
     # These go in first, so that their facts, which hold the remarks, are never without a mention.
     tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from deskwren.memory.facts.proposals import accept
+from deskwren.memory.facts.readings import restore
 from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.facts.verification import accept
 from deskwren.memory.recorder import Prepared, Recorder
 from deskwren.transcripts.pipeline.dedupe import Deduplicator, stored_messages
 from deskwren.transcripts.pipeline.stage import StagedChat
@@ -202,6 +203,7 @@ def _restore(tx: Transaction, staged: StagedChat) -> None:
     """Bring back what our own export holds beside the transcript."""
     chat = staged.chat
     for exported in staged.exported:
+        restore(tx, chat, exported.readings)
         accept(tx, chat, exported.model_facts)
         for removal in exported.removed:
             tx.facts.remove(chat, removal)

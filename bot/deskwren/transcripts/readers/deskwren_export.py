@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deskwren.memory.facts.proposals import Proposal
+from deskwren.memory.facts.readings import Reading
 from deskwren.transcripts.entries import (
     Conversation,
     ExportedMemory,
@@ -17,7 +18,7 @@ from deskwren.transcripts.readers.common.json_records import Node, outline, reco
 from deskwren.transcripts.readers.common.labels import NOTE, UNKNOWN, label_of
 from deskwren.transcripts.readers.common.model_chats import is_private
 from deskwren.transcripts.readers.common.times import JsonTimes
-from deskwren_storage.records import Kind, Mark
+from deskwren_storage.records import Kind, Mark, Rank
 from deskwren_storage.repositories.memory.facts import Removal
 
 NAME = "deskwren export"
@@ -61,8 +62,9 @@ def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
             sum(isinstance(entry, FileMessage) for entry in entries[: int(covers)]),
             _model_facts(record),
             [_removal(one, times) for one in record.children("removed")],
+            [_reading(one, times) for one in record.children("model_readings")],
         )
-        if exported.summary or exported.model_facts or exported.removed:
+        if exported.summary or exported.model_facts or exported.removed or exported.readings:
             yield exported
 
 
@@ -84,9 +86,17 @@ def _model_facts(record: Node) -> list[Proposal]:
     details = [fact for fact in record.children("facts") if fact.word("kind") == Kind.DETAIL]
     found: dict[tuple[Kind, str], Proposal] = {}
     for fact in (*record.children("model_facts"), *details):
-        proposal = Proposal(_kind(fact), fact.text("value"), fact.text("note"))
+        proposal = Proposal(_kind(fact), fact.text("value"), fact.text("note"), fact.text("label"))
         found.setdefault((proposal.kind, proposal.value), proposal)
     return list(found.values())
+
+
+def _reading(reading: Node, times: JsonTimes) -> Reading:
+    fact = Proposal(
+        _kind(reading), reading.text("value"), "", reading.text("label"), reading.text("replaces")
+    )
+    rank = Rank.__members__.get(reading.word("rank").upper(), Rank.GUESS)
+    return Reading(fact, times.of(reading), reading.text("quote"), rank, reading.fields.get("wrong") is True)
 
 
 def _removal(removed: Node, times: JsonTimes) -> Removal:

@@ -28,9 +28,18 @@ class StoredMention(NamedTuple):
     """Whether it takes back whichever value of its kind was stated last before it."""
     disowns: str | None = None
     """The key of the value that it takes back. Where it corrects, storing it works this out."""
+    label: str = ""
+
+    @property
+    def mistaken(self) -> bool:
+        """Whether a model said that the rules should not have taken it."""
+        return self.origin is Origin.RULE and self.rank is Rank.DOUBTED
+
+    def as_mistaken(self) -> "StoredMention":
+        return self._replace(rank=Rank.DOUBTED, corrects=False, disowns=None)
 
 
-_COLUMNS = "at, message, position, kind, key, value, quote, origin, rank, corrects, disowns"
+_COLUMNS = "at, message, position, kind, key, value, quote, origin, rank, corrects, disowns, label"
 _BETWEEN = "(at, message) > (?, ?) AND (at, message) <= (?, ?)"
 # With `key IS NOT NULL`, SQLite may take the index by key and sort all that it finds.
 _STATES = "coalesce(key, '') <> ''"
@@ -100,7 +109,7 @@ class FactMentions(Repository):
         """Where this kind is next mentioned, or with `stating` where a value of it is next stated, or END."""
         row = self._sql.row(
             "SELECT at, message FROM mentions WHERE chat = ? AND kind = ? AND (at, message) > (?, ?)"
-            f" {f'AND {_STATES}' if stating else ''} ORDER BY at, message LIMIT 1",
+            f" {f'AND {_STATES} AND rank > 0' if stating else ''} ORDER BY at, message LIMIT 1",
             *(chat, kind.value, *after),
         )
         return Position(*row) if row else END
@@ -135,7 +144,7 @@ class FactMentions(Repository):
             {(chat, *one.place) for one in old},
         )
         self._sql.run_many(
-            f"INSERT INTO mentions (chat, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO mentions (chat, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((chat, *_row(one)) for one in new),
         )
         keys = [(one.kind, key) for one in changed for key in (one.key, one.disowns)]
@@ -151,7 +160,7 @@ class FactMentions(Repository):
         rows = self._sql.rows(
             "SELECT at, message, position, disowns, nullif((SELECT s.key FROM mentions AS s"
             " WHERE s.chat = c.chat AND s.kind = c.kind AND (s.at, s.message) < (c.at, c.message)"
-            f" AND {_STATES} ORDER BY s.at DESC, s.message DESC, s.position DESC, s.key"
+            f" AND {_STATES} AND s.rank > 0 ORDER BY s.at DESC, s.message DESC, s.position DESC, s.key"
             " LIMIT 1), c.key) FROM mentions AS c"
             f" WHERE chat = ? AND kind = ? AND corrects = 1 AND {_BETWEEN}",
             *(chat, kind.value, *just_before(first), *self.next_place(chat, kind, last, stating=True)),
@@ -173,12 +182,12 @@ def just_before(place: Position) -> Position:
 def _row(one: StoredMention) -> Row:
     return (
         *(*one.place, one.position, one.kind.value, one.key, one.value, one.quote),
-        *(one.origin.value, one.rank.value, int(one.corrects), one.disowns),
+        *(one.origin.value, one.rank.value, int(one.corrects), one.disowns, one.label),
     )
 
 
 def _mention(row: Row) -> StoredMention:
-    at, message, position, kind, key, value, quote, origin, rank, corrects, disowns = row
+    at, message, position, kind, key, value, quote, origin, rank, corrects, disowns, label = row
     return StoredMention(
         Position(at, message),
         position,
@@ -190,4 +199,5 @@ def _mention(row: Row) -> StoredMention:
         Rank(rank),
         bool(corrects),
         disowns,
+        label,
     )

@@ -1,6 +1,6 @@
 """The values that each customer has stated, and those that they have taken back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -29,6 +29,12 @@ class Statement(NamedTuple):
     disowned: bool = False
     removed: bool = False
     rank: Rank = Rank.STATED
+    label: str = ""
+
+    @property
+    def mistaken(self) -> bool:
+        """Whether a model said that the rules should not have taken it."""
+        return self.origin is Origin.RULE and self.rank is Rank.DOUBTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,13 @@ _SELECT = (
     f" {_RETRACTED.format('disowned')} AS disowned, {_RETRACTED.format('removed')} AS removed, rank"
     " FROM facts WHERE chat = ?"
 )
+# The alias lets `_RETRACTED` test each mention by its own time.
+_LABELLED = (
+    "SELECT kind, key, value, quote, at, message, position, origin, '',"
+    f" {_RETRACTED.format('disowned')}, {_RETRACTED.format('removed')}, rank, label"
+    " FROM mentions AS facts WHERE chat = ? AND kind = 'detail' AND label <> '' AND key IN ({keys})"
+)
+_KEYS_A_QUERY = 500
 _LATEST_FIRST = "ORDER BY at DESC, message DESC, position DESC"
 _BEST_FIRST = "ORDER BY rank DESC, at DESC, message DESC, position DESC"
 _MANY_VALUED = (Kind.ORDER, Kind.DETAIL)
@@ -66,7 +79,15 @@ class Facts(Repository):
     def state(self, chat: str, new: Statement) -> None:
         """Record a statement. The fact becomes the latest of the value's best-ranked statements."""
         mention = StoredMention(
-            new.place, new.position, new.kind, new.key, new.value, new.quote, new.origin, new.rank
+            new.place,
+            new.position,
+            new.kind,
+            new.key,
+            new.value,
+            new.quote,
+            new.origin,
+            new.rank,
+            label=new.label,
         )
         self.mentions.add(chat, [mention])
 
@@ -113,7 +134,12 @@ class Facts(Repository):
     @locks_chat
     def all(self, chat: str) -> list[Statement]:
         """Latest first."""
-        return [_statement(row) for row in self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat)]
+        return self._statements(chat, self._sql.rows(f"{_SELECT} {_LATEST_FIRST}", chat))
+
+    @locks_chat
+    def with_key(self, chat: str, kind: Kind, key: str) -> list[Statement]:
+        rows = self._sql.rows(f"{_SELECT} AND kind = ? AND key = ?", chat, kind.value, key)
+        return self._statements(chat, rows)
 
     @locks_chat
     def latest(self, chat: str, limits: Mapping[Kind, int]) -> list[Statement]:
@@ -127,7 +153,26 @@ class Facts(Repository):
             for order in [_LATEST_FIRST if kind in _MANY_VALUED else _BEST_FIRST]
         )
         values = [value for kind, limit in limits.items() for value in (chat, kind.value, limit)]
-        return [_statement(row) for row in self._sql.rows(f"{parts} {_LATEST_FIRST}", *values)]
+        return self._statements(chat, self._sql.rows(f"{parts} {_LATEST_FIRST}", *values))
+
+    def _statements(self, chat: str, latest_first: Iterable[Row]) -> list[Statement]:
+        """A detail is one statement for each of its labels: a shirt and a coat may both be size M."""
+        found = [_statement(row) for row in latest_first]
+        remarks = {one.key: one.remark for one in found if one.kind is Kind.DETAIL}
+        keys, labelled = list(remarks), dict[tuple[str, str], Statement]()
+        for start in range(0, len(keys), _KEYS_A_QUERY):
+            some = keys[start : start + _KEYS_A_QUERY]
+            query = _LABELLED.format(keys=", ".join("?" * len(some)))
+            for *row, label in self._sql.rows(f"{query} {_LATEST_FIRST}", chat, *some):
+                one = _statement(tuple(row))
+                labelled.setdefault(
+                    (one.key, label.casefold()), one._replace(label=label, remark=remarks[one.key])
+                )
+        if not labelled:
+            return found
+        replaced = {(Kind.DETAIL, key) for key, _ in labelled}
+        found = [*(one for one in found if (one.kind, one.key) not in replaced), *labelled.values()]
+        return sorted(found, key=lambda one: (one.place, one.position), reverse=True)
 
     def chats_with(self, kind: Kind, key: str, *, partly: bool = False) -> list[str]:
         test = "LIKE ? ESCAPE '!'" if partly else "= ?"

@@ -35,14 +35,13 @@ def find_mentions(
     return read(text, Dialogue(earlier, read))
 
 
-def is_anothers(text: str, found: slice) -> bool:
-    """Whether the words before this name, email or phone plainly make it someone else's."""
+def is_anothers(text: str, found: slice, *, contact: bool = True) -> bool:
+    """Whether the words before this value plainly make it someone else's."""
     message = MessageText.of(text[: found.start])
     end = len(message.text)
     nothing_earlier = Dialogue((), partial(_read, order_pattern=None))
-    return (
-        stances.is_anothers(message.lower, (end, end), contact=True)
-        or owner_of(message, end, nothing_earlier) is Owner.ANOTHER
+    return stances.is_anothers(message.lower, (end, end), contact=contact) or (
+        contact and owner_of(message, end, nothing_earlier) is Owner.ANOTHER
     )
 
 
