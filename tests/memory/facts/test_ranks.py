@@ -9,6 +9,7 @@ from deskwren import Kind, Memory
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.facts.verification import accept
+from deskwren_storage.records import Rank
 from deskwren_storage.repositories.memory.facts import Origin, Removal, Statement
 from tests.harness import deskwren
 
@@ -275,9 +276,13 @@ def test_a_rebuild_clears_the_false_facts_that_were_stored_before_ranks(memory, 
     with store.writing() as tx:
         for message in list(tx.messages.oldest_first("42"))[1:]:
             kind, value, origin = false_facts[message.text]
-            # The migration gives every older fact the highest rank, which is also the default here.
+            # The migrations give the rules' older facts the highest rank, and make a model's a guess.
+            rank = Rank.STATED if origin is Origin.RULE else Rank.GUESS
             tx.facts.state(
-                "42", Statement(kind, key_of(kind, value), value, message.text, message.place, 0, origin)
+                "42",
+                Statement(
+                    kind, key_of(kind, value), value, message.text, message.place, 0, origin, rank=rank
+                ),
             )
             tx.facts.remark_on("42", kind, key_of(kind, value), "noted by the model")
     assert "name:Посылка" in current(memory)
