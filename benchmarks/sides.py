@@ -18,7 +18,7 @@ from benchmarks.peer import Peer
 from benchmarks.script import Script
 from deskwren.config.prompt_files import persona
 from deskwren.config.settings import Settings, Strategy
-from deskwren.language.intents import sentence_with
+from deskwren.language.intents import asks_for_person
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.service import MemoryService
 from deskwren_storage.store import Store
@@ -167,7 +167,7 @@ def _take_turn(
 
     calls, replies = model.calls[earlier_calls:], model.replies[earlier_replies:]
     # deskwren answers a request for a person itself. Any other turn without a call is a fault.
-    if not replies and not sentence_with("person", conversation.turns[position].customer):
+    if not replies and not asks_for_person(conversation.turns[position].customer):
         raise RuntimeError(f"Turn {position + 1} of chat {chat} was answered without the model.")
     contents = [message["content"] for call in calls for message in call.messages]
     facts = conversation.facts_before(position) if replies else []
