@@ -23,6 +23,7 @@ from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.service import MemoryService
 from deskwren_storage.store import Store
 from tests.doubles import KEY, TOKEN, ModelDouble, TelegramDouble
+from tests.doubles.answers import text_of
 from tests.harness import Clock, Shop
 
 _FOREIGN = ("DESKWREN_", "OPENAI_", "TELEGRAM_", "DATABASE_URL", "LANGCHAIN_", "LANGSMITH_")
@@ -169,7 +170,7 @@ def _take_turn(
     # deskwren answers a request for a person itself. Any other turn without a call is a fault.
     if not replies and not asks_for_person(conversation.turns[position].customer):
         raise RuntimeError(f"Turn {position + 1} of chat {chat} was answered without the model.")
-    contents = [message["content"] for call in calls for message in call.messages]
+    contents = [text_of(message["content"]) for call in calls for message in call.messages]
     facts = conversation.facts_before(position) if replies else []
     return Measured(
         source=conversation.source,
