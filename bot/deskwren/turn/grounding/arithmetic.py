@@ -99,7 +99,7 @@ def results_of(sums: Sequence[str], figures: Figures, counts: Set[Decimal]) -> s
 
 def _operands(figures: Figures, counts: Set[Decimal]) -> Iterator[Value]:
     yield from (Value(Unit.MONEY, amount) for amount in figures.amounts)
-    yield from (Value(Unit.PERIOD, period.count) for period in figures.periods)
+    yield from (Value(Unit.PERIOD, period.number) for period in figures.periods)
     yield from (Value(Unit.MEASURE, one) for one in figures.measures | {count for _, count in figures.stock})
     yield from (Value(Unit.COUNT, count) for count in {*counts, *map(Decimal, range(1, SMALL_COUNT + 1))})
     yield Value(Unit.HUNDRED, Decimal(100))

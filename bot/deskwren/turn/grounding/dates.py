@@ -119,7 +119,7 @@ def named_days_in(normalized: NormalizedText, today: date) -> Iterator[tuple[Spa
 
 def dates_after(start: date, period: Period) -> set[date]:
     """Where a period ends. A negative count of days goes back."""
-    count = int(period.count)
+    count = int(period.number)
     if period.unit in ("month", "year"):
         years, months = divmod(start.month - 1 + count * (12 if period.unit == "year" else 1), 12)
         return Day(months + 1, start.day, start.year + years).near(start)

@@ -34,21 +34,21 @@ _CODE_SHAPE = re.compile("[A-Z]{4,}[0-9]{1,4}")
 
 
 class Period(NamedTuple):
-    count: Decimal
+    number: Decimal
     unit: str
 
     @property
     def lengths(self) -> set[tuple[str, Decimal]]:
         """Two periods are the same if they share one of these."""
         if self.unit in _MONTHS_IN:
-            months = self.count * _MONTHS_IN[self.unit]
+            months = self.number * _MONTHS_IN[self.unit]
             days = months * 30 if months < 12 else months * 365 / 12
             return {("minutes", days * _MINUTES_IN["day"])}
-        lengths = {("minutes", self.count * _MINUTES_IN[self.unit])}
+        lengths = {("minutes", self.number * _MINUTES_IN[self.unit])}
         if self.unit == "week":
-            lengths.add(("working weeks", self.count))
+            lengths.add(("working weeks", self.number))
         elif self.unit == "business_day":
-            lengths.add(("working weeks", self.count / 5))
+            lengths.add(("working weeks", self.number / 5))
         return lengths
 
 

@@ -72,7 +72,7 @@ class StatedFigures:
         return exact | {
             cents
             for cents in self._rough
-            if cents % 100 == 0 and any(abs(cents - one * 100) <= max(99, one * 2) for one in near)
+            if cents % 100 == 0 and any(abs(cents - one * 100) <= max(Decimal(99), one * 2) for one in near)
         }
 
     def unsourced(self, known: Known) -> list[str]:
@@ -98,18 +98,18 @@ class StatedFigures:
     def _is_known_period(self, span: Span, period: Period, known: Known) -> bool:
         if any(period.lengths & one.lengths for one in known.figures.periods):
             return True
-        if Value(Unit.PERIOD, period.count) in known.results:
+        if Value(Unit.PERIOD, period.number) in known.results:
             return True
         if period.unit == "hour" and not self._text.before(r"<figures.within> ?\Z", span[0]):
             # In French, Spanish, Portuguese and Russian, "18 hours" is also a time of day.
-            return period.count * 60 in known.figures.times
+            return period.number * 60 in known.figures.times
         today = known.now.date()
         dates = _dates(known.at_hand, today)
         ends = dates | {
             end for day in dates for one in known.at_hand.periods for end in dates_after(day, one)
         }
         days = {"day": 1, "week": 7}.get(period.unit)
-        return days is not None and any(round(abs(end - today).days / days) == period.count for end in ends)
+        return days is not None and any(round(abs(end - today).days / days) == period.number for end in ends)
 
     def _is_known_stock(self, span: Span, count: Decimal, known: Known) -> bool:
         clause = next((one for one in statements(self._whole) if one[0] <= span[0] < one[1]), span)
@@ -152,7 +152,7 @@ def _dates(figures: Figures, today: date) -> set[date]:
 def _other_dates(known: Known) -> set[date]:
     today = known.now.date()
     starts = {today} | _dates(known.at_hand, today)
-    ago = {Period(-period.count, period.unit) for period in known.at_hand.periods}
+    ago = {Period(-period.number, period.unit) for period in known.at_hand.periods}
     dates = _dates(known.figures, today) | {today + timedelta(days) for days in (-1, 0, 1)}
     for text in known.dialogue:
         dates.update(day for _, days in named_days_in(NormalizedText(text), today) for day in days)
