@@ -166,3 +166,11 @@ def test_an_outage_adds_no_postscript_to_another_subject_and_is_not_retried_at_o
     assert "cannot check" not in chat("do you sell gift cards", "wheres my stuff")
     assert all("cannot check orders" in call.system for call in model.replies[1:])
     assert len(endpoint.asked) == 2
+
+
+def test_a_removed_order_returns_when_its_bare_number_is_typed_again(ana, clock):
+    ana.says(f"1042 never came, {EMAIL}")
+    with ana.store.writing() as tx:
+        tx.facts.remove(ana.chat, Removal(Kind.ORDER, "1042", tx.now))
+    clock.advance(seconds=60)
+    assert numbers(ana.says("1042 is still missing")) == ["#1042"]
