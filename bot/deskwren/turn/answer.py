@@ -126,7 +126,9 @@ class Answerer:
         for section in draft.sections:
             if section.on_reply:
                 section.on_reply(tx, draft.text)
-        return self._finish(tx, burst.chat, draft.reply(self._involve_staff(tx, turn, draft)), delivery)
+        buttons = [one for each in draft.sections if each.buttons for one in each.buttons(tx, draft.text)]
+        reply = draft.reply(self._involve_staff(tx, turn, draft))
+        return self._finish(tx, burst.chat, replace(reply, buttons=buttons), delivery)
 
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""

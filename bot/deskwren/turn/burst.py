@@ -7,6 +7,7 @@ from typing import Protocol
 
 from deskwren_prompts import translate
 from deskwren_storage.records import Message
+from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.contacts import Contact
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.repositories.usage import Usage
@@ -79,11 +80,29 @@ class Burst:
 
 
 @dataclass(frozen=True, slots=True)
+class Button:
+    """A tap reaches the handler of the callback's purpose, with the choice."""
+
+    label: str
+    callback: CallbackToken
+    choice: str
+
+
+@dataclass(frozen=True, slots=True)
+class PhoneButton:
+    """A tap sends the phone of the customer's own account, as a message."""
+
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     markdown: str = ""
     """What the model wrote."""
     plain: str = ""
     """Our own words, which follow it. They may quote a customer, so they are never read as markup."""
+    buttons: Sequence[Button | PhoneButton] = ()
+    """Shown under it, where the channel has buttons."""
 
     @property
     def text(self) -> str:

@@ -9,7 +9,7 @@ from deskwren.config.settings import Settings
 from deskwren.language.detect import choose_language
 from deskwren.language.intents import sentence_with
 from deskwren.memory.service import MemoryContext, MemoryService
-from deskwren.turn.burst import Burst
+from deskwren.turn.burst import Burst, Button, PhoneButton
 from deskwren.turn.limits import may_spend
 from deskwren_storage.records import Fact
 from deskwren_storage.store import Transaction
@@ -46,6 +46,8 @@ class Section:
     """Whether the records say what was done for this customer, so that a reply may say so too."""
     on_reply: Callable[[Transaction, str], None] | None = None
     """Called with the reply, in the transaction that commits it."""
+    buttons: Callable[[Transaction, str], Sequence[Button | PhoneButton]] | None = None
+    """Called like `on_reply`. It returns the buttons that belong under that reply."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,14 @@ from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.outbound.markdown import formatted
 from deskwren.channels.telegram.outbound.notifier import THREAD, post_for_staff
-from deskwren.channels.telegram.outbound.outbox import Keyboard, OutboxOp, RemoveButtons, as_text, queue
+from deskwren.channels.telegram.outbound.outbox import (
+    Keyboard,
+    OutboxOp,
+    RemoveButtons,
+    as_text,
+    queue,
+    with_buttons,
+)
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren.desk.handoff import Desk
@@ -142,7 +149,8 @@ class UpdateContext:
         tx.inbox.settle(self.entries)
         if not self.incoming.is_edit:
             self.record_thread(tx)
-        self.send_back(tx, formatted(reply.markdown, reply.plain) if reply.markdown else as_text(reply.plain))
+        parts = formatted(reply.markdown, reply.plain) if reply.markdown else as_text(reply.plain)
+        self.send_back(tx, with_buttons(parts, reply.buttons))
 
     async def commit(self, work: Callable[[Transaction], object] = lambda tx: None) -> None:
         """Do the work and settle the entry: both happen or neither does."""

@@ -9,9 +9,11 @@ from telegram import (
     Bot,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
+    KeyboardButton,
     LinkPreviewOptions,
     Message,
     MessageEntity,
+    ReplyKeyboardMarkup,
 )
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
@@ -85,7 +87,7 @@ class BotApi:
                 chat_id,
                 text,
                 entities=entities,
-                reply_markup=_markup(message.keyboard),
+                reply_markup=_phone_markup(message) or _markup(message.keyboard),
                 link_preview_options=_NO_PREVIEW if message.plain else None,
                 **_destination(message),
             )
@@ -119,6 +121,14 @@ def _destination(op: OutboxOp) -> dict[str, Any]:
 
 def _connection(op: OutboxOp) -> str | None:
     return Route.parse(op.route).connection if op.route else None
+
+
+def _phone_markup(message: Text) -> ReplyKeyboardMarkup | None:
+    """A Business account can send only inline buttons."""
+    if not message.phone_button or message.route:
+        return None
+    button = KeyboardButton(message.phone_button, request_contact=True)
+    return ReplyKeyboardMarkup([[button]], resize_keyboard=True, one_time_keyboard=True)
 
 
 def _markup(keyboard: Keyboard) -> InlineKeyboardMarkup | None:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, get_args
 from deskwren.channels.telegram.content import files_in
 from deskwren.telemetry.logs import TURN
 from deskwren.text.splitting import pieces, utf16_length
+from deskwren.turn.burst import Button, PhoneButton
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.queues.entries import Payload
 from deskwren_storage.store import Transaction
@@ -64,6 +65,8 @@ class _Message(_Operation):
 class Text(_Message):
     op = "text"
     keyboard: Keyboard = ()
+    phone_button: str = ""
+    """The label of a button, below the typing field, that shares the customer's own phone."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,6 +130,14 @@ def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> l
     if parts and keyboard:
         parts[-1] = replace(parts[-1], keyboard=keyboard)
     return parts
+
+
+def with_buttons(parts: Sequence[Text], offered: Sequence[Button | PhoneButton]) -> list[Text]:
+    """Put the buttons under the last part. A message has room for one kind, and inline ones come first."""
+    inline = [one for one in offered if isinstance(one, Button)]
+    keyboard = [row for one in inline for row in buttons(one.callback, {one.choice: one.label})]
+    phone = offered[0].label if offered and not inline else ""
+    return [*parts[:-1], *(replace(last, keyboard=keyboard or (), phone_button=phone) for last in parts[-1:])]
 
 
 def as_media(message: Payload) -> list[Media]:
