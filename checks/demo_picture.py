@@ -42,7 +42,7 @@ def main() -> None:
     text = Text(screen())
     text.highlight_regex(r"(?m)^you> .*", "bold green")
     text.highlight_regex(r"(?m)^bot>", "bold cyan")
-    text.highlight_regex(r"\(No-model mode.*", "dim")
+    text.highlight_regex(r"\(This is an automatic.*", "dim")
     console = Console(record=True, width=100, file=io.StringIO())
     console.print(text)
     drawing = console.export_svg(title="deskwren chat --demo", theme=MONOKAI, unique_id="demo")

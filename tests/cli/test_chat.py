@@ -41,7 +41,7 @@ def test_piped_chinese_is_answered_in_chinese_whatever_the_locale(database_url):
     _, order, whose = replies(done.stdout)
     assert "2026KLMN" in order
     assert "李明" in whose
-    assert "无模型模式" in whose
+    assert "自动回复" in whose
 
 
 def test_each_line_costs_one_call_until_quit(cli, database_url, model):

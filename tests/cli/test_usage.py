@@ -1,6 +1,7 @@
 """Every model call leaves a record of what it cost."""
 
 from tests.doubles import Answer
+from tests.harness import AUTOMATIC
 
 
 def recorded(store):
@@ -26,7 +27,7 @@ def test_replies_and_summaries_are_recorded_as_the_server_counted_them(cli, stor
 
 def test_an_empty_reply_was_paid_for_all_the_same(cli, store, model):
     model.reply = costing(111, 500, "")
-    assert "No-model mode" in cli("chat", lines=["Hi"]).out
+    assert AUTOMATIC in cli("chat", lines=["Hi"]).out
     assert recorded(store) == [("reply", "reply-model", 111, 500, 0)]
 
 

@@ -4,4 +4,7 @@ from tests.harness.clock import Clock
 from tests.harness.command import deskwren, deskwren_process
 from tests.harness.shop import Customer, Shop
 
-__all__ = ["Clock", "Customer", "Shop", "deskwren", "deskwren_process"]
+AUTOMATIC = "This is an automatic answer"
+"""What ends a reply that no model wrote."""
+
+__all__ = ["AUTOMATIC", "Clock", "Customer", "Shop", "deskwren", "deskwren_process"]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.harness import AUTOMATIC
+
 ANA = "I'm Ana Silva, order 1042, ana@example.org"
 LI = "我叫李明，订单号2026KLMN，邮箱lm@example.com"
 
@@ -25,7 +27,7 @@ LI = "我叫李明，订单号2026KLMN，邮箱lm@example.com"
 def test_a_question_about_a_fact_is_answered_in_its_language(last_reply, given, question, answers):
     reply = last_reply(given, question)
     assert [answer for answer in answers if answer not in reply] == []
-    assert ("无模型模式" if given == LI else "No-model mode") in reply
+    assert ("自动回复" if given == LI else AUTOMATIC) in reply
 
 
 def test_a_fact_that_was_never_given_is_not_made_up(last_reply):
@@ -54,12 +56,12 @@ def test_new_facts_are_read_back_and_old_ones_are_not(last_reply):
 
 def test_any_other_question_gets_no_fact_for_an_answer(last_reply):
     reply = last_reply(ANA, "Do you sell bulbs?")
-    assert "No-model mode" in reply
+    assert AUTOMATIC in reply
     assert not any(value in reply for value in ("Ana Silva", "1042", "ana@example.org"))
 
 
 def test_a_bare_address_is_answered_in_the_language_of_the_chat(last_reply):
-    assert "无模型模式" in last_reply(LI, "ming@example.com")
+    assert "自动回复" in last_reply(LI, "ming@example.com")
 
 
 @pytest.mark.parametrize("question", ["whats my order number", "hi, what was my order number"])

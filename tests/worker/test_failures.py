@@ -3,7 +3,7 @@
 import pytest
 
 from tests.doubles import KEY, TOKEN, Answer
-from tests.harness import deskwren
+from tests.harness import AUTOMATIC, deskwren
 
 
 def test_a_missing_token_is_named_before_anything_is_made(tmp_path):
@@ -46,7 +46,7 @@ def test_a_wrong_key_or_model_is_named_once_and_the_customer_is_answered(shop, m
     ana.says("My order is 1042")
     reply = ana.says("What was my order number?")
     assert "1042" in reply
-    assert "No-model mode" in reply
+    assert AUTOMATIC in reply
     assert sum(named in line for line in worker.log.splitlines()) == 1
 
 
@@ -63,7 +63,7 @@ def test_a_wrong_key_or_model_is_named_once_and_the_customer_is_answered(shop, m
 def test_a_failing_model_costs_the_customer_no_message(shop, model, answer):
     model.fail(answer, times=None)
     ana = shop.open().customer()
-    assert "No-model mode" in ana.says("My order is 1042")
+    assert AUTOMATIC in ana.says("My order is 1042")
     model.heal()
     ana.says("Well?")
     assert model.replies[-1].dialogue[0] == ("user", "My order is 1042")
@@ -71,7 +71,7 @@ def test_a_failing_model_costs_the_customer_no_message(shop, model, answer):
 
 def test_a_model_that_hangs_is_given_up_on(shop, model):
     with model.hold():
-        assert "No-model mode" in shop.open(model_seconds=0.2).customer().says("Hello there")
+        assert AUTOMATIC in shop.open(model_seconds=0.2).customer().says("Hello there")
 
 
 def test_even_debug_logs_hold_no_secret_and_no_customers_words(shop, model):

@@ -1,7 +1,7 @@
 """Times and lengths of time, as people read and write them."""
 
 import re
-from datetime import datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 
 from deskwren_prompts import translate
 
@@ -14,9 +14,26 @@ _LONGEST_DELAY = timedelta(days=366)
 
 
 def when(at: datetime, zone: tzinfo, language: str) -> str:
+    """Such as "Monday, December 28 at 9:00 AM"."""
     local = at.astimezone(zone)
-    day = translate(language, "weekdays").split(",")[local.weekday()].strip()
-    return f"{day} {local:%Y-%m-%d %H:%M} ({local:%Z})"
+    return translate(
+        language,
+        "day_and_time",
+        weekday=_name(language, "weekdays", local.weekday()),
+        day=local.day,
+        month=_name(language, "months", local.month - 1),
+        time=local.strftime(translate(language, "clock_format")).removeprefix("0"),
+    )
+
+
+def date_in_words(day: date, language: str) -> str:
+    """Such as "December 28, 2026"."""
+    month = _name(language, "months", day.month - 1)
+    return translate(language, "full_date", day=day.day, month=month, year=day.year)
+
+
+def _name(language: str, names: str, index: int) -> str:
+    return translate(language, names).split(",")[index].strip()
 
 
 def how_long(span: timedelta) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
+from deskwren.desk.times import date_in_words
 from deskwren.language.intents import has_cue, is_small_talk, sentence_with
 from deskwren.memory.facts.display import by_kind, fact_line, fact_lines
 from deskwren.memory.facts.evidence import locate
@@ -20,7 +21,8 @@ def what_is_known(context: MemoryContext, language: str, zone: tzinfo = UTC) -> 
     parts = []
     if context.facts:
         lines = [
-            fact_line(fact, language) + (f" ({fact.at.astimezone(zone).date()})" if fact.at else "")
+            fact_line(fact, language)
+            + (f" ({date_in_words(fact.at.astimezone(zone).date(), language)})" if fact.at else "")
             for fact in by_kind(context.facts)
         ]
         parts.append("\n".join([translate(language, "memory_facts"), *lines]))

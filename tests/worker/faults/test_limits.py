@@ -3,6 +3,8 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from tests.harness import AUTOMATIC
+
 TOLD = "You have sent many messages"
 
 
@@ -64,7 +66,7 @@ def test_past_the_budget_there_is_no_model_until_the_shops_midnight(shop, model,
         shop.clock.advance(hours=hours)
         reply = ana.says("What was my order number?")
         assert "1042" in reply
-        assert "No-model mode" in reply
+        assert AUTOMATIC in reply
         shop.settle()
     [alert] = admin.received
     assert "budget of 10 tokens is spent" in alert

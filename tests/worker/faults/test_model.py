@@ -3,6 +3,7 @@
 import pytest
 
 from tests.doubles import Answer
+from tests.harness import AUTOMATIC
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +15,7 @@ def test_an_outage_is_announced_once_each_way_and_everyone_is_answered(shop, mod
     model.fail(Answer.out_of_money(), times=None)
     shop.open()
     for _ in range(5):
-        assert "No-model mode" in shop.customer().says("My order is 1042")
+        assert AUTOMATIC in shop.customer().says("My order is 1042")
     shop.settle()
     [alert] = admin.received
     assert alert.startswith("The model is not answering")
@@ -65,7 +66,7 @@ def test_losing_the_second_model_too_is_news(shop, model, admin):
     ana = shop.open(fallback_model="spare").customer()
     assert ana.says("Well?").startswith("Reply")
     model.fail(Answer.out_of_money(), times=None)
-    assert "No-model mode" in ana.says("My order is 1042")
+    assert AUTOMATIC in ana.says("My order is 1042")
     assert admin.waits_for(2)[1].startswith("The model is not answering")
 
 
@@ -83,6 +84,6 @@ def test_a_prompt_that_is_too_long_is_cut_and_sent_again(shop, model, admin):
 
 def test_a_prompt_that_is_always_too_long_still_gets_an_answer_and_is_no_outage(shop, model, admin):
     model.fail(Answer.prompt_too_long(), times=None)
-    assert "No-model mode" in shop.open().customer().says("My order is 1042")
+    assert AUTOMATIC in shop.open().customer().says("My order is 1042")
     shop.settle()
     assert not any("not answering" in text for text in admin.received)
