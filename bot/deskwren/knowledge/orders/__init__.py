@@ -2,9 +2,10 @@
 
 from deskwren.knowledge.orders.checks import Problem
 from deskwren.knowledge.orders.loader import OrdersReport, add_order, load_orders
-from deskwren.knowledge.orders.lookup import LookupResult, OrderLookup, open_order_lookup, verified_orders
+from deskwren.knowledge.orders.lookup import LookupResult, OrderLookup, open_order_lookup
 from deskwren.knowledge.orders.order import Item, Order, OrderState, Payment, Proof, Refund, Shipment
 from deskwren.knowledge.orders.saving import OrderContacts, order_record, save_orders
+from deskwren.knowledge.orders.verified import prove_contacts, verified_orders
 
 __all__ = [
     "Item",
@@ -23,6 +24,7 @@ __all__ = [
     "load_orders",
     "open_order_lookup",
     "order_record",
+    "prove_contacts",
     "save_orders",
     "verified_orders",
 ]

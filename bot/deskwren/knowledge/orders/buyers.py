@@ -6,17 +6,21 @@ from contextlib import suppress
 import phonenumbers
 
 from deskwren.knowledge.orders.pairs import emails_in, phones_in
+from deskwren_storage.repositories.knowledge.orders import PHONE_TERM
 
 _LONGEST_NATIONAL = 11
 
 
 def buyer_hashes(secret: str, written: str, country: str | None = None) -> set[str]:
     """A phone whose country is not known gets none: the same digits are someone else's in another country."""
-    phones = (_international(phone, country) for phone in phones_in(written))
-    contacts = filter(None, (*emails_in(written), *phones))
-    return {
-        hmac.digest(secret.encode(), one.encode(errors="replace"), "sha256")[:16].hex() for one in contacts
+    phones = filter(None, (_international(phone, country) for phone in phones_in(written)))
+    return {_keyed(secret, one) for one in emails_in(written)} | {
+        PHONE_TERM + _keyed(secret, one) for one in phones
     }
+
+
+def _keyed(secret: str, contact: str) -> str:
+    return hmac.digest(secret.encode(), contact.encode(errors="replace"), "sha256")[:16].hex()
 
 
 def _international(phone: str, country: str | None) -> str | None:

@@ -28,7 +28,7 @@ class OrderCandidate:
     pairs: Sequence[str]
     """The hashes of the number with each of the chat's contacts, the latest first."""
     imported: frozenset[str]
-    """The pairs whose number and contact both came from an import."""
+    """The pairs that use no try: both halves came from an import, or a proven contact opens the order."""
     loaded: OrderRecord | None
     verified: Verification | None
 
@@ -111,7 +111,7 @@ class Checks:
         if answer is Miss.FAILED:
             self.problems[key] = Problem.UNAVAILABLE
         elif isinstance(answer, OrderRecord) and verified.pair in answer.pairs:
-            self.opened[key] = Verification(verified.pair, answer)
+            self.opened[key] = replace(verified, fetched=answer)
         elif isinstance(answer, OrderRecord):
             self.withdrawn.append(key)
             self.problems[key] = Problem.NO_MATCH

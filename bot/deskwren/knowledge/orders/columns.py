@@ -11,11 +11,41 @@ from typing import TextIO
 from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key, read_table, usual_headers
 from deskwren.parsing.workbooks import Sheet
 
-NAMEABLE = ("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking")
+NAMEABLE = (
+    "number",
+    "email",
+    "phone",
+    "status",
+    "items",
+    "quantity",
+    "total",
+    "currency",
+    "tracking",
+    "carrier",
+    "link",
+    "placed",
+    "shipped",
+    "expected",
+    "delivered",
+    "refunded",
+    "country",
+)
 _CONTACTS = ("email", "phone")
 _DETAILS = (
     *("number", "status", "payment", "cancelled", "items"),
-    *("quantity", "total", "currency", "tracking", "carrier"),
+    *(
+        "quantity",
+        "total",
+        "currency",
+        "tracking",
+        "carrier",
+        "link",
+        "item_status",
+        "refunded",
+        "country",
+        "confirmation",
+    ),
+    *("placed", "shipped", "expected", "delivered"),
 )
 _ROWS_SAMPLED = 50
 _LONGEST_HEADER = 60
@@ -74,6 +104,12 @@ def workbook_table(sheets: Sequence[Sheet], named: Mapping[str, str]) -> tuple[T
 
 def contact_columns(table: Table) -> list[str]:
     return [column for column in table.columns if column.startswith(_CONTACTS)]
+
+
+def buyer_columns(table: Table) -> list[str]:
+    """Without the shipping phone, which for a gift is someone else's."""
+    headers = {column: _key(table.headers[table.columns[column]]) for column in contact_columns(table)}
+    return [column for column, header in headers.items() if header not in _keys("delivery_phone")]
 
 
 def has_row_per_item(table: Table) -> bool:

@@ -41,6 +41,7 @@ class OrdersReport:
     columns: str = ""
     """Which header was taken for what."""
     encoding: str = ""
+    undated_rows: Sequence[int] = ()
 
     def lines(self) -> list[str]:
         orders = "order" if self.loaded == 1 else "orders"
@@ -49,6 +50,7 @@ class OrdersReport:
             "DESKWREN_ORDER_PATTERN does not fit": self.unrecognised,
             "Rows skipped, as they hold no order": self.skipped_rows,
             "Rows counted once, as they repeat others": self.repeated_rows,
+            "Dates left out, as they are unclear (write them like 2026-12-03), in rows": self.undated_rows,
             "No column found for": self.missing_columns,
         }
         return [
@@ -75,7 +77,9 @@ def load_orders(
         _open_table(at_home(path), columns or {}, encoding) as (table, read_as),
         scratch_database() as db,
     ):
-        spool = OrderSpool(db, table, slices.raise_if_stopped)
+        with slices.writing() as tx:
+            secret = tx.orders.secret()
+        spool = OrderSpool(db, table, slices.raise_if_stopped, secret, settings.timezone, store.clock())
         without_contact, unfit = _unreachable(spool, settings)
         _store(store, slices, spool, replace, reports_tracking="tracking" in table.columns)
     missing = [name for name in ("status", "items", "total", "tracking") if name not in table.columns]
@@ -84,6 +88,7 @@ def load_orders(
         repeated_rows=spool.repeated_rows,
         columns=table.described_columns(),
         encoding=read_as,
+        undated_rows=spool.undated_rows,
     )
 
 
@@ -147,7 +152,7 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
     try:
-        for batch in spool.batches(_BATCH, at):
+        for batch in spool.batches(_BATCH):
             with slices.writing() as tx:
                 save_orders(tx, batch, load=load)
     except BaseException:

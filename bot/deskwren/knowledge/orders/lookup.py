@@ -11,44 +11,28 @@ from deskwren.config.settings import Settings
 from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
 from deskwren.knowledge.orders.endpoint import Answer, Endpoint, Miss
 from deskwren.knowledge.orders.guesses import Guess, guesses_in
-from deskwren.knowledge.orders.order import Order, Proof
+from deskwren.knowledge.orders.order import Order
 from deskwren.knowledge.orders.pairs import pair_of
 from deskwren.knowledge.orders.recent_answers import RecentAnswers, Turn, Urgency
 from deskwren.knowledge.orders.shapes import loaded_shapes
+from deskwren.knowledge.orders.verified import (
+    ORDERS_LOOKED_AT,
+    bought_orders,
+    loaded_order,
+    newest_record,
+    verified_orders,
+)
 from deskwren.memory.facts.kinds import CONTACTS, key_of
 from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.recorder import Recorder
 from deskwren_storage.records import Fact, Kind, Message
 from deskwren_storage.repositories.knowledge.order_checks import Verification
-from deskwren_storage.repositories.knowledge.orders import OrderRecord
 from deskwren_storage.repositories.memory.facts import Statement
 from deskwren_storage.store import Store, Transaction
 
-MOST_SHOWN = 5
-ORDERS_LOOKED_AT = 100
 _MOST_CHECKED = 10
 _MESSAGES_GUESSED_IN = 12
 _LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
-
-
-def verified_orders(tx: Transaction, chat: str) -> list[Order]:
-    """The chat's verified orders, the latest named first, without any that the customer took back."""
-    verified = tx.order_checks.verified(chat)
-    orders: list[Order] = []
-    for stated in tx.facts.latest(chat, {Kind.ORDER: ORDERS_LOOKED_AT}) if verified else ():
-        if stated.key not in verified or stated.disowned or stated.removed:
-            continue
-        if record := _newest_record(verified[stated.key], tx.orders.find(stated.key)):
-            orders.append(Order.of(record, Proof.CONTACT))
-        if len(orders) == MOST_SHOWN:
-            break
-    return orders
-
-
-def _newest_record(verification: Verification, loaded: OrderRecord | None) -> OrderRecord | None:
-    """Only a record that the verified pair still opens: with another contact it may be someone else's."""
-    records = [one for one in (verification.fetched, loaded) if one and verification.pair in one.pairs]
-    return max(records, key=lambda record: record.at, default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +53,9 @@ class _Plan:
     """Whether the burst itself gives an order's number or a contact."""
     guesses: Mapping[Guess, OrderCandidate] = field(default_factory=dict)
     guess_needs_contact: bool = False
+    bought: Collection[str] = ()
+    """The keys of the orders that a proven contact opens. Naming one uses no try, and is no problem."""
+    own_guesses: Sequence[Guess] = ()
 
 
 class OrderLookup:
@@ -99,12 +86,14 @@ class OrderLookup:
         await _check(plan.candidates, checks, fetch)
         # Guesses get only the tries that the labelled numbers have left.
         await _check(list(plan.guesses.values()), checks, fetch)
-        matched = [guess for guess in plan.guesses if guess.key in checks.opened]
-        if checks.changed:
+        matched = [guess for guess in plan.guesses if guess.key in checks.opened] + [*plan.own_guesses]
+        if checks.changed or matched:
             shown = await self._store.write(partial(self._store_checks, chat, checks, matched, guard))
         # A guess is never the subject, so nothing is said of one that missed.
         subject = plan.subject if asked and (plan.named or not matched) else ()
-        problems = [checks.problems[key] for key in subject if key in checks.problems]
+        problems = [
+            checks.problems[key] for key in subject if key in checks.problems and key not in plan.bought
+        ]
         if asked and plan.guess_needs_contact:
             problems.append(Problem.NEEDS_CONTACT)
         return LookupResult(tuple(shown), max(problems, key=list(Problem).index, default=None))
@@ -132,12 +121,17 @@ class OrderLookup:
         gives_contact = any(one.place.id in in_burst for one in contacts)
         active = asked or gives_contact or bool(named)
 
+        bought = bought_orders(tx, chat)
         guesses = _guesses(tx, chat, known, in_burst, gives_contact, shapes) if shapes else []
         plan = _Plan(
             shown,
             checks,
-            guesses=_worth_trying(tx, guesses, contacts, checks, in_burst),
+            guesses=_worth_trying(
+                tx, [one for one in guesses if one.key not in bought], contacts, checks, in_burst
+            ),
             guess_needs_contact=not contacts and any(one.message.id in in_burst for one in guesses),
+            bought=bought.keys(),
+            own_guesses=[one for one in guesses if one.key in bought and one.message.id in in_burst],
         )
         if self._answers and not active:
             return plan
@@ -152,6 +146,8 @@ class OrderLookup:
         candidates = []
         for number in (named or numbers)[:_MOST_CHECKED]:
             candidate = _candidate(tx, number, contacts, imported, verified.get(number.key))
+            if number.key in bought:
+                candidate = replace(candidate, imported=frozenset(candidate.pairs))
             if not (active and number in may_count):
                 free = [pair for pair in candidate.pairs if checks.is_free(candidate, pair)]
                 candidate = replace(candidate, pairs=free)
@@ -185,8 +181,10 @@ class OrderLookup:
             self._recorder.accept(tx, chat, [Proposal(Kind.ORDER, guess.number)], [guess.message])
         for key in checks.withdrawn:
             tx.order_checks.withdraw(chat, key)
+        contacts = tx.facts.latest(chat, {kind: _LOOKED_AT[kind] for kind in CONTACTS})
         for key, verification in checks.opened.items():
-            tx.order_checks.verify(chat, key, verification)
+            kinds = (one.kind for one in contacts if pair_of(key, (one.kind, one.key)) == verification.pair)
+            tx.order_checks.verify(chat, key, replace(verification, proof=next(kinds, verification.proof)))
         tx.order_checks.add_tries(chat, checks.unmatched, certain=True)
         tx.order_checks.add_tries(chat, checks.unsure, certain=False)
         return verified_orders(tx, chat)
@@ -221,8 +219,8 @@ def _candidate(
 ) -> OrderCandidate:
     pairs = {pair_of(number.key, (one.kind, one.key)): one for one in contacts}
     free = frozenset(pair for pair, one in pairs.items() if {number.place.id, one.place.id} <= imported)
-    loaded = tx.orders.find(number.key)
-    still_open = verified if verified and _newest_record(verified, loaded) else None
+    loaded = loaded_order(tx, number.key, [*pairs, *([verified.pair] if verified else [])])
+    still_open = verified if verified and newest_record(verified, loaded) else None
     return OrderCandidate(number.key, number.value, list(pairs), free, loaded, still_open)
 
 
@@ -266,6 +264,6 @@ def _worth_trying(
     for guess in guesses:
         pairs = [pair_of(guess.key, (one.kind, one.key)) for one in contacts]
         if pairs := [pair for pair in pairs if guess.message.id in in_burst or not checks.was_tried(pair)]:
-            loaded = tx.orders.find(guess.key)
+            loaded = loaded_order(tx, guess.key, pairs)
             candidates[guess] = OrderCandidate(guess.key, guess.number, pairs, frozenset(), loaded, None)
     return candidates

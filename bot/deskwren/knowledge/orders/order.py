@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from enum import StrEnum
 from typing import Annotated
@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, TypeAdapter
 
 from deskwren.knowledge.orders.pairs import order_key
+from deskwren.knowledge.orders.statuses import payment_named, split_status, state_named
 from deskwren.text.sanitize import one_line, printable, storable
 from deskwren.text.splitting import head
 from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
@@ -148,7 +149,7 @@ class Order:
     def of(cls, record: OrderRecord, proof: Proof | None = None) -> "Order":
         known = {"loaded_at": record.at, "reports_tracking": record.reports_tracking, "proof": proof}
         stored = json.loads(record.progress or "{}") | record.details._asdict()
-        return _ORDER.validate_python(stored | known)
+        return _with_status_read(_ORDER.validate_python(stored | known))
 
     @property
     def key(self) -> str:
@@ -185,6 +186,34 @@ class Order:
 
 
 _ORDER = TypeAdapter(Order)
+
+
+def _with_status_read(order: Order) -> Order:
+    """A file or an endpoint gives only words. They are read here, and so for an earlier version's orders too."""
+    statuses, paid = split_status(order.status)
+    payment = Payment(payment_named(paid)) if order.payment is Payment.UNKNOWN else order.payment
+    state = order.state
+    if state is OrderState.UNKNOWN and order.cancelled_at:
+        state = OrderState.CANCELLED
+    elif state is OrderState.UNKNOWN:
+        state = _overall({OrderState(state_named(one)) for one in statuses})
+        if state is OrderState.PREPARING and payment is Payment.REFUNDED:
+            state = OrderState.REFUNDED
+    return replace(order, state=state, payment=payment)
+
+
+def _overall(states: set[OrderState]) -> OrderState:
+    """The state of an order whose items have these."""
+    if len(states) == 1:
+        return states.pop()
+    states -= {OrderState.CANCELLED, OrderState.REFUNDED}
+    if not states or OrderState.UNKNOWN in states:
+        return OrderState.UNKNOWN
+    if all(one.has_shipped for one in states):
+        return states.pop() if len(states) == 1 else OrderState.SHIPPED
+    if any(one.has_shipped or one is OrderState.PARTLY_SHIPPED for one in states):
+        return OrderState.PARTLY_SHIPPED
+    return states.pop() if len(states) == 1 else OrderState.PREPARING
 
 
 def counted(item: Item) -> str:

@@ -1,5 +1,6 @@
 """Reading the rows of a shop's order export, and joining those of one order."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,9 +9,11 @@ from decimal import Decimal
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from deskwren.knowledge.orders.columns import contact_columns
+from deskwren.knowledge.orders.buyers import buyer_hashes
+from deskwren.knowledge.orders.columns import buyer_columns, contact_columns
 from deskwren.knowledge.orders.order import bounded
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
+from deskwren.knowledge.orders.statuses import joined_status
 from deskwren.language.cues import words
 from deskwren.parsing.tables import Row, Table, TableError
 from deskwren.text.normalize import caseless
@@ -34,6 +37,8 @@ _AMOUNT = re.compile(r"-?\d+(?:[.,]\d+)?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _EMPTY = words("orders.empty") | {"", "-", "--", "—", "\\n"}
 _NOT_CANCELLED = words("orders.not_cancelled") | {"", "0"}
+DATES = ("placed", "shipped", "expected", "delivered", "cancelled")
+_MORE = (*DATES, "tracking", "carrier", "link", "item_status", "refunded", "confirmation")
 _EXPORT_AGAIN = "export the orders again, and load that file without saving it in a spreadsheet."
 
 
@@ -52,6 +57,10 @@ class OrderRow(NamedTuple):
     emails: str
     """The hashes of its pairs with emails, separated by spaces. `phones` has the same form."""
     phones: str
+    buyers: str
+    """The keyed hashes of the buyer's contacts, separated by spaces."""
+    more: str
+    """JSON with the row's dates, shipment, refund and the like, by column. Empty if it has none."""
 
 
 class _LostDigits:
@@ -76,9 +85,10 @@ class _LostDigits:
             raise TableError(f"{cause}: {_EXPORT_AGAIN}", min(self._rows.values()))
 
 
-def order_rows(table: Table, skipped: list[int]) -> Iterator[OrderRow]:
+def order_rows(table: Table, skipped: list[int], secret: str) -> Iterator[OrderRow]:
     """The numbers of the rows that hold no order are added to `skipped`."""
-    contact_names = contact_columns(table)
+    contact_names, buyer_names = contact_columns(table), buyer_columns(table)
+    more_names = [name for name in _MORE if name in table.columns]
     numbers, trackings = _LostDigits("order"), _LostDigits("tracking")
     key, number, block, part = "", "", 0, 0
     for row in table.rows:
@@ -100,10 +110,15 @@ def order_rows(table: Table, skipped: list[int]) -> Iterator[OrderRow]:
         tracking = _tracking(row)
         numbers.note(number, row.number)
         trackings.note(tracking.partition(" ")[0], row.number)
+        other_key, country = order_key(_identifier(row, "confirmation")), _cell(row, "country")
+        pairs = [(one[0], pair_of(each, one)) for each in (key, other_key) if each for one in contacts]
+        buyers = (buyer_hashes(secret, _identifier(row, name), country) for name in buyer_names)
         yield OrderRow(
             *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(row), tracking),
-            emails=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.EMAIL),
-            phones=" ".join(pair_of(key, one) for one in contacts if one[0] is Kind.PHONE),
+            emails=" ".join(pair for kind, pair in pairs if kind is Kind.EMAIL),
+            phones=" ".join(pair for kind, pair in pairs if kind is Kind.PHONE),
+            buyers=" ".join(chain(*buyers)),
+            more=_more(row, more_names),
         )
     numbers.check()
     trackings.check()
@@ -136,15 +151,24 @@ def _identifier(row: Row, column: str) -> str:
 def _status(row: Row) -> str:
     cancelled = _cell(row, "cancelled").lower() not in _NOT_CANCELLED
     state, payment = "cancelled" if cancelled else _cell(row, "status"), _cell(row, "payment")
-    if not payment:
-        return state
     # Beside a payment's status, Shopify's bare "partial" would be taken for a part payment.
-    state = "partly fulfilled" if state.lower() in words("orders.partly_fulfilled") else state
-    return ", ".join(filter(None, (state, f"payment {payment.replace('_', ' ')}")))
+    is_partial = payment and state.lower() in words("orders.partly_fulfilled")
+    return joined_status("partly fulfilled" if is_partial else state, payment)
 
 
-def _total(row: Row) -> str:
-    total = _cell(row, "total")
+def _more(row: Row, columns: Sequence[str]) -> str:
+    cells = {name: cell for name in columns if (cell := _cell(row, name)) and not _ERROR.fullmatch(cell)}
+    if "refunded" in cells:
+        cells["refunded"] = _total(row, "refunded").replace("-", "") if _amount(cells["refunded"]) else ""
+    if cells.get("cancelled", "").lower() in _NOT_CANCELLED:
+        cells.pop("cancelled", None)
+    if "tracking" in cells:
+        cells["tracking"] = _identifier(row, "tracking")
+    return json.dumps(cells) if cells else ""
+
+
+def _total(row: Row, column: str = "total") -> str:
+    total = _cell(row, column)
     if _ERROR.fullmatch(total):
         return ""
     if _SCIENTIFIC_AMOUNT.fullmatch(total):
@@ -177,6 +201,9 @@ class MergedOrder:
     pairs: frozenset[str]
     repeated_rows: Sequence[int]
     """The rows whose item was left out, because they are copies of other rows."""
+    buyers: frozenset[str]
+    rows: Sequence[OrderRow]
+    """Its first rows, without those copies."""
 
 
 def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
@@ -189,6 +216,8 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     statuses: dict[str, str] = {}
     tracking: dict[str, None] = {}
     items: list[OrderRow] = []
+    others: list[OrderRow] = []
+    buyers: set[str] = set()
     for row in chain([first], rest):
         if total and row.total and _amount(total) != _amount(row.total):
             raise _conflict("total", first, row)
@@ -204,11 +233,16 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
             tracking[row.tracking] = None
         if row.item and len(items) < _MOST_VALUES:
             items.append(row)
+        elif len(others) < _MOST_VALUES:
+            others.append(row)
+        buyers.update(row.buyers.split())
     kept = _without_copies(items, row_per_item) if len(items) > 1 else items
     status, named = " / ".join(statuses.values()), "; ".join(one.item for one in kept)
     details = bounded(Details(first.number, status, named, total, "; ".join(tracking)))
     repeated = [one.row for one in items if one not in kept] if len(kept) < len(items) else ()
-    return MergedOrder(first.key, first.row, details, frozenset(emails | phones), repeated)
+    return MergedOrder(
+        first.key, first.row, details, frozenset(emails | phones), repeated, frozenset(buyers), kept + others
+    )
 
 
 def _amount(total: str) -> Decimal | str:

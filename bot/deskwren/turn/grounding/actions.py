@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from deskwren.language.cues import Languages, pattern
+from deskwren.language.cues import Languages, pattern, words
 from deskwren.turn.grounding.normalized_text import NormalizedText
 from deskwren.turn.grounding.sentences import statements
 from deskwren_prompts import LOCALES
@@ -20,6 +20,8 @@ _ACTION_OF_NOUN = {
 _LANGUAGES = [frozenset({code}) for code in LOCALES if code != "mul"]
 _ORDER_NUMBER = re.compile(r"[0-9]{3,}")
 _TRACKED = re.compile(r"tracking: .*[0-9]")
+_ITEM_WITH_STATE = re.compile(r"(?:items:|;) ([^;|]*) \[([^\]]*)\]")
+_WORD = re.compile(r"[^\W\d]{3,}")
 _REACH_CHARS = 120
 
 
@@ -88,6 +90,7 @@ def _on_record(claim: Claim, orders: Sequence[str]) -> set[str]:
     for order in named or orders:
         # The items' names are left out: a "Cancelled Plans" mug says nothing of the order.
         fields = [field for field in order.lower().replace("_", " ").split("|") if " items: " not in field]
+        fields += (f"status: {state}" for state in _states_of_items_named(claim, order))
         record = "\n".join(fields)
         done |= {found.action for found in claims_in(record, by_staff=True)}
         if pattern("status: <actions.status_sent>").search(record) or _TRACKED.search(record):
@@ -95,3 +98,11 @@ def _on_record(claim: Claim, orders: Sequence[str]) -> set[str]:
         if pattern("status: <actions.status_delivered>").search(record):
             done.add("delivered")
     return done
+
+
+def _states_of_items_named(claim: Claim, order: str) -> Iterator[str]:
+    """One cancelled item bears out a claim about that item, but not one about the order."""
+    said = set(_WORD.findall(claim.written.lower())) - words("writing.stop_words")
+    for name, state in _ITEM_WITH_STATE.findall(order.lower()):
+        if said.intersection(_WORD.findall(pattern(_VERB).sub("", name))):
+            yield state

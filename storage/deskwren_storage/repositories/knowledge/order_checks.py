@@ -1,4 +1,4 @@
-"""Which orders each chat has opened, and which pairs it has tried without a match."""
+"""Which orders and contacts each chat has proven, and which pairs it has tried without a match."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,16 @@ class Verification:
     pair: str
     fetched: OrderRecord | None = None
     """The endpoint's latest answer."""
+    proof: str = ""
+    """The kind of contact in the pair, where that was recorded."""
+
+
+@dataclass(frozen=True, slots=True)
+class ProvenContact:
+    contact: str
+    """Its keyed hash."""
+    proof: str
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +46,12 @@ def _chat_hash(chat: str) -> str:
     return try_hash(chat, "")
 
 
-def _fetched(key: str, pair: str, at: int | None, *fields: str | None) -> OrderRecord | None:
+def _fetched(key: str, pair: str, at: int | None, progress: str, *fields: str | None) -> OrderRecord | None:
     """`tracking` is NULL when the endpoint's reply had no such field."""
     if not at:
         return None
     details = Details._make(field or "" for field in fields)
-    return OrderRecord(key, details, frozenset([pair]), moment(at), fields[-1] is not None)
+    return OrderRecord(key, details, frozenset([pair]), moment(at), fields[-1] is not None, progress)
 
 
 class OrderChecks(Repository):
@@ -49,11 +59,13 @@ class OrderChecks(Repository):
     def verified(self, chat: str) -> dict[str, Verification]:
         """By the order's key."""
         rows = self._sql.rows(
-            "SELECT key, pair, fetched_at, number, status, items, total, tracking"
+            "SELECT key, pair, proof, fetched_at, progress, number, status, items, total, tracking"
             " FROM verified_orders WHERE chat = ?",
             chat,
         )
-        return {key: Verification(pair, _fetched(key, pair, *rest)) for key, pair, *rest in rows}
+        return {
+            key: Verification(pair, _fetched(key, pair, *rest), proof) for key, pair, proof, *rest in rows
+        }
 
     @locks_chat
     def verify(self, chat: str, key: str, verification: Verification) -> None:
@@ -62,15 +74,38 @@ class OrderChecks(Repository):
         self.withdraw(chat, key)
         self._sql.run(
             "INSERT INTO verified_orders"
-            " (chat, key, pair, number, status, items, total, tracking, fetched_at)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(chat, key, verification.pair),
+            " (chat, key, pair, proof, progress, number, status, items, total, tracking, fetched_at)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(chat, key, verification.pair, verification.proof, fetched.progress if fetched else ""),
             *((*fetched.details[:-1], tracking, stamp(fetched.at)) if fetched else [None] * 6),
         )
 
     @locks_chat
     def withdraw(self, chat: str, key: str) -> None:
         self._sql.run("DELETE FROM verified_orders WHERE chat = ? AND key = ?", chat, key)
+
+    @locks_chat
+    def proven(self, chat: str) -> list[ProvenContact]:
+        statement = "SELECT contact, proof, at FROM proven_contacts WHERE chat = ? ORDER BY proof, contact"
+        return [
+            ProvenContact(contact, proof, moment(at))
+            for contact, proof, at in self._sql.rows(statement, chat)
+        ]
+
+    @locks_chat
+    def set_proven(self, chat: str, proof: str, contacts: Iterable[str]) -> None:
+        """Replace the contacts that have this proof."""
+        self._sql.run("DELETE FROM proven_contacts WHERE chat = ? AND proof = ?", chat, proof)
+        self.add_proven(chat, [ProvenContact(one, proof, moment(self._now)) for one in contacts])
+
+    @locks_chat
+    def add_proven(self, chat: str, proven: Iterable[ProvenContact]) -> None:
+        """A contact that is proven already keeps its first kind of proof."""
+        self._sql.run_many(
+            "INSERT INTO proven_contacts (chat, contact, proof, at) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (chat, contact) DO UPDATE SET at = excluded.at",
+            ((chat, one.contact, one.proof, stamp(one.at)) for one in proven),
+        )
 
     def imported(self, messages: Sequence[int]) -> set[int]:
         """Those of the messages that an import brought."""

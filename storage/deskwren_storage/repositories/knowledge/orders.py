@@ -20,8 +20,10 @@ _SELECT = (
     "SELECT o.key, o.pairs, o.read_at, l.at, l.synced_since, l.reports_tracking, o.progress, o.store_id,"
     f" o.placed_at, o.number, o.status, o.items, o.total, o.tracking {_FROM_CURRENT}"
 )
-_OTHER_NUMBER = "#"
+_OTHER_NUMBER = "n"
 """Begins the term of another number, so that nothing that a customer types can equal a buyer's hash."""
+PHONE_TERM = "p"
+"""Begins the hash of a phone. No other term sorts after it, which is how `has_phones` finds one."""
 _SECRET = "order_contact_key"
 _LOCK = "@orders"
 
@@ -169,6 +171,10 @@ class Orders(Repository):
     def bought_by(self, buyers: Sequence[str], most: int) -> list[OrderRecord]:
         """The latest placed first."""
         return self._with_term(buyers, most) if buyers else []
+
+    def has_phones(self) -> bool:
+        """Whether any order could be found by its buyer's phone."""
+        return self._sql.value("SELECT min(term) FROM order_terms WHERE term >= ?", PHONE_TERM) is not None
 
     def _with_term(self, terms: Sequence[str], most: int) -> list[OrderRecord]:
         rows = self._sql.rows(

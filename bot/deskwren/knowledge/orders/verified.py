@@ -1,0 +1,87 @@
+"""Which orders a chat may see: those that it opened with a pair, and all those of a proven contact."""
+
+from collections.abc import Iterable
+
+from deskwren.knowledge.orders.buyers import buyer_hashes
+from deskwren.knowledge.orders.order import Order, Proof
+from deskwren.knowledge.orders.pairs import order_key
+from deskwren.memory.facts.kinds import CONTACTS
+from deskwren_storage.records import Kind
+from deskwren_storage.repositories.knowledge.order_checks import ProvenContact, Verification
+from deskwren_storage.repositories.knowledge.orders import OrderRecord
+from deskwren_storage.store import Transaction
+
+MOST_SHOWN = 5
+ORDERS_LOOKED_AT = 100
+_NAMED_BEFORE_BOUGHT = 3
+
+
+def verified_orders(tx: Transaction, chat: str) -> list[Order]:
+    """The latest named first, then the latest placed, without any that the customer took back."""
+    verified, bought = tx.order_checks.verified(chat), bought_orders(tx, chat)
+    named: list[Order] = []
+    for stated in tx.facts.latest(chat, {Kind.ORDER: ORDERS_LOOKED_AT}) if verified or bought else ():
+        own = bought.get(stated.key)
+        if stated.disowned or stated.removed:
+            bought = {key: order for key, order in bought.items() if order is not own}
+        elif len(named) < MOST_SHOWN:
+            named += filter(None, [_opened(tx, stated.key, verified.get(stated.key), own)])
+    # However many old orders were named, one that was placed yesterday has room.
+    first, rest = named[:_NAMED_BEFORE_BOUGHT], named[_NAMED_BEFORE_BOUGHT:]
+    shown: dict[str, Order] = {}
+    for order in (*first, *bought.values(), *rest):
+        shown.setdefault(order.number, order)
+    return list(shown.values())[:MOST_SHOWN]
+
+
+def _opened(tx: Transaction, key: str, verification: Verification | None, own: Order | None) -> Order | None:
+    record = verification and newest_record(verification, loaded_order(tx, key, [verification.pair]))
+    if verification and record:
+        return Order.of(record, own.proof if own else Proof(verification.proof))
+    return own
+
+
+def loaded_order(tx: Transaction, key: str, pairs: Iterable[str]) -> OrderRecord | None:
+    """The stored order with this number that one of the pairs opens."""
+    wanted = set(pairs)
+    return next((one for one in tx.orders.known_as(key) if wanted & one.pairs), None)
+
+
+def newest_record(verification: Verification, loaded: OrderRecord | None) -> OrderRecord | None:
+    """Only a record that the verified pair still opens: with another contact it may be someone else's."""
+    records = [one for one in (verification.fetched, loaded) if one and verification.pair in one.pairs]
+    return max(records, key=lambda record: record.at, default=None)
+
+
+def bought_orders(tx: Transaction, chat: str) -> dict[str, Order]:
+    """The orders of the chat's proven contacts, the latest placed first, by the key of each of its numbers."""
+    found = [
+        (record, Proof(one.proof))
+        for one in proven_contacts(tx, chat)
+        for record in tx.orders.bought_by([one.contact], ORDERS_LOOKED_AT)
+    ]
+    found.sort(key=lambda one: one[0].placed_at.timestamp() if one[0].placed_at else 0, reverse=True)
+    orders: dict[str, Order] = {}
+    for record, proof in found:
+        order = Order.of(record, proof)
+        for key in (record.key, *map(order_key, order.other_numbers)):
+            orders.setdefault(key, order)
+    return orders
+
+
+def proven_contacts(tx: Transaction, chat: str) -> list[ProvenContact]:
+    """Removing an email or a phone from the chat's memory ends the proofs that came before."""
+    proven = tx.order_checks.proven(chat)
+    removals = [one.at for one in tx.facts.removals(chat) if one.kind in CONTACTS] if proven else []
+    return [one for one in proven if all(at < one.at for at in removals)]
+
+
+def prove_contacts(tx: Transaction, chat: str, contacts: Iterable[str], proof: Proof) -> list[str]:
+    """Open all orders of these emails and phones to the chat, in place of any proven in the same way before.
+
+    Return the contacts that were proven, which leaves out a phone with no country code.
+    """
+    secret = tx.orders.secret()
+    hashes = {contact: found for contact in contacts if (found := buyer_hashes(secret, contact))}
+    tx.order_checks.set_proven(chat, proof, set().union(*hashes.values()))
+    return list(hashes)
