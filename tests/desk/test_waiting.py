@@ -13,7 +13,7 @@ def ana(shop, model):
 def test_out_of_hours_the_bot_says_when_staff_are_back_and_the_case_waits_for_them(shop, staff, ana):
     set_clock(shop, SATURDAY, 12)
     staff.open(hours=WEEKDAYS, timezone="Asia/Tokyo")
-    assert hears(shop, ana, "/human").endswith("09:00 (JST).")
+    assert hears(shop, ana, "/human").endswith("at 9:00 AM, our local time.")
     assert "back on Mon" in ana.received[-1]
     assert hears(shop, ana, "Which bulb fits?") == "Reply 1."
     time_passes(shop, hours=35)

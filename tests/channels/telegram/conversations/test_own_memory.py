@@ -19,7 +19,7 @@ def listing(ana):
 def test_memory_shows_each_fact_with_its_date_and_a_button(shop, ana, listing):
     with shop.store.reading() as tx:
         said = next(tx.messages.oldest_first(ana.chat)).at.date()
-    assert all(f"{value} ({said})" in listing["text"] for value in GIVEN)
+    assert all(f"{value} ({said:%B} {said.day}, {said.year})" in listing["text"] for value in GIVEN)
     assert set(ana.buttons) == {f"Remove {value}" for value in GIVEN}
 
 
