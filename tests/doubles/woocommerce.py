@@ -18,7 +18,8 @@ PHP_WARNING = '<br />\n<b>Warning</b>: Undefined index [] in {closure}({"a"}) on
 _ZONE = timedelta(hours=-8)
 _NO_ROUTE = (404, "rest_no_route", "No route was found matching the URL and request method.")
 _ADDRESS = dict.fromkeys(
-    ["first_name", "last_name", "company", "address_1", "address_2", "city", "state", "postcode", "country"], ""
+    ["first_name", "last_name", "company", "address_1", "address_2", "city", "state", "postcode", "country"],
+    "",
 )
 
 
@@ -159,7 +160,9 @@ class WooCommerceDouble(Double):
             entry = {"tracking_number": tracking, "tracking_provider": carrier}
             if home == "fulfillments":
                 sent = items or {line["id"]: line["quantity"] for line in order["line_items"]}
-                self._fulfillments.setdefault(id, []).append(self._fulfillment(id, sent, tracking, carrier, url))
+                self._fulfillments.setdefault(id, []).append(
+                    self._fulfillment(id, sent, tracking, carrier, url)
+                )
                 meta["_fulfillment_status"] = "partially_fulfilled" if items else "fulfilled"
             elif home == "extension":
                 self.has_tracking_extension = True
@@ -217,7 +220,9 @@ class WooCommerceDouble(Double):
     def _authenticate(self, request, query):
         header = "" if self.drops_authorization else request.headers.get("Authorization", "")
         if "consumer_key" in query:
-            header = "Basic " + b64encode(f"{query['consumer_key']}:{query['consumer_secret']}".encode()).decode()
+            header = (
+                "Basic " + b64encode(f"{query['consumer_key']}:{query['consumer_secret']}".encode()).decode()
+            )
         if header == "Basic " + b64encode(f"{KEY}:{SECRET}".encode()).decode():
             return
         # The key and its colon fill whole groups of base64, so they are a prefix of the header.
@@ -255,7 +260,9 @@ def _list(stored, query):
         raise _Error(400, "rest_invalid_param", "Invalid parameter(s): per_page")
     status = query.get("status", "any")
     items = [
-        one for one in stored.values() if (one["status"] != "trash" if status == "any" else one["status"] == status)
+        one
+        for one in stored.values()
+        if (one["status"] != "trash" if status == "any" else one["status"] == status)
     ]
     if after := query.get("modified_after"):
         field = "date_modified_gmt" if query.get("dates_are_gmt") == "true" else "date_modified"

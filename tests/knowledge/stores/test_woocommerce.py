@@ -82,7 +82,11 @@ def test_tracking_is_found_wherever_the_store_keeps_it(woo, reader, home):
     woo.has_fulfillments = home == "fulfillments"
     woo.ship(woo.add_order(), "JD01", "DHL", "https://track.example/JD01", home)
     (shipment,) = reader.changes()[0].value.order.shipments
-    assert (shipment.tracking, shipment.carrier, shipment.url) == ("JD01", "DHL", "https://track.example/JD01")
+    assert (shipment.tracking, shipment.carrier, shipment.url) == (
+        "JD01",
+        "DHL",
+        "https://track.example/JD01",
+    )
     assert shipment.shipped_at in (NOON, date(2026, 3, 2))
 
 
@@ -110,7 +114,9 @@ def test_a_first_sync_asks_only_for_the_newest_orders_shipments(woo, reader):
     for n in range(230):
         woo.ship(woo.add_order(), f"JD{n}")
     orders = [change.value.order for change in reader.changes()]
-    assert [bool(one.shipments) for one in orders] == [False] * (230 - TRACKED_AT_FIRST) + [True] * TRACKED_AT_FIRST
+    assert [bool(one.shipments) for one in orders] == [False] * (230 - TRACKED_AT_FIRST) + [
+        True
+    ] * TRACKED_AT_FIRST
     assert all(one.reports_tracking == bool(one.shipments) for one in orders)
     assert len(woo.requests) == 3 + TRACKED_AT_FIRST
 
@@ -159,8 +165,12 @@ def test_changes_are_asked_for_in_gmt_and_include_their_first_second_and_the_tra
 def test_null_fields_and_an_unknown_status_lose_no_order(woo, reader):
     id = woo.add_order()
     woo.orders[id] = dict.fromkeys(woo.orders[id]) | {"id": id, "status": "awaiting-glaze"}
-    odd = [{"key": "_wc_shipment_tracking_items", "value": {"1": {"tracking_number": 7, "date_shipped": "?"}}}]
-    woo.add_order(meta_data=odd, line_items=[None, {"name": "Mug", "quantity": None}], refunds=[{"total": "NaN"}])
+    odd = [
+        {"key": "_wc_shipment_tracking_items", "value": {"1": {"tracking_number": 7, "date_shipped": "?"}}}
+    ]
+    woo.add_order(
+        meta_data=odd, line_items=[None, {"name": "Mug", "quantity": None}], refunds=[{"total": "NaN"}]
+    )
     empty, other = (change.value.order for change in reader.changes())
     assert (empty.number, empty.state, empty.status) == (str(id), OrderState.UNKNOWN, "awaiting glaze")
     assert (other.details.items, other.details.tracking, other.refunds) == ("Mug", "7", ())

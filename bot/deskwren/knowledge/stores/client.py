@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from deskwren.knowledge.orders.order import Order
+from deskwren.knowledge.orders.saving import OrderContacts
 from deskwren.knowledge.products.product import Product
 
 T = TypeVar("T")
@@ -14,12 +15,7 @@ T = TypeVar("T")
 @dataclass(frozen=True, slots=True)
 class StoreOrder:
     order: Order
-    buyer: Sequence[str]
-    """The buyer's emails and phones, as the store has them."""
-    recipient: Sequence[str] = ()
-    """Those of the delivery address, who may be another person."""
-    other_numbers: Sequence[str] = ()
-    """What else a customer was shown as the order's number."""
+    contacts: OrderContacts
 
 
 @dataclass(frozen=True, slots=True)

@@ -150,5 +150,5 @@ def _error(status: int, code: str) -> StoreRefused | StoreUnavailable:
 
 def _unexpected() -> StoreUnavailable:
     return StoreUnavailable(
-        "WooCommerce's answer is not in the form of its API: check for a plugin or a firewall that changes it."
+        "WooCommerce's answer is not in the form of its API: check whether a plugin or firewall changes it."
     )

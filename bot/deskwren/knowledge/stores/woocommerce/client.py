@@ -77,7 +77,9 @@ class WooCommerce:
         if after is None:
             self._currency = None
         listing, following = await self._changes(_PRODUCTS, products.PRODUCT_FIELDS, since, after)
-        return Page(await _read_all(listing.items, self._product, self._product_progress), following, listing.at)
+        return Page(
+            await _read_all(listing.items, self._product, self._product_progress), following, listing.at
+        )
 
     async def order_ids(self, after: str | None) -> Page[str]:
         listing, following = await self._changes(_ORDERS, "id", None, after)
@@ -122,7 +124,9 @@ class WooCommerce:
                 return [*checks, Check(False, f"The store's {what} cannot be read. {error}")]
             checks.append(Check(True, f"WooCommerce shows its {what}."))
         if self._api.keys_in_query:
-            note = "The host drops the Authorization header, so the key goes in the address, which it may log."
+            note = (
+                "The host drops the Authorization header, so keys go in the address, which it may log."
+            )
             checks.append(Check(True, note))
         return checks
 
@@ -153,7 +157,10 @@ class WooCommerce:
         for route in routes if ask_for_shipments else ():
             found = await self._shipments(route, order)
             numbers = {one.tracking for one in found}
-            shipments = [*found, *(one for one in shipments if not one.tracking or one.tracking not in numbers)]
+            shipments = [
+                *found,
+                *(one for one in shipments if not one.tracking or one.tracking not in numbers),
+            ]
             if any(one.tracking for one in shipments):
                 break
         complete = ask_for_shipments or not routes

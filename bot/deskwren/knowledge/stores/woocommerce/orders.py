@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from deskwren.knowledge.orders.order import Item, Order, OrderState, Payment, Refund, Shipment
+from deskwren.knowledge.orders.saving import OrderContacts
 from deskwren.knowledge.stores.client import StoreOrder
 from deskwren.knowledge.stores.woocommerce.fields import (
     Json,
@@ -109,7 +110,7 @@ def read_order(order: Json, shipments: Sequence[Shipment], site_url: str, *, com
     sent_at = next((one.shipped_at for one in reversed(shipments) if one.shipped_at), None)
     whole = Order(
         number=number_of(order),
-        status=text(order.get("status")).removeprefix("wc-").replace("-", " "),
+        status=_status(order).replace("-", " "),
         items="",
         total=money(order.get("total"), currency),
         tracking="",
@@ -126,21 +127,24 @@ def read_order(order: Json, shipments: Sequence[Shipment], site_url: str, *, com
         # A store with the newer order tables sends this address on to its own page.
         admin_url=f"{site_url}/wp-admin/post.php?post={order['id']}&action=edit",
     )
-    return StoreOrder(
-        whole,
+    contacts = OrderContacts(
         buyer=[text(billing.get("email")), text(billing.get("phone"))],
         recipient=[text(record(order.get("shipping")).get("phone"))],
         country=text(billing.get("country")),
     )
+    return StoreOrder(whole, contacts)
 
 
-def _state(order: Json) -> OrderState:
+def _status(order: Json) -> str:
     status = text(order.get("status")).removeprefix("wc-")
     methods = {text(line.get("method_id")) for line in records(order.get("shipping_lines"))}
     # Shops complete such an order when it is ready, or when it is collected. It never ships.
-    if status == "completed" and methods and methods <= _PICKUP:
-        return OrderState.UNKNOWN
-    state = _STATES.get(status, OrderState.UNKNOWN)
+    is_picked_up = status == "completed" and methods and methods <= _PICKUP
+    return "completed as a local pickup" if is_picked_up else status
+
+
+def _state(order: Json) -> OrderState:
+    state = _STATES.get(_status(order), OrderState.UNKNOWN)
     return _fulfillment_state(order) or state if state is OrderState.PREPARING else state
 
 
