@@ -69,6 +69,8 @@ class Message:
     source: str | None = None
     """Its id in the channel or file that it came from. A chat stores each source once."""
     marks: frozenset[Mark] = frozenset()
+    author: str = ""
+    """The name of the member of staff who wrote it, if one did."""
 
     @property
     def by_customer(self) -> bool:

@@ -209,7 +209,7 @@ def test_every_admin_is_told_and_may_answer_any_notice(shop, telegram, model, ad
     hears(shop, ana, "It hums")
     hears(shop, shop.customer(902), "Is it plugged in?", reply_to_message=telegram.messages(902)[-1])
     assert ana.received[1:] == ["Is it plugged in?"]
-    assert "Staff: Is it plugged in?" in admins.card(ana)
+    assert "Staff (Customer): Is it plugged in?" in admins.card(ana)
     assert admins.command("Just trying the bot") == "Reply 1."
 
 

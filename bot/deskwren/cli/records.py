@@ -27,7 +27,7 @@ def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
     sections = {
         "Summary": context.summary,
         "Facts": "\n".join(map(_describe, reversed(facts))),
-        "Recent turns": as_lines(context.recent),
+        "Recent turns": as_lines(context.recent, authors=True),
     }
     if edits:
         sections["Before edits"] = "\n".join(edits)

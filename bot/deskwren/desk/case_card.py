@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from deskwren.config.settings import Settings
+from deskwren.desk.case_subject import own_words
 from deskwren.desk.times import when
 from deskwren.knowledge.orders import verified_orders
 from deskwren.memory.facts.display import fact_lines
@@ -47,9 +48,34 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
 
 def title_of(tx: Transaction, chat: str) -> str:
     """What staff call a chat. The id is always there, as a customer can take any name."""
+    name = _label(_name_of(tx, chat), 60)
+    return f"{name} · {_cut(chat, 60)}" if name else _cut(chat, 120)
+
+
+def topic_name(tx: Transaction, chat: str, settings: Settings) -> str:
+    """The customer and the problem of their latest case, within Telegram's 128 characters."""
+    case = tx.cases.latest(chat)
+    if case is None:
+        return title_of(tx, chat)
+    parts = _label(_name_of(tx, chat), 30), _label(case.about or own_words(tx, case), 60)
+    urgent = translate(settings.staff_language, "case_urgent") if case.urgent and not case.closed_at else ""
+    words = f"{urgent} {': '.join(filter(None, parts))}".strip()
+    chat_id = _cut(chat, 60)
+    return f"{_cut(words, 125 - utf16_length(chat_id))} · {chat_id}" if words else title_of(tx, chat)
+
+
+def staff_name(name: str) -> str:
+    """A colleague's display name as it is stored and shown."""
+    return _label(name, 40)
+
+
+def _name_of(tx: Transaction, chat: str) -> str:
     stated = (fact.value for fact in current_facts(tx, chat, most=1) if fact.kind is Kind.NAME)
-    name = "".join(filter(str.isprintable, one_line(next(stated, tx.contacts.get(chat).name))))
-    return f"{_cut(name, 60)} · {_cut(chat, 60)}" if name else _cut(chat, 120)
+    return next(stated, tx.contacts.get(chat).name)
+
+
+def _label(text: str, limit: int) -> str:
+    return _cut("".join(filter(str.isprintable, one_line(text))).strip(), limit)
 
 
 def spoken_line(message: Message, language: str) -> str:
@@ -59,9 +85,10 @@ def spoken_line(message: Message, language: str) -> str:
         if Mark.FORWARDED in message.marks
         else message.text
     )
-    return translate(
-        language, "labelled", label=translate(language, f"speaker_{speaker}"), value=quoted(text)
-    )
+    label = translate(language, f"speaker_{speaker}")
+    # The name follows the role, so that no name can pass for the customer or the bot.
+    label = f"{label} ({staff_name(message.author)})" if message.author else label
+    return translate(language, "labelled", label=label, value=quoted(text))
 
 
 def _status_lines(tx: Transaction, case: Case, language: str) -> str:
@@ -77,8 +104,14 @@ def _status_lines(tx: Transaction, case: Case, language: str) -> str:
     urgent = (
         f"{translate(language, 'case_urgent')} " if case.urgent and case.reason is not Reason.URGENT else ""
     )
-    about = f"\n{translate(language, 'card_about', about=case.about)}" if case.about else ""
-    return f"{line}{about}\n{urgent}{translate(language, f'case_{state}')}{rating}"
+    subject = case.about or _label(own_words(tx, case), 120)
+    lines = (
+        line,
+        subject and translate(language, "card_about" if case.about else "card_own_words", about=subject),
+        f"{urgent}{translate(language, f'case_{state}')}{rating}",
+        case.owner and translate(language, "card_owner", name=case.owner),
+    )
+    return "\n".join(filter(None, lines))
 
 
 def _shortened(message: Message) -> Message:

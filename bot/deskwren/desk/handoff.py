@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from deskwren.config.settings import Settings
+from deskwren.desk.closing import needs_no_answer
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import when
 from deskwren.memory.recorder import Recorder
@@ -59,10 +60,14 @@ class Desk:
         case = tx.cases.current(chat) if self.staffed else None
         if case is None:
             return
-        if case.silent and case.remind_at is None:
+        is_done = not case.waiting and needs_no_answer(tx, chat, burst)
+        if case.silent and case.remind_at is None and not is_done:
             tx.cases.save(self._awaiting_staff(case, tx.now))
         self.notifier.show_case(tx, chat)
         self.notifier.relay(tx, chat, burst)
+        # Each message from staff moves `idle_at`, so the button is offered once for each.
+        if is_done and tx.state.set(chat, "offered_to_resolve", f"{case.id} {case.idle_at}"):
+            self.notifier.offer_to_resolve(tx, case, self.translate_for_staff("staff_seems_done"))
 
     def note_change(self, tx: Transaction, chat: str, news: str = "") -> None:
         """Bring an open case's card up to date after the chat's past has changed."""
@@ -118,23 +123,26 @@ class Desk:
     # The staff's side
 
     def take(self, tx: Transaction, chat: str) -> None:
-        self._pick_up(tx, chat)
+        self._pick_up(tx, chat, "")
         self.notifier.show_case(tx, chat)
 
-    def _pick_up(self, tx: Transaction, chat: str) -> None:
+    def _pick_up(self, tx: Transaction, chat: str, author: str) -> None:
         case = tx.cases.current(chat) or tx.cases.open(chat, Reason.TAKEN)
-        picked_up_at, idle_at = case.picked_up_at or tx.now, self._idle_at(tx.now)
-        tx.cases.save(
-            replace(case, silent=True, picked_up_at=picked_up_at, remind_at=None, raises=0, idle_at=idle_at)
-        )
+        tx.cases.save(replace(_answered(case, tx.now, author), silent=True, idle_at=self._idle_at(tx.now)))
 
-    def staff_wrote(self, tx: Transaction, chat: str) -> None:
-        """The bot stops answering at once. Memory and the card wait for `delivered` or `not_delivered`."""
+    def staff_wrote(self, tx: Transaction, chat: str, author: str = "", *, takes_over: bool = True) -> None:
+        """Unless `takes_over` is false, the bot stops answering at once.
+
+        Memory and the card wait for `delivered` or `not_delivered`.
+        """
         tx.promises.delete_bot_promises(chat)
-        self._pick_up(tx, chat)
+        if takes_over:
+            self._pick_up(tx, chat, author)
+        elif case := tx.cases.current(chat):
+            tx.cases.save(replace(_answered(case, tx.now, author), idle_at=self._idle_at(tx.now)))
 
-    def delivered(self, tx: Transaction, chat: str, text: str) -> None:
-        self._recorder.append(tx, chat, Message(Role.AGENT, text))
+    def delivered(self, tx: Transaction, chat: str, text: str, author: str = "") -> None:
+        self._recorder.append(tx, chat, Message(Role.AGENT, text, author=author))
         self.notifier.show_case(tx, chat)
 
     def not_delivered(self, tx: Transaction, chat: str, cause: str) -> None:
@@ -150,11 +158,7 @@ class Desk:
         tx.promises.delete_bot_promises(chat)
         if case := tx.cases.current(chat):
             # Nobody types /resolve in a Business chat, so the case must not keep the bot silent for ever.
-            tx.cases.save(
-                replace(
-                    case, silent=False, picked_up_at=case.picked_up_at or tx.now, remind_at=None, raises=0
-                )
-            )
+            tx.cases.save(replace(_answered(case, tx.now, message.author), silent=False))
             self.notifier.show_case(tx, chat)
 
     def remind(self, tx: Transaction, chat: str, text: str, due_at: datetime) -> None:
@@ -234,3 +238,9 @@ class Desk:
 
     def _idle_at(self, start: datetime) -> datetime:
         return start + timedelta(hours=self.settings.idle_hours)
+
+
+def _answered(case: Case, now: datetime, author: str) -> Case:
+    return replace(
+        case, picked_up_at=case.picked_up_at or now, owner=case.owner or author, remind_at=None, raises=0
+    )

@@ -18,6 +18,9 @@ class Notifier:
 
     def tell_staff(self, tx: Transaction, chat: str, text: str) -> None: ...
 
+    def offer_to_resolve(self, tx: Transaction, case: Case, text: str) -> None:
+        """Tell staff, with a button that resolves the case."""
+
     def alert(self, tx: Transaction, text: str) -> None:
         """Tell those who run the shop of something that concerns no one chat."""
 

@@ -52,6 +52,16 @@ def is_small_talk(text: str) -> bool:
     return not _SIGNS.sub("", _STICKER.sub("", rest))
 
 
+def is_sign_off(text: str, name: str) -> bool:
+    """Whether it is nothing but small talk, the name of whoever helped, and word that all is well."""
+    if len(text) > _LONGEST_SMALL_TALK:
+        return False
+    rest = pattern("<intents.all_is_well|intents.small_talk|intents.thanks>", folded=True).sub(
+        " ", _folded(text)
+    )
+    return set(_SIGNS.split(_STICKER.sub("", rest))) <= {"", *_SIGNS.split(_folded(name))}
+
+
 def _has(cue: str, folded: str, languages: Languages | None = None) -> bool:
     return pattern(f"<intents.{cue}>", languages, folded=True).search(folded) is not None
 

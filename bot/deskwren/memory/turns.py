@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import tzinfo
 
+from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Mark, Message, Role
 
 # One side can write for ever without an answer; a turn still has to end.
@@ -30,10 +31,13 @@ def as_read(message: Message) -> str:
     return "[forwarded, written by someone else] " + "\n> ".join(message.text.splitlines())
 
 
-def as_lines(messages: Iterable[Message]) -> str:
+def as_lines(messages: Iterable[Message], *, authors: bool = False) -> str:
     """Continuation lines are indented, so that no text can pass for another speaker's line."""
     return "\n".join(
-        f"{message.role.capitalize()}: " + "\n  ".join(as_read(message).splitlines()) for message in messages
+        message.role.capitalize()
+        + (f" ({one_line(message.author)}): " if authors and message.author else ": ")
+        + "\n  ".join(as_read(message).splitlines())
+        for message in messages
     )
 
 

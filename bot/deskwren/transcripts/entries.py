@@ -67,6 +67,8 @@ class FileMessage:
     id: str | None = None
     """The system's own id for it, the same in every export, and unique within its conversation."""
     marks: frozenset[Mark] = frozenset()
+    author: str = ""
+    """The member of staff's name, as our own export gives it."""
 
     @property
     def is_in_the_future(self) -> bool:

@@ -42,6 +42,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         "messages": [
             {"role": message.role, "text": message.text, "at": _iso(message.at)}
             | ({"marks": sorted(message.marks)} if message.marks else {})
+            | ({"author": message.author} if message.author else {})
             for message in tx.messages.oldest_first(chat)
         ],
     } | ({"case_subjects": subjects} if subjects else {})

@@ -61,6 +61,13 @@ class Incoming:
         return storable(f"{self.sender.get('first_name', '')} {self.sender.get('last_name', '')}").strip()
 
     @property
+    def author(self) -> str:
+        """Whoever writes as the group or as a channel is known only by a signature or by its title."""
+        if chat := self.message.get("sender_chat") if not self.press else None:
+            return storable(self.message.get("author_signature") or chat.get("title", ""))
+        return self.sender_name
+
+    @property
     def language_hint(self) -> str | None:
         return storable(self.sender.get("language_code") or "") or None
 

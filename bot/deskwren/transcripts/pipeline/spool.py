@@ -48,6 +48,7 @@ class Speaker(NamedTuple):
     name: str
     id: str
     role: Role | None
+    author: str = ""
 
 
 class SpooledMessage(NamedTuple):
@@ -104,7 +105,12 @@ class Spool:
                     continue
                 # A message that lacks a time stays after the one before it.
                 at = latest[number] = stamp(entry.at) if entry.at else latest.get(number, UNDATED)
-                speaker = Speaker(storable(entry.speaker), storable(entry.speaker_id or ""), entry.role)
+                speaker = Speaker(
+                    storable(entry.speaker),
+                    storable(entry.speaker_id or ""),
+                    entry.role,
+                    storable(entry.author),
+                )
                 self.sizes[number] += 1
                 speaker_number = self._speakers.setdefault(speaker, len(self._speakers))
                 row += 1

@@ -50,7 +50,14 @@ class StagedChat:
                 if spooled.id and spooled.at != UNDATED
                 else None
             )
-            yield Message(role, spooled.text, moment_if_dated(spooled.at), source=source, marks=spooled.marks)
+            yield Message(
+                role,
+                spooled.text,
+                moment_if_dated(spooled.at),
+                source=source,
+                marks=spooled.marks,
+                author=spooled.speaker.author,
+            )
 
 
 def stage(

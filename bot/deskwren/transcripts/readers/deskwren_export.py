@@ -18,7 +18,7 @@ from deskwren.transcripts.readers.common.json_records import Node, outline, reco
 from deskwren.transcripts.readers.common.labels import NOTE, UNKNOWN, label_of
 from deskwren.transcripts.readers.common.model_chats import is_private
 from deskwren.transcripts.readers.common.times import JsonTimes
-from deskwren_storage.records import Kind, Mark, Rank
+from deskwren_storage.records import Kind, Mark, Rank, Role
 from deskwren_storage.repositories.memory.facts import Removal
 
 NAME = "deskwren export"
@@ -78,7 +78,10 @@ def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> FileE
     if not isinstance(marks, list):
         raise message.error('"marks" is not a list: correct it.')
     label = replace(label, marks=frozenset(mark for mark in Mark if mark.value in marks))
-    return label.entry(conversation, message.word("role"), message.text("text"), times.of(message))
+    entry = label.entry(conversation, message.word("role"), message.text("text"), times.of(message))
+    if isinstance(entry, FileMessage) and entry.role is Role.AGENT:
+        return replace(entry, author=message.text("author"))
+    return entry
 
 
 def _model_facts(record: Node) -> list[Proposal]:

@@ -38,6 +38,8 @@ class Case:
     about: str = ""
     """The problem, in the model's words."""
     urgent: bool = False
+    owner: str = ""
+    """The name of the first member of staff to answer."""
 
     @property
     def waiting(self) -> bool:
@@ -48,7 +50,7 @@ class Case:
 
 _SELECT = (
     "SELECT id, chat, reason, opened_at, idle_at, silent, picked_up_at, raise_at, raises, closed_at,"
-    " resolved, rating, about, urgent FROM cases"
+    " resolved, rating, about, urgent, owner FROM cases"
 )
 
 
@@ -65,10 +67,11 @@ class Cases(Repository):
         times = (case.idle_at, case.picked_up_at, case.remind_at, case.closed_at)
         self._sql.run(
             "UPDATE cases SET idle_at = ?, picked_up_at = ?, raise_at = ?, closed_at = ?,"
-            " reason = ?, silent = ?, raises = ?, resolved = ?, about = ?, urgent = ? WHERE id = ?",
+            " reason = ?, silent = ?, raises = ?, resolved = ?, about = ?, urgent = ?, owner = ?"
+            " WHERE id = ?",
             *(stamp(at) if at else None for at in times),
             *(case.reason.value, int(case.silent), case.raises, int(case.resolved)),
-            *(case.about, int(case.urgent), case.id),
+            *(case.about, int(case.urgent), case.owner, case.id),
         )
 
     def rate(self, case_id: int, rating: int) -> None:
@@ -81,6 +84,10 @@ class Cases(Repository):
     @locks_chat
     def current(self, chat: str) -> Case | None:
         return next(iter(self._where("chat = ? AND closed_at IS NULL", chat)), None)
+
+    @locks_chat
+    def before(self, chat: str, case: Case) -> Case | None:
+        return next(iter(self._where("chat = ? AND id < ? ORDER BY id DESC LIMIT 1", chat, case.id)), None)
 
     @locks_chat
     def subjects(self, chat: str) -> list[str]:
@@ -110,7 +117,7 @@ class Cases(Repository):
 
 def _case(row: Row) -> Case:
     case_id, chat, reason, opened, idle, silent, picked_up, remind_at, raises, closed, *rest = row
-    resolved, rating, about, urgent = rest
+    resolved, rating, about, urgent, owner = rest
     return Case(
         case_id,
         chat,
@@ -126,4 +133,5 @@ def _case(row: Row) -> Case:
         rating=rating,
         about=about,
         urgent=bool(urgent),
+        owner=owner,
     )

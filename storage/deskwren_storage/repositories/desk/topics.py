@@ -57,6 +57,10 @@ class Topics(Repository):
         return Post(*row) if row else None
 
     @locks_chat
+    def posted_anywhere(self, chat: str, tag: str) -> bool:
+        return self._sql.row("SELECT 1 FROM staff_posts WHERE chat = ? AND tag = ?", chat, tag) is not None
+
+    @locks_chat
     def save_post(self, chat: str, destination: int, tag: str, post: Post) -> None:
         self._sql.run(
             "INSERT INTO staff_posts (chat, destination, tag, message_id, digest) VALUES (?, ?, ?, ?, ?)"

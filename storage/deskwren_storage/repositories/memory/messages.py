@@ -8,7 +8,7 @@ from deskwren_storage.records import END, START, Mark, Message, Position, Role
 from deskwren_storage.repositories.base import Repository, locks_chat
 from deskwren_storage.timestamps import moment_if_dated, stamp
 
-_COLUMNS = "at, id, role, text, source, marks"
+_COLUMNS = "at, id, role, text, source, marks, author"
 _SELECT = f"SELECT {_COLUMNS} FROM messages"
 _PAGE = 64
 
@@ -18,11 +18,11 @@ class Messages(Repository):
     def add(self, chat: str, message: Message, part: int | None = None) -> Message:
         """`part` is the part of an import that brings it."""
         new_id = self._sql.value(
-            "INSERT INTO messages (chat, at, role, text, source, marks, part)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO messages (chat, at, role, text, source, marks, author, part)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             *(chat, stamp(message.at), message.role.value, message.text, message.source),
             " ".join(sorted(message.marks)),
-            part,
+            *(message.author, part),
         )
         return replace(message, id=new_id)
 
@@ -130,9 +130,9 @@ class Messages(Repository):
 
 
 def _message(row: Row) -> Message:
-    at, message_id, role, text, source, marks = row
+    at, message_id, role, text, source, marks, author = row
     return Message(
-        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split()))
+        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split())), author
     )
 
 

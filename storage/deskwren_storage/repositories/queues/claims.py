@@ -8,6 +8,7 @@ from enum import StrEnum
 from deskwren_storage.engine.database import marks
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository
+from deskwren_storage.repositories.queues.entries import MAY_SEND
 
 LEASE_SECONDS = 10
 # A statement takes only so many values.
@@ -44,7 +45,7 @@ _QUEUED = (
 )
 _DUE = {
     Work.TURN: (_QUEUED.format("inbox"), "id"),
-    Work.SEND: (_QUEUED.format("outbox"), "id"),
+    Work.SEND: (f"{_QUEUED.format('outbox')} AND {MAY_SEND}", "id"),
     Work.SUMMARY: ("chats AS due WHERE summary_due_at <= ?", "summary_due_at"),
 }
 _NEXT = {

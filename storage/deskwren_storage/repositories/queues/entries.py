@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import IntEnum
 from typing import Any, ClassVar
 
 from deskwren_storage.engine.database import Row, marks
@@ -16,6 +17,26 @@ Payload = dict[str, Any]
 _BLANK = "state = 'done', chat = '', payload = ''"
 _ENTRY = "id, payload, attempts, created_at"
 _FUTURE_WAIT = "state = 'waiting' AND wait_started_at > ?"
+# Staff's posts share one rate limit, so only one queue of them may send: the one with the most pressing
+# entry. It keeps its place while it waits for the limit, and gives way while it waits after a failure.
+_STAFF_POSTS = "FROM outbox WHERE state = 'waiting' AND priority IS NOT NULL"
+MAY_SEND = (
+    f"(priority IS NULL OR chat = (SELECT chat {_STAFF_POSTS}"
+    f" AND chat NOT IN (SELECT chat {_STAFF_POSTS} AND failed = 1 AND due_at > ?)"
+    " ORDER BY priority, id LIMIT 1))"
+)
+
+
+class Priority(IntEnum):
+    """The order in which posts go to staff. The numbers are stored."""
+
+    LIVE = 0
+    """Part of a conversation that staff are in, or an answer to their command."""
+    URGENT = 1
+    NEW_CARD = 2
+    NOTICE = 3
+    """About a case that nobody has taken yet."""
+    CARD_EDIT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +50,11 @@ class Entry:
 def _entry(row: Row) -> Entry:
     entry_id, payload, attempts, created_at = row
     return Entry(entry_id, json.loads(payload), attempts, moment(created_at))
+
+
+def _stored(payload: Payload) -> str:
+    # ASCII escapes let NUL and lone surrogates through both engines.
+    return json.dumps(payload, separators=(",", ":"))
 
 
 class Queue(Repository):
@@ -55,8 +81,7 @@ class Queue(Repository):
             self._sql.run(
                 f"INSERT INTO {self.table} (source, chat, payload, created_at, wait_started_at, due_at)"
                 " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                # ASCII escapes let NUL and lone surrogates through both engines.
-                *(source, chat, json.dumps(payload, separators=(",", ":")), self._now, self._now, due_at),
+                *(source, chat, _stored(payload), self._now, self._now, due_at),
             )
         )
 
@@ -164,3 +189,42 @@ class Inbox(Queue):
 
 class Outbox(Queue):
     table = "outbox"
+
+    @locks_chat
+    def add_for_staff(self, chat: str, payload: Payload, priority: Priority) -> None:
+        """The chat's earlier entries still go before it."""
+        self._sql.run(
+            "INSERT INTO outbox (chat, payload, priority, created_at, wait_started_at, due_at)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            *(chat, _stored(payload), priority.value, self._now, self._now, self._now),
+        )
+
+    @locks_chat
+    def promote(self, chat: str, old: Priority, new: Priority) -> None:
+        self._sql.run(
+            "UPDATE outbox SET priority = ? WHERE chat = ? AND state = 'waiting' AND priority = ?",
+            *(new.value, chat, old.value),
+        )
+
+    def merge(self, entries: Sequence[Entry], payload: Payload) -> None:
+        """Replace two or more entries with one, in the place of the first, as pressing as any of them."""
+        ids = [entry.id for entry in entries]
+        self._sql.run(
+            "UPDATE outbox SET payload = ?,"
+            f" priority = (SELECT min(priority) FROM outbox WHERE id IN ({marks(ids)})) WHERE id = ?",
+            *(_stored(payload), *ids, ids[0]),
+        )
+        self.settle(entries[1:])
+
+    def postpone(self, entry: Entry, seconds: float, *, failed: bool = True) -> None:
+        super().postpone(entry, seconds, failed=failed)
+        self._sql.run("UPDATE outbox SET failed = ? WHERE id = ?", int(failed), entry.id)
+
+    def head(self) -> int | None:
+        """Leaves out posts to staff that only wait for more pressing ones, which can take many minutes."""
+        heads = (
+            f"SELECT min(id) AS head FROM outbox WHERE state = 'waiting' AND (failed = 1 OR {MAY_SEND})"
+            " GROUP BY chat"
+        )
+        entry: int | None = self._sql.value(f"SELECT min(head) FROM ({heads}) AS heads", self._now)
+        return entry

@@ -8,7 +8,7 @@ from pathlib import Path
 from deskwren.channels.telegram.commands import customer
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.commands.uploads import caption_options, document_of, last_value, work_on
-from deskwren.desk.case_card import case_card, title_of
+from deskwren.desk.case_card import case_card, title_of, topic_name
 from deskwren.desk.stats import figures, report
 from deskwren.desk.times import how_long
 from deskwren.errors import DeskwrenError
@@ -33,11 +33,16 @@ def chats(ctx: UpdateContext, tx: Transaction) -> None:
         "chats_with_staff": [(case.chat, case.opened_at) for case in cases if not case.waiting],
         "chats_recent": tx.contacts.latest(_LISTED),
     }
+    with_case = {case.chat for case in cases}
+
+    def name(chat: str) -> str:
+        return topic_name(tx, chat, ctx.services.settings) if chat in with_case else title_of(tx, chat)
+
     blocks = [
         "\n".join(
             [
                 ctx.translate(title, count=len(listed)),
-                *(f"{title_of(tx, chat)} ({how_long(tx.now - since)})" for chat, since in listed[:_LISTED]),
+                *(f"{name(chat)} ({how_long(tx.now - since)})" for chat, since in listed[:_LISTED]),
             ]
         )
         for title, listed in sections.items()

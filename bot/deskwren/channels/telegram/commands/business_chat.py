@@ -2,6 +2,7 @@
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.content import transcript_text
+from deskwren.desk.case_card import staff_name
 from deskwren.memory import edits
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction
@@ -16,7 +17,15 @@ def owner_wrote(ctx: UpdateContext, tx: Transaction) -> None:
         edits.edit(tx, services.memory.recorder, chat, source, text)
     elif incoming.has_content and not incoming.is_edit:
         services.desk.owner_wrote(
-            tx, chat, Message(Role.AGENT, text, ctx.sent_earlier(incoming), source=source)
+            tx,
+            chat,
+            Message(
+                Role.AGENT,
+                text,
+                ctx.sent_earlier(incoming),
+                source=source,
+                author=staff_name(incoming.author),
+            ),
         )
 
 

@@ -34,7 +34,7 @@ from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.contacts import Contact
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.claims import Claim
-from deskwren_storage.repositories.queues.entries import Entry
+from deskwren_storage.repositories.queues.entries import Entry, Priority
 from deskwren_storage.store import Store, Transaction
 
 P = ParamSpec("P")
@@ -103,8 +103,14 @@ class UpdateContext:
 
     def answer(self, tx: Transaction, text: str, keyboard: Keyboard = (), about: Sequence[str] = ()) -> None:
         """Answer where the update came from. An admin's answer is erased with any chat that it is about."""
-        if self.in_topic:
-            post_for_staff(tx, self.about, text, keyboard, private=self.private)
+        if self.in_topic and not self.about:
+            # It came from the staff group, outside any customer's topic.
+            message = self.incoming.message
+            thread_id = message.get("is_topic_message") and message["message_thread_id"]
+            parts = [replace(part, about=about) for part in as_text(without_bidi(text), keyboard)]
+            queue(tx, str(self.incoming.chat_id), parts, Priority.LIVE, plain=True, thread_id=thread_id)
+        elif self.in_topic:
+            post_for_staff(tx, self.about, text, keyboard, private=self.private, about=about)
         elif self.by_admin:
             shown = [*about, self.about] if self.about else list(about)
             parts = as_text(without_bidi(text), keyboard)

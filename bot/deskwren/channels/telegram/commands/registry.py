@@ -9,7 +9,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from deskwren.channels.telegram.commands import admin, customer, imports, links, staff
 from deskwren.channels.telegram.commands.context import UpdateContext
-from deskwren.channels.telegram.outbound.notifier import RATING
+from deskwren.channels.telegram.outbound.notifier import RATING, RESOLVE
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, translate
@@ -33,6 +33,7 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "find": admin.find,
     "memory": admin.memory,
     "take": admin.take,
+    "tell": staff.tell,
     "stats": admin.stats,
     "pause": admin.pause,
     "resume": admin.resume,
@@ -48,7 +49,10 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "draft": staff.draft,
     "remind": staff.remind,
     "resolve": staff.resolve,
+    "tell": staff.tell,
 }
+GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find}
+"""What all staff can use anywhere in their group."""
 
 # Buttons are keyed by the purpose of their callback token.
 CUSTOMER_BUTTONS: dict[str, ButtonHandler] = {
@@ -60,7 +64,7 @@ ADMIN_BUTTONS: dict[str, ButtonHandler] = {
     imports.CONFIRM: imports.confirm,
     imports.QUESTION: imports.answer_question,
 }
-STAFF_BUTTONS: dict[str, ButtonHandler] = {staff.DRAFT: staff.send_draft}
+STAFF_BUTTONS: dict[str, ButtonHandler] = {staff.DRAFT: staff.send_draft, RESOLVE: staff.press_resolve}
 
 
 def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
@@ -88,7 +92,7 @@ async def publish_menus(bot: Bot, settings: Settings) -> None:
         await _publish(bot, CUSTOMER_COMMANDS)
         menus = dict.fromkeys(sorted(settings.admins), CUSTOMER_COMMANDS | ADMIN_COMMANDS)
         if settings.staff_group:
-            menus[settings.staff_group] = STAFF_COMMANDS
+            menus[settings.staff_group] = STAFF_COMMANDS | GROUP_COMMANDS
         for chat_id, names in menus.items():
             # Telegram knows no chat with an admin who has yet to write to the bot.
             with suppress(BadRequest, Forbidden):

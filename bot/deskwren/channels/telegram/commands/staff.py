@@ -18,6 +18,7 @@ from deskwren.channels.telegram.outbound.outbox import (
     buttons,
 )
 from deskwren.channels.telegram.updates import Incoming
+from deskwren.desk.case_card import staff_name
 from deskwren.desk.times import read_delay, when
 from deskwren.text.sanitize import storable
 from deskwren.text.splitting import utf16_length
@@ -72,8 +73,34 @@ def remind(ctx: UpdateContext, tx: Transaction) -> None:
 
 @transactional
 def resolve(ctx: UpdateContext, tx: Transaction) -> None:
-    tx.callbacks.withdraw_all(DRAFT, ctx.about)
-    ctx.answer_fixed(tx, "staff_resolved" if ctx.services.desk.resolve(tx, ctx.about) else "staff_no_case")
+    _resolve(ctx, tx, ctx.about)
+
+
+@transactional
+def press_resolve(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
+    ctx.end_callback(tx, callback)
+    case = tx.cases.current(callback.chat)
+    if case and case.id == callback.payload["case"]:
+        _resolve(ctx, tx, callback.chat)
+    else:
+        ctx.answer_fixed(tx, "stale_button")
+
+
+def _resolve(ctx: UpdateContext, tx: Transaction, chat: str) -> None:
+    tx.callbacks.withdraw_all(DRAFT, chat)
+    ctx.answer_fixed(tx, "staff_resolved" if ctx.services.desk.resolve(tx, chat) else "staff_no_case")
+
+
+@transactional
+def tell(ctx: UpdateContext, tx: Transaction) -> None:
+    """Send one message without silencing the bot. An admin who replies to no notice names the chat first."""
+    chat, text = (ctx.about, ctx.argument) if ctx.about else [*ctx.argument.split(maxsplit=1), "", ""][:2]
+    if not text:
+        ctx.answer_fixed(tx, "staff_tell_usage")
+    elif tx.chats.exists(chat):
+        _send(ctx, tx, chat, [*as_text(text), *as_media(ctx.incoming.message)], takes_over=False)
+    else:
+        ctx.answer_fixed(tx, "no_such_chat", chat=chat)
 
 
 async def draft(ctx: UpdateContext) -> None:
@@ -99,12 +126,18 @@ def send_draft(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, cho
         _send(ctx, tx, callback.chat, formatted(callback.payload["text"]))
 
 
-def _send(ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media]) -> None:
+def _send(
+    ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media], *, takes_over: bool = True
+) -> None:
     """Each part's `said` is added to the transcript once Telegram has accepted that part."""
     tx.callbacks.withdraw_all(DRAFT, chat)
-    ctx.services.desk.staff_wrote(tx, chat)
+    author = staff_name(ctx.incoming.author)
+    ctx.services.desk.staff_wrote(tx, chat, author, takes_over=takes_over)
     send_to_customer(
-        tx, chat, [replace(part, said=part.said or part.unformatted) for part in parts], from_staff=True
+        tx,
+        chat,
+        [replace(part, said=part.said or part.unformatted, author=author) for part in parts],
+        from_staff=True,
     )
 
 

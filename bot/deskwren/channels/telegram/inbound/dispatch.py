@@ -40,6 +40,8 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
             return await ctx.commit()
         in_time = services.store.clock() - waiting[0].created_at < business.WINDOW
         ctx = replace(ctx, can_reply=connection.can_reply and in_time)
+    if claim.chat == STAFF_SIDE and incoming.command:
+        return await _command(replace(ctx, language=services.settings.staff_language), incoming.command)
     if incoming.by_owner:
         return await business_chat.owner_wrote(ctx)
     if incoming.is_deletion:
@@ -115,7 +117,9 @@ def _with_customer_and_language(
 
 async def _command(ctx: UpdateContext, command: Command) -> None:
     allowed = dict(registry.STAFF_COMMANDS) if ctx.about else {}
-    if not ctx.in_topic:
+    if ctx.in_topic:
+        allowed |= registry.GROUP_COMMANDS
+    else:
         allowed |= registry.CUSTOMER_COMMANDS | (registry.ADMIN_COMMANDS if ctx.by_admin else {})
     if command.bot and command.bot.lower() != ctx.services.bot.username.lower():
         await ctx.commit()

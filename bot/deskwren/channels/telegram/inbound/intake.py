@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deskwren.channels.telegram import business
-from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, belongs_in_burst
+from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, GROUP_COMMANDS, belongs_in_burst
 from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
 from deskwren.channels.telegram.outbound.outbox import Text
 from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
@@ -89,10 +89,15 @@ class Intake:
                 return None
         if message["chat"]["type"] == "private":
             return f"{STAFF_SIDE if incoming.by_owner else ''}{incoming.chat_id}"
-        if incoming.chat_id == self.settings.staff_group and message.get("is_topic_message"):
-            chat = tx.topics.chat_in(incoming.chat_id, message["message_thread_id"])
-            return chat and STAFF_SIDE + chat
-        return None
+        if incoming.chat_id != self.settings.staff_group:
+            return None
+        if message.get("is_topic_message") and (
+            chat := tx.topics.chat_in(incoming.chat_id, message["message_thread_id"])
+        ):
+            return STAFF_SIDE + chat
+        # Outside customers' topics, staff talk to each other, and only their commands are read.
+        command = incoming.command if incoming.kind == "message" and not incoming.by_bot else None
+        return STAFF_SIDE if command and command.name in GROUP_COMMANDS else None
 
     def _quiet_seconds(self, queue_key: str, incoming: Incoming) -> float:
         if queue_key.startswith(STAFF_SIDE):

@@ -54,6 +54,11 @@ class BotApi:
         self.bot = bot
         self._pace = pace
 
+    async def reserve(self, chat_id: int) -> "BotApi":
+        """Wait until one message may go to the chat, and return an API that sends it at once."""
+        async with self._paced(chat_id):
+            return BotApi(self.bot)
+
     async def post(self, chat_id: int, message: Text | Media) -> int:
         """Send it, and return the new message's id."""
         try:
@@ -100,6 +105,11 @@ class BotApi:
     async def edit(self, chat_id: int, message_id: int, text: str) -> None:
         async with self._paced(chat_id):
             await self.bot.edit_message_text(text, chat_id, message_id, link_preview_options=_NO_PREVIEW)
+
+    async def rename_topic(self, group: int, thread_id: int, name: str) -> None:
+        """It is paced, because Telegram announces the new name with a message in the group."""
+        async with self._paced(group):
+            await self.bot.edit_forum_topic(group, thread_id, name)
 
     async def remove_buttons(self, chat_id: int, op: RemoveButtons) -> None:
         with delivery_errors():

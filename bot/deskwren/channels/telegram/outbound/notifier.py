@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 from deskwren.channels.telegram.outbound.outbox import (
-    MESSAGE_LIMIT,
+    STAFF_LIMIT,
     Card,
     Keyboard,
     Media,
@@ -16,6 +16,7 @@ from deskwren.channels.telegram.outbound.outbox import (
     queue,
     read_op,
 )
+from deskwren.channels.telegram.outbound.staff_queue import card_tag, priority_of_notices
 from deskwren.desk.case_card import spoken_line
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import how_long
@@ -24,15 +25,15 @@ from deskwren_prompts import translate
 from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
+from deskwren_storage.repositories.queues.entries import Priority
 from deskwren_storage.store import Transaction
 
 RATING = "rating"
+RESOLVE = "resolve"
 THREAD = "thread"
 _MOST_FILES = 10
 _LONG_AGO = timedelta(minutes=10)
-_RATING_SECONDS = 7 * 24 * 3600
-# In private, each post is headed by the customer's name.
-_STAFF_LIMIT = MESSAGE_LIMIT - 130
+_BUTTON_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +41,16 @@ class TelegramNotifier(Notifier):
     language: str
 
     def show_case(self, tx: Transaction, chat: str) -> None:
-        queue(tx, STAFF_SIDE + chat, [Card()])
-        if tx.cases.current(chat):
-            queue(tx, STAFF_SIDE + chat, map(read_op, tx.attachments.take(chat, _MOST_FILES)))
+        case = tx.cases.latest(chat)
+        if case is None:
+            return
+        queue_key, notices = STAFF_SIDE + chat, priority_of_notices(case)
+        is_shown = tx.topics.posted_anywhere(chat, card_tag(case))
+        queue(tx, queue_key, [Card()], Priority.CARD_EDIT if is_shown else min(notices, Priority.NEW_CARD))
+        if notices < Priority.NOTICE:
+            tx.outbox.promote(queue_key, Priority.NOTICE, notices)
+        if not case.closed_at:
+            queue(tx, queue_key, map(read_op, tx.attachments.take(chat, _MOST_FILES)), notices)
 
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
         lines = [spoken_line(message, self.language) for message in messages]
@@ -51,13 +59,19 @@ class TelegramNotifier(Notifier):
         self.tell_staff(tx, chat, "\n".join(lines))
 
     def tell_staff(self, tx: Transaction, chat: str, text: str) -> None:
-        parts = as_text(without_bidi(text), limit=_STAFF_LIMIT)
+        parts = as_text(without_bidi(text), limit=STAFF_LIMIT)
         # A customer's long line goes on in the next post, where it must not pass for a line of ours.
         parts[1:] = [
             part if before.text.endswith("\n") else Text(QUOTE_MARK + part.text)
             for before, part in pairwise(parts)
         ]
-        queue(tx, STAFF_SIDE + chat, parts, plain=True)
+        queue(tx, STAFF_SIDE + chat, parts, priority_of_notices(tx.cases.latest(chat)), plain=True)
+
+    def offer_to_resolve(self, tx: Transaction, case: Case, text: str) -> None:
+        callback = tx.callbacks.make(RESOLVE, case.chat, {"case": case.id}, _BUTTON_SECONDS)
+        post_for_staff(
+            tx, case.chat, text, buttons(callback, {"yes": translate(self.language, "staff_resolve")})
+        )
 
     def alert(self, tx: Transaction, text: str) -> None:
         post_for_staff(tx, "", text)
@@ -66,20 +80,27 @@ class TelegramNotifier(Notifier):
         send_to_customer(tx, chat, as_text(text))
 
     def ask_rating(self, tx: Transaction, case: Case, text: str) -> None:
-        callback = tx.callbacks.make(RATING, case.chat, {"case": case.id}, _RATING_SECONDS)
+        callback = tx.callbacks.make(RATING, case.chat, {"case": case.id}, _BUTTON_SECONDS)
         stars = {str(count): f"{count} ★" for count in range(1, 6)}
         send_to_customer(tx, case.chat, as_text(text, buttons(callback, stars)))
 
 
 def post_for_staff(
-    tx: Transaction, chat: str, text: str, keyboard: Keyboard = (), *, private: bool = False
+    tx: Transaction,
+    chat: str,
+    text: str,
+    keyboard: Keyboard = (),
+    *,
+    private: bool = False,
+    about: Sequence[str] = (),
 ) -> None:
     queue(
         tx,
         STAFF_SIDE + chat,
-        as_text(without_bidi(text), keyboard, _STAFF_LIMIT),
+        as_text(without_bidi(text), keyboard, STAFF_LIMIT),
         plain=True,
         private=private,
+        about=about,
     )
 
 

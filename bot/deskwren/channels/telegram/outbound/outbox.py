@@ -12,12 +12,15 @@ from deskwren.channels.telegram.content import files_in
 from deskwren.telemetry.logs import TURN
 from deskwren.text.splitting import pieces, utf16_length
 from deskwren.turn.burst import Button, PhoneButton
+from deskwren_storage.repositories.base import STAFF_SIDE
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
-from deskwren_storage.repositories.queues.entries import Payload
+from deskwren_storage.repositories.queues.entries import Payload, Priority
 from deskwren_storage.store import Transaction
 
 MESSAGE_LIMIT = 4096
 CAPTION_LIMIT = 1024
+# In private, each post to staff is headed by the customer's name.
+STAFF_LIMIT = MESSAGE_LIMIT - 130
 
 Keyboard = Sequence[Sequence[tuple[str, str]]]
 """Rows of buttons, each with its label and its callback data."""
@@ -49,6 +52,8 @@ class _Message(_Operation):
     from_staff: bool = False
     said: str = ""
     """Added to the transcript as staff's words once the message is delivered."""
+    author: str = ""
+    """The name of the member of staff who wrote it."""
     private: bool | str = False
     """Whether it answers a private note. In an admin's own chat, this is the chat that the note is about."""
     about: Sequence[str] | None = None
@@ -115,14 +120,22 @@ def read_op(payload: Payload) -> OutboxOp:
     return kind(**{one.name: payload[one.name] for one in fields(kind) if one.name in payload})
 
 
-def queue(tx: Transaction, chat: str, parts: Iterable[OutboxOp], **shared: Any) -> None:
+def queue(
+    tx: Transaction, chat: str, parts: Iterable[OutboxOp], priority: Priority | None = None, **shared: Any
+) -> None:
     """Each part gets its own entry, so that a retry repeats none that has arrived.
 
-    `shared` are fields to set on every part.
+    `shared` are fields to set on every part. Posts to staff about a chat are `LIVE` by default.
     """
     given = {name: value for name, value in shared.items() if value}
+    if priority is None and chat.startswith(STAFF_SIDE) and chat != STAFF_SIDE:
+        priority = Priority.LIVE
     for part in parts:
-        tx.outbox.add(chat, replace(part, turn=TURN.get(), **given).payload())
+        payload = replace(part, turn=TURN.get(), **given).payload()
+        if priority is None:
+            tx.outbox.add(chat, payload)
+        else:
+            tx.outbox.add_for_staff(chat, payload, priority)
 
 
 def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> list[Text]:

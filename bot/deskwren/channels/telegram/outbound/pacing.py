@@ -9,8 +9,8 @@ from deskwren_storage.store import Store, Transaction
 # Each burst, plus what the rate adds in Telegram's window, stays within the limit for that window.
 _OVERALL = Rate("all", 1 / 26, 3)
 _PRIVATE_SECONDS, _PRIVATE_BURST = 1.05, 3
-# A group is a chat too, so its burst must also fit the limit on any one chat.
-_GROUP_SECONDS, _GROUP_BURST = 60 / 16, 4
+# A group takes 20 a minute. Each post of a larger burst would cost one of them in every busy minute.
+_GROUP_SECONDS, _GROUP_BURST = 60.4 / 19, 2
 # A longer wait gives up its slot, so that one busy chat holds up no other.
 _CHAT_MAX_WAIT_SECONDS = 0.05
 # This is also about the longest that sends can wait after the clock has gone back.

@@ -97,7 +97,7 @@ class Sender:
         if isinstance(message.private, str):
             tx.topics.mark_private(message.private, int(chat), message_id)
         else:
-            self.desk.delivered(tx, chat, message.said)
+            self.desk.delivered(tx, chat, message.said, message.author)
 
     def _report_undelivered(self, claim: Claim, error: Undeliverable, tx: Transaction) -> None:
         # If the chat was erased meanwhile, telling staff would give it a new topic.

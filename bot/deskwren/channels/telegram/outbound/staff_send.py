@@ -1,14 +1,22 @@
 """Getting one outbox entry to staff: into the customer's topic, or else to each admin in private."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from deskwren.channels.telegram.outbound.api import BotApi, delivery_errors, error_mentions
-from deskwren.channels.telegram.outbound.outbox import Card, DeleteTopic, Media, Text
-from deskwren.desk.case_card import case_card, title_of
+from deskwren.channels.telegram.outbound.outbox import Card, DeleteTopic, Media, Text, queue
+from deskwren.channels.telegram.outbound.staff_queue import (
+    MOST_READ,
+    card_tag,
+    cards_in,
+    entry_tag,
+    join_lines,
+    put_card_edits_last,
+)
+from deskwren.desk.case_card import case_card, title_of, topic_name
 from deskwren.desk.handoff import Desk
 from deskwren.errors import Undeliverable
 from deskwren.telemetry.logs import ThrottledLogger
@@ -18,6 +26,7 @@ from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.repositories.desk.topics import Post, Topic
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.claims import Claim
+from deskwren_storage.repositories.queues.entries import Entry, Priority
 from deskwren_storage.store import Store, Transaction
 
 _throttled = ThrottledLogger(logging.getLogger(__name__))
@@ -44,24 +53,52 @@ class StaffSender:
 
     async def send(self) -> None:
         if self._chat:
-            if not (await self._to_topic() or await self._to_admins()):
-                await self._write(lambda tx: self.desk.on_staff_unreachable(tx, self._chat))
-                raise Undeliverable("no member of staff can be reached")
+            op, shown = await self.store.write(self._arrange, urgent=True)
+            if op:
+                await replace(self, op=op)._to_staff()
+            if shown:
+                await self._write(partial(self._after_card, shown))
         elif not await self._to_admins():
             if not self.desk.settings.staff_group or isinstance(self.op, Card):
                 raise Undeliverable("no admin can be reached")
             await self.api.post(self.desk.settings.staff_group, self.op)
+
+    def _arrange(self, tx: Transaction) -> tuple[Text | Media | Card | None, Sequence[Entry]]:
+        """What to send now, if anything, and the waiting entries of the card that this will make needless."""
+        tx.claims.require(self.claim)
+        waiting = tx.outbox.waiting(self.claim.chat, MOST_READ)
+        if not waiting or waiting[0].id != self.entry_id:
+            return None, []
+        if isinstance(self.op, Card):
+            return (
+                (None, []) if put_card_edits_last(tx, self._chat, waiting) else (self.op, cards_in(waiting))
+            )
+        return join_lines(tx, self._chat, self.op, waiting) if isinstance(self.op, Text) else self.op, []
+
+    def _after_card(self, shown: Sequence[Entry], tx: Transaction) -> None:
+        tx.outbox.settle(shown)
+        case, name = tx.cases.latest(self._chat), topic_name(tx, self._chat, self.desk.settings)
+        # A new name costs a post, so it waits with the edits until other customers' cards have gone.
+        if case and any(
+            topic.name != name and tx.topics.post(self._chat, topic.group_id, card_tag(case))
+            for topic in tx.topics.of(self._chat)
+            if topic.group_id == self.desk.settings.staff_group
+        ):
+            queue(tx, self.claim.chat, [Card()], Priority.CARD_EDIT)
+
+    async def _to_staff(self) -> None:
+        if not (await self._to_topic() or await self._to_admins()):
+            await self._write(lambda tx: self.desk.on_staff_unreachable(tx, self._chat))
+            raise Undeliverable("no member of staff can be reached")
 
     async def _to_topic(self) -> bool:
         group = self.desk.settings.staff_group
         if group is None:
             return False
         try:
-            topic = await self._topic(group)
-            try:
-                await self._deliver(group, topic.thread_id)
-            except Undeliverable as error:
-                await self._deliver(group, (await self._reopen_or_replace(topic, error)).thread_id)
+            topics = await self.store.read(lambda tx: tx.topics.of(self._chat))
+            topic = next((topic for topic in topics if topic.group_id == group), None)
+            await (self._to_old_topic(topic) if topic else self._to_new_topic(group))
         except Undeliverable as error:
             _throttled.warning(
                 f"The staff group cannot be used ({error}), so admins are told in private: "
@@ -78,33 +115,49 @@ class StaffSender:
                 reached = True
         return reached
 
-    async def _topic(self, group: int) -> Topic:
-        name, topics = await self.store.read(lambda tx: (title_of(tx, self._chat), tx.topics.of(self._chat)))
-        topic = next((topic for topic in topics if topic.group_id == group), None)
-        if topic is not None and await self.store.read(partial(self._needs_reopening, group)):
+    async def _to_new_topic(self, group: int) -> None:
+        """The card's post is reserved first, so that staff never find an empty topic."""
+        reserved = await self.api.reserve(group)
+        name = await self.store.read(partial(topic_name, chat=self._chat, settings=self.desk.settings))
+        with delivery_errors():
+            thread_id = (await self.api.bot.create_forum_topic(group, name)).message_thread_id
+        try:
+            await self._write(lambda tx: tx.topics.save(self._chat, Topic(group, thread_id, name)))
+        except ClaimLost:
+            # The chat may have been erased meanwhile, and nobody else knows of this topic.
+            deletion = DeleteTopic(thread_id).payload()
+            await self.store.write(lambda tx: tx.outbox.add(str(group), deletion))
+            raise
+        await replace(self, api=reserved, op=Card())._deliver(group, thread_id)
+        if not isinstance(self.op, Card):
+            await self._deliver(group, thread_id)
+
+    async def _to_old_topic(self, topic: Topic) -> None:
+        group = topic.group_id
+        if await self.store.read(partial(self._needs_reopening, group)):
             # Telegram refuses this if the topic is open, or is gone.
             with suppress(Undeliverable), delivery_errors():
                 await self.api.bot.reopen_forum_topic(group, topic.thread_id)
             await self._write(lambda tx: tx.state.unset(self._chat, TOPIC_CLOSED))
-        if topic and topic.name == name:
-            return topic
-        if topic:
-            with suppress(Undeliverable), delivery_errors():
-                await self.api.bot.edit_forum_topic(group, topic.thread_id, name)
-            thread_id = topic.thread_id
-        else:
-            with delivery_errors():
-                thread_id = (await self.api.bot.create_forum_topic(group, name)).message_thread_id
-        named = Topic(group, thread_id, name)
+        if isinstance(self.op, Card):
+            await self._rename(topic)
         try:
-            await self._write(lambda tx: tx.topics.save(self._chat, named))
-        except ClaimLost:
-            if not topic:
-                # The chat may have been erased meanwhile, and nobody else knows of this topic.
-                deletion = DeleteTopic(thread_id).payload()
-                await self.store.write(lambda tx: tx.outbox.add(str(group), deletion))
-            raise
-        return named
+            await self._deliver(group, topic.thread_id)
+        except Undeliverable as error:
+            await self._reopen_or_replace(topic, error)
+
+    async def _rename(self, topic: Topic) -> None:
+        """Does nothing before the latest case's card is posted."""
+
+        def wanted_name(tx: Transaction) -> str:
+            case = tx.cases.latest(self._chat)
+            is_shown = case and tx.topics.post(self._chat, topic.group_id, card_tag(case))
+            return topic_name(tx, self._chat, self.desk.settings) if is_shown else topic.name
+
+        if (name := await self.store.read(wanted_name)) != topic.name:
+            with suppress(Undeliverable):
+                await self.api.rename_topic(topic.group_id, topic.thread_id, name)
+            await self._write(lambda tx: tx.topics.save(self._chat, replace(topic, name=name)))
 
     def _needs_reopening(self, group: int, tx: Transaction) -> bool:
         """The bot can post in a closed topic, but staff would overlook it there and could not answer."""
@@ -112,19 +165,19 @@ class StaffSender:
         if case is None:
             return False
         # A new case always tries: the notice of the closing may have expired while no worker ran.
-        is_new = tx.topics.post(self._chat, group, f"card:{case.id}") is None
+        is_new = tx.topics.post(self._chat, group, card_tag(case)) is None
         return is_new or (not isinstance(self.op, Card) and bool(tx.state.get(self._chat, TOPIC_CLOSED)))
 
-    async def _reopen_or_replace(self, topic: Topic, error: Undeliverable) -> Topic:
+    async def _reopen_or_replace(self, topic: Topic, error: Undeliverable) -> None:
         """No update says that a topic was deleted; a failed send is how we learn of it."""
         if error_mentions(error, "topic_closed"):
             with delivery_errors():
                 await self.api.bot.reopen_forum_topic(topic.group_id, topic.thread_id)
-            return topic
+            return await self._deliver(topic.group_id, topic.thread_id)
         if not error_mentions(error, "thread not found", "topic_id_invalid", "topic_deleted"):
             raise error
         await self._write(lambda tx: tx.topics.forget(self._chat, topic.group_id))
-        return await self._topic(topic.group_id)
+        return await self._to_new_topic(topic.group_id)
 
     async def _deliver(self, destination: int, thread_id: int | None) -> None:
         op = self.op
@@ -137,7 +190,7 @@ class StaffSender:
             await self._post(destination, replace(op, thread_id=thread_id))
             return
         # In private, a post is noted so that a reply finds its chat, and a retry skips those who have it.
-        tag = f"entry:{self.entry_id}"
+        tag = entry_tag(self.entry_id)
         if await self._posted(destination, tag) is None:
             if self._chat and op.text:
                 title = await self.store.read(lambda tx: title_of(tx, self._chat))
@@ -152,7 +205,7 @@ class StaffSender:
         return message_id
 
     async def _show_card(self, case: Case, destination: int, thread_id: int | None, *, refresh: bool) -> None:
-        tag = f"card:{case.id}"
+        tag = card_tag(case)
         shown = await self._posted(destination, tag)
         if shown and not refresh:
             return
