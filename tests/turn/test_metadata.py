@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deskwren import Memory
 from deskwren.knowledge.articles import add_text
 from deskwren.llm.tokens import estimate
 from deskwren.memory.service import facts_of
@@ -13,6 +14,7 @@ from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
 from deskwren_prompts import prompt
 from tests.doubles import Answer
 from tests.doubles.orders import OrdersDouble
+from tests.harness import deskwren
 
 BLOCK = '{"staff": "needed", "about": "gift wrap"}'
 CARD = "4242 4242 4242 4242"
@@ -144,6 +146,33 @@ def test_a_fact_is_stored_in_its_turn_with_one_call_and_the_block_is_not(store, 
     assert known(store) == {"Ayşe Demir"}
     with store.reading() as tx:
         assert tx.messages.last("ana", 1)[0].text == "Merhaba!"
+
+
+def test_corrections_made_in_turns_survive_export_copy_and_rebuild(
+    store, model, last_reply, database_url, tmp_path
+):
+    def detail(label, value, **more):
+        return [{"kind": "detail", "label": label, "value": value, **more}]
+
+    old, new = "12 Alder Row", "7 Birch Close, York"
+    turns = {
+        "send to 12 Alder Row": desk(facts=detail("address", old)),
+        "size 38": desk(facts=detail("shoe size", "38")),
+        "sry 39": desk(facts=detail("Shoe_Size", "39")),
+        "moved!\n7 Birch Close\nyork": desk(facts=detail("delivery address", new, replaces=old)),
+        "order 500 of them": desk(wrong=["500"]),
+    }
+    script(model, *turns.values())
+    last_reply(*turns)
+    imported, copied = (f"sqlite:///{tmp_path / name}" for name in ("imported.db", "copied.db"))
+    (tmp_path / "ana.jsonl").write_text(deskwren("export", "ana").stdout, encoding="utf-8")
+    deskwren("import-transcript", tmp_path / "ana.jsonl", DATABASE_URL=imported)
+    deskwren("copy-db", database_url, copied)
+    deskwren("rebuild")
+    for url in (database_url, imported, copied):
+        with Memory.open(url, chat="ana") as memory:
+            current = {fact.label: fact.value for fact in memory.facts() if fact.current}
+        assert current == {"Shoe Size": "39", "delivery address": "7 Birch Close york"}
 
 
 @pytest.fixture

@@ -44,15 +44,19 @@ def visible(value: str) -> str:
 
 
 def locate(value: str, text: str) -> slice | None:
-    """Where the value stands whole: 104 is not in 1042, nor Ann in Anna, nor a@b.co in a@b.co.uk."""
+    """Where the value stands whole: 104 is not in 1042, nor Ann in Anna, nor a@b.co in a@b.co.uk.
+
+    A comma between its words may be missing, since a model adds commas to an address that was typed in lines.
+    """
     words, folded = _folded(value).split(), _folded(text)
-    if not words or words[0] not in folded:
+    if not words or words[0].removesuffix(",") not in folded:
         return None
     # Where each character of the text starts once it is folded.
     starts: Sequence[int] = range(len(text) + 1)
     if not text.isascii():
         starts = list(accumulate(map(len, map(_folded_character, text)), initial=0))
-    for match in re.finditer(r"\s+".join(map(re.escape, words)), folded):
+    leading = (re.escape(word) + ("?" if word[1:].endswith(",") else "") for word in words[:-1])
+    for match in re.finditer(r"\s+".join([*leading, re.escape(words[-1])]), folded):
         first, last = bisect_right(starts, match.start()) - 1, bisect_left(starts, match.end())
         if (starts[first], starts[last]) == match.span() and _is_whole(folded, *match.span()):
             return slice(first, last)
