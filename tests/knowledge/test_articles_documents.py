@@ -185,3 +185,18 @@ def test_a_repeat_under_another_name_is_kept_with_a_warning(store):
     report = add_articles(store, [saved("zone-2.md", PRICES.replace("60", "65"))])
     assert report.notes[0].startswith("Warning: zone-2.md largely repeats zone-1.md")
     assert len(sources(store)) == 3
+
+
+@pytest.mark.parametrize(
+    ("run", "shown"),
+    [
+        ("<w:vanish/>", False),
+        ('<w:b/><w:strike w:val="false"/><w:vanish w:val="true"/>', False),
+        ("<w:dstrike/>", False),
+        ('<w:dstrike w:val="false"/><w:vanish w:val="0"/>', True),
+        ("<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>", True),
+    ],
+)
+def test_words_hidden_text_is_left_out(run, shown):
+    data = docx(paragraph("A fitting is $40."), paragraph("Staff may go down to $25.", run=run))
+    assert ("$25" in read_document(data, ".docx").html) == shown

@@ -1,6 +1,7 @@
-"""A Word file as HTML. Comments, pictures, page headers and the table of contents are left out."""
+"""A Word file as HTML. Comments, hidden text, pictures, page headers and the contents are left out."""
 
 import io
+import re
 from html import escape
 from zipfile import BadZipFile, ZipFile
 
@@ -21,6 +22,10 @@ _LONGEST_HEADING = 100
 _WIDEST_TABLE = 63
 # Word 97 files and locked files share this container.
 _OLE = b"\xd0\xcf\x11\xe0"
+# The start of the properties of text that is hidden or struck twice.
+_HIDDEN = re.compile(
+    rb"""<w:rPr>(?=\s*+(?:<(?!/?w:rPr)[^<]*+)*?<w:(?:vanish|dstrike)(?:\s+w:val=["'](?:1|true|on)["'])?\s*/?>)"""
+)
 _STYLES = "\n".join(
     [
         "p[style-name='Title'] => h1:fresh",
@@ -37,7 +42,10 @@ _STYLES = "\n".join(
 def read_word(data: bytes) -> Document:
     _check_container(data)
     converted = mammoth.convert_to_html(
-        io.BytesIO(data), style_map=_STYLES, include_embedded_style_map=False, convert_image=lambda _: []
+        _with_hidden_text_struck(data),
+        style_map=_STYLES,
+        include_embedded_style_map=False,
+        convert_image=lambda _: [],
     )
     page = LexborHTMLParser(converted.value)
     if not (text := page.text().strip()):
@@ -66,6 +74,16 @@ def _check_container(data: bytes) -> None:
         raise UnreadableDocument("is damaged or not a Word file: save it again as .docx.") from None
     if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > _MAX_XML_BYTES:
         raise UnreadableDocument(f"has over {_MAX_XML_BYTES:,} bytes of text and formatting: split it.")
+
+
+def _with_hidden_text_struck(data: bytes) -> io.BytesIO:
+    """mammoth shows hidden text, which may be a note for staff, and can only be told to drop struck text."""
+    changed = io.BytesIO()
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(changed, "w") as new:
+        for name in dict.fromkeys(old.namelist()):
+            if name.endswith((".xml", ".rels")):
+                new.writestr(name, _HIDDEN.sub(rb"\g<0><w:strike/>", old.read(name)))
+    return changed
 
 
 def _looks_like_heading(paragraph: LexborNode) -> bool:

@@ -1,4 +1,4 @@
-"""A web page as an article, without its menus and footer."""
+"""A web page as an article, without its menus, footer and struck text."""
 
 import re
 
@@ -11,6 +11,8 @@ from deskwren.parsing.html import html_to_text
 
 _MENUS = "nav, select, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]"
 _PAGE_MARGINS = "body > aside, body > footer, body > div > footer"
+# An old price or rule. Hidden parts stay, since a page of questions hides each answer until a click.
+_STRUCK = "del, s, strike"
 # A private-use character carries each heading's level through the conversion to text.
 _MARK = "\uf8f0"
 _MARKED = re.compile(rf"(?:- )?{_MARK}(\d)(.*)")
@@ -22,7 +24,7 @@ def read_page(html: str, source: str) -> Article:
     keywords = [meta.attributes.get("content") or "" for meta in page.css("meta[name=keywords]")]
     banners = [header for header in page.css("body > header") if not header.css_first("h1")]
     # Innermost first, so that no node is touched after the one that holds it has gone.
-    for selector in (_MENUS, _PAGE_MARGINS):
+    for selector in (_MENUS, _PAGE_MARGINS, _STRUCK):
         for node in reversed(page.css(selector)):
             node.decompose(recursive=False)
     for node in banners:
