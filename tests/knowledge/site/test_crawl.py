@@ -137,3 +137,22 @@ def test_the_limit_of_time_keeps_what_was_read_and_what_was_not_reached(site, kn
     with site.hold("/help/delivery"):
         assert "Stopped at the limit of 1 seconds" in add(f"{site.url}/help/").stdout
     assert set(known()) == HELP
+
+
+def test_a_page_that_largely_repeats_another_or_a_file_is_noticed(store, site, tmp_path):
+    delivery = "<h1>Delivery</h1><p>Parcels leave our shed on weekdays. Each costs {}.</p>".format
+    (tmp_path / "delivery.html").write_text(delivery("$2"))
+    deskwren("articles", "add", tmp_path / "delivery.html")
+    site.page("/help/delivery", delivery("$5"), ["old"])
+    site.page("/help/old", delivery("$3"))
+    said = deskwren("articles", "add", site.url).stdout
+    assert f"{site.url}/help/delivery largely repeats delivery.html" in said
+    assert f"{site.url}/help/delivery largely repeats {site.url}/help/old" in said
+    assert "repeats" not in deskwren("articles", "add", site.url).stdout
+
+
+def test_the_model_is_shown_a_pages_folded_answer_and_not_its_struck_price(store, site, model):
+    site.page("/help/delivery", "<h1>Delivery</h1><p hidden>It costs <del>$9</del> <s>$8</s> $5.</p>")
+    deskwren("articles", "add", site.url)
+    deskwren("chat", stdin="hello\n")
+    assert "> Delivery: It costs $5." in model.replies[0].system

@@ -11,7 +11,7 @@ from deskwren.knowledge.articles.discover import File, clean, files_at, source_n
 from deskwren.knowledge.articles.errors import ArticleError, CustomerData, NoArticle
 from deskwren.knowledge.articles.readers.markdown import read_markdown
 from deskwren.knowledge.articles.readers.pages import read_page
-from deskwren.knowledge.articles.repeats import find_repeats
+from deskwren.knowledge.articles.repeats import find_repeats, repeat_warnings
 from deskwren.knowledge.articles.tables import TABLE_SUFFIXES, read_table_file
 from deskwren.knowledge.products.loader import ProductFile, store_product_file
 from deskwren.knowledge.search.index import indexed
@@ -20,6 +20,7 @@ from deskwren.knowledge.search.writer import erase_unused, replace_sources
 from deskwren.parsing.documents import DOCUMENT_SUFFIXES, UnreadableDocument, read_document
 from deskwren.parsing.files import at_home, checked_encoding
 from deskwren.parsing.workbooks import WORKBOOK_SUFFIXES
+from deskwren.text.plurals import counted
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
 
@@ -52,10 +53,8 @@ class ArticlesReport:
     catalogue_lines: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        replacing = f", in place of {_counted(self.replaced, 'earlier article')}" if self.replaced else ""
-        lines = [
-            f"Added {_counted(self.articles, 'article')} from {_counted(self.files, 'file')}{replacing}."
-        ]
+        replacing = f", in place of {counted(self.replaced, 'earlier article')}" if self.replaced else ""
+        lines = [f"Added {counted(self.articles, 'article')} from {counted(self.files, 'file')}{replacing}."]
         if self.product_files and not (self.articles or self.replaced):
             lines = []
         lines += self.catalogue_lines
@@ -158,7 +157,7 @@ def remove_articles(store: Store, sources: Sequence[str]) -> str:
                 )
             removed += count
     erase_unused(Slices(store))
-    return f"Removed {_counted(removed, 'article')}."
+    return f"Removed {counted(removed, 'article')}."
 
 
 def _drop_older_versions(
@@ -174,11 +173,7 @@ def _drop_older_versions(
         report.columns.pop(older, None)
         report.notes.append(f"{newer} largely repeats {older}, and replaces it as the newer version.")
     report.taken = [source for source in report.taken if source in found]
-    report.notes += (
-        f"Warning: {newer} largely repeats {older}, and the bot may quote either. "
-        f'If that one is out of date, run: deskwren articles remove "{older}"'
-        for newer, older in repeats.alike[:_MOST_SKIPS_SHOWN]
-    )
+    report.notes += repeat_warnings(repeats.alike)
     return list(repeats.superseded)
 
 
@@ -237,7 +232,3 @@ def _some_of(names: Sequence[str]) -> str:
 
 def _bytes(article: Article) -> int:
     return len(article.title.encode()) + sum(len(section.text.encode()) for section in article.sections)
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

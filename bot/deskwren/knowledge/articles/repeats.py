@@ -13,6 +13,7 @@ from deskwren_storage.repositories.knowledge.articles import PassageKind, Stored
 _LARGELY = 0.6
 # A sentence that more files share is boilerplate.
 _MOST_SHARING = 20
+_MOST_WARNINGS = 10
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。！？›]")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 # A bare number is not among these, since zone-1 and zone-2 are different subjects.
@@ -57,6 +58,15 @@ def find_repeats(
                 repeats.alike.append((source, older))
     repeats.alike = [pair for pair in repeats.alike if repeats.superseded.keys().isdisjoint(pair)]
     return repeats
+
+
+def repeat_warnings(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    """Each pair has the newer source first."""
+    return [
+        f"Warning: {newer} largely repeats {older}, and the bot may quote either. "
+        f'If that one is out of date, run: deskwren articles remove "{older}"'
+        for newer, older in pairs[:_MOST_WARNINGS]
+    ]
 
 
 def _sentences(*texts: str) -> Iterator[tuple[int, int]]:

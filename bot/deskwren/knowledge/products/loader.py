@@ -16,6 +16,7 @@ from deskwren.knowledge.search.writer import replace_sources
 from deskwren.parsing.files import UnreadableFile, at_home, open_text
 from deskwren.parsing.tables import NoHeader, TableError
 from deskwren.parsing.workbooks import Sheet, is_workbook, read_sheets
+from deskwren.text.plurals import counted
 from deskwren.text.sanitize import one_line, printable, storable
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.slices import Slices
@@ -60,12 +61,12 @@ class ProductsReport:
         products, name = self.file.catalogue.products.values(), self.file.name
         variants = sum(len(product.variants) for product in products)
         lines = [
-            f"Loaded {_counted(len(products), 'product')} with {_counted(variants, 'variant')} from {name}; "
+            f"Loaded {counted(len(products), 'product')} with {counted(variants, 'variant')} from {name}; "
             f"the catalogue now has {self.in_shop:,}.",
             *self.file.lines(),
         ]
         if self.dropped:
-            lines.append(f"Dropped {_counted(self.dropped, 'product')} that had been loaded before.")
+            lines.append(f"Dropped {counted(self.dropped, 'product')} that had been loaded before.")
         if self.also_articles:
             lines.append(f'{name} is also loaded as articles: run `deskwren articles remove "{name}"`.')
         return lines
@@ -176,7 +177,3 @@ def _sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], str]:
         raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
     except UnreadableFile as error:
         raise ProductError(path.name, error) from None
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -2,17 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from httpx import URL
 
 from deskwren.knowledge.articles.errors import ArticleError
+from deskwren.knowledge.articles.repeats import find_repeats, repeat_warnings
 from deskwren.knowledge.search.writer import erase_unused, stage_sources
-from deskwren.knowledge.site.addresses import page_key, typed_address
+from deskwren.knowledge.site.addresses import is_product, page_key, typed_address
 from deskwren.knowledge.site.crawl import Crawl, crawl, digest
 from deskwren.knowledge.site.fetch import PageError
+from deskwren.text.plurals import counted
 from deskwren_storage.repositories.knowledge.sites import REMOVED
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
@@ -31,13 +33,15 @@ class SiteReport:
     found: Crawl
     changed: int
     dropped: int
+    repeats: Sequence[tuple[str, str]] = ()
 
     def lines(self) -> Iterator[str]:
         pages, skipped = len(self.found.articles), self.found.skipped
         yield (
-            f"Read {_pages(pages)} from {self.address}: "
+            f"Read {counted(pages, 'page')} from {self.address}: "
             f"{self.changed:,} new or changed, {self.dropped:,} gone."
         )
+        yield from repeat_warnings(self.repeats)
         yield from (f"Skipped: {reason}" for reason in skipped[:_MOST_SKIPS_SHOWN])
         if more := skipped[_MOST_SKIPS_SHOWN:]:
             yield f"Skipped {len(more):,} more."
@@ -71,11 +75,7 @@ def remove_addresses(store: Store, typed: Iterable[str]) -> str:
                 raise ArticleError(f"No article is from {url}: `deskwren articles list` shows the sources.")
         removed = tx.articles.retire(*sources) if sources else 0
     erase_unused(Slices(store))
-    return f"Removed {_pages(removed)}."
-
-
-def _pages(count: int) -> str:
-    return f"{count:,} page{'' if count == 1 else 's'}"
+    return f"Removed {counted(removed, 'page')}."
 
 
 def _site_at(tx: Transaction, url: URL) -> str | None:
@@ -143,4 +143,15 @@ def _save(
             tx.articles.retire(*outdated)
             tx.articles.publish([staged[source] for source in fresh])
     erase_unused(slices)
-    return SiteReport(address, found, len(fresh), len(gone))
+    return SiteReport(address, found, len(fresh), len(gone), _repeats(slices, found, fresh))
+
+
+def _repeats(slices: Slices, found: Crawl, fresh: Iterable[str]) -> list[tuple[str, str]]:
+    """No page replaces another, since a crawl cannot tell which is newer. Products' pages are all alike."""
+    pages = {source: [found.articles[source]] for source in fresh if not is_product(URL(source))}
+    if not pages:
+        return []
+    with slices.reading() as tx:
+        stored = tx.articles.live_passages()
+    repeats = find_repeats(pages, {}, stored)
+    return [*((newer, older) for older, newer in repeats.superseded.items()), *repeats.alike]
