@@ -105,7 +105,7 @@ async def open_parts(
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
-            OrdersSource(orders, settings.timezone, settings.has_model),
+            OrdersSource(store, orders, settings.timezone, settings.has_model),
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]

@@ -7,6 +7,7 @@ from datetime import UTC
 import pytest
 
 from deskwren.config.settings import Settings
+from deskwren.desk.order_wording import record_for_model
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.orders import Order, load_orders, loader
 from deskwren.knowledge.orders.pairs import contacts_in, pair_of
@@ -118,7 +119,7 @@ def test_a_named_email_column_is_the_only_one(load, store):
 @pytest.mark.parametrize(("column", "claimed"), [(",tracking", True), ("", False)])
 def test_tracking_is_said_to_be_missing_only_if_the_file_has_its_column(load, store, column, claimed):
     load(f"order,email,status{column}\n1,ana@example.org,sent\n")
-    assert ("tracking" in Order.of(order(store)).describe(UTC)) == claimed
+    assert ("tracking" in record_for_model(Order.of(order(store)), UTC)) == claimed
 
 
 @pytest.mark.parametrize(

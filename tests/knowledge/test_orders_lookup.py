@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from deskwren.config.settings import Settings
+from deskwren.desk.order_wording import record_for_model
 from deskwren.knowledge.orders import (
     LookupResult,
     Order,
@@ -245,11 +246,11 @@ def test_an_outage_uses_no_tries_yet_allows_no_endless_guessing(endpoint, loaded
 
 def test_an_order_is_described_in_one_bounded_line():
     at = datetime(2030, 5, 1, 12, tzinfo=UTC)
-    assert Order("007", "sent", "Mug", "9.50", "", at).describe(ZoneInfo("Asia/Tokyo")) == (
+    assert record_for_model(Order("007", "sent", "Mug", "9.50", "", at), ZoneInfo("Asia/Tokyo")) == (
         "Order 007 | status: sent | items: Mug | total: 9.50 | tracking: none on record"
         " | as of 2030-05-01 21:00 JST"
     )
-    long = Order("007", "sent", "Mug\n" * 9000, "9.50", "ZX1", at).describe(UTC)
+    long = record_for_model(Order("007", "sent", "Mug\n" * 9000, "9.50", "ZX1", at), UTC)
     assert len(long) < 500
     assert "\n" not in long
     assert "ZX1" in long
@@ -259,4 +260,4 @@ def test_an_order_is_described_in_one_bounded_line():
 def test_tracking_is_said_to_be_missing_only_if_the_endpoint_reports_it(endpoint, ana, fields, claimed):
     endpoint.add("1042", email="ana@example.org", **fields)
     [order] = ana.says(RIGHT).orders
-    assert ("tracking" in order.describe(UTC)) == claimed
+    assert ("tracking" in record_for_model(order, UTC)) == claimed

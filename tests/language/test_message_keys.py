@@ -9,7 +9,7 @@ import pytest
 
 import deskwren
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
-from deskwren.knowledge.orders import Problem
+from deskwren.knowledge.orders import OrderState, Payment, Problem
 from deskwren.turn.burst import Apology
 from deskwren_prompts import locale
 from deskwren_storage.records import Kind, Role
@@ -31,7 +31,14 @@ BUILT = {
     *(f"{prefix}_{kind}" for prefix in ("no", "your") for kind in ASKABLE),
     *(f"kind_{kind}" for kind in Kind),
     *(f"case_{state}" for state in ("resolved", "idle", "waiting", "taken", "flagged")),
-    *(f"order_{field}" for field in ("status", "items", "total", "tracking")),
+    *(
+        f"order_{field}"
+        for field in ("status", "items", "total", "tracking", "payment", "refunded", "placed")
+    ),
+    *(f"order_{field}" for field in ("cancelled", "shipped", "expected", "delivered", "shipment", "carrier")),
+    *(f"order_{field}" for field in ("link", "other_numbers")),
+    *(f"order_state_{state}" for state in OrderState if state is not OrderState.UNKNOWN),
+    *(f"order_payment_{payment}" for payment in Payment if payment is not Payment.UNKNOWN),
 }
 
 

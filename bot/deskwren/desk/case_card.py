@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from deskwren.config.settings import Settings
 from deskwren.desk.case_subject import own_words
+from deskwren.desk.order_wording import order_summary
 from deskwren.desk.times import when
 from deskwren.knowledge.orders import verified_orders
 from deskwren.memory.facts.display import fact_lines
@@ -27,7 +28,7 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
     sections = (
         ("card_facts", fact_lines(current_facts(tx, chat, most=8), language), 500),
         ("card_summary", [tx.summaries.get(chat).text], 500),
-        ("card_orders", [order.describe(zone) for order in verified_orders(tx, chat)], 500),
+        ("card_orders", [order_summary(order, zone, language) for order in verified_orders(tx, chat)], 500),
         ("card_owed", owed, 400),
         (
             "card_edits",

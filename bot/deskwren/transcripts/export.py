@@ -13,6 +13,8 @@ from deskwren_storage.store import Transaction
 def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
     summary, subjects = tx.summaries.get(chat), tx.cases.subjects(chat)
     readings = readings_in(tx.facts.mentions.between(chat, START, END))
+    # Only keyed hashes of the contacts are stored, and those mean nothing outside this database.
+    proven = [{"by": one.proof, "at": _iso(one.at)} for one in tx.order_checks.proven(chat)]
     return {
         "chat": chat,
         "summary": summary.text,
@@ -39,6 +41,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],
+        **({"proven_contacts": proven} if proven else {}),
         "messages": [
             {"role": message.role, "text": message.text, "at": _iso(message.at)}
             | ({"marks": sorted(message.marks)} if message.marks else {})

@@ -6,6 +6,7 @@ from functools import partial
 
 from deskwren.desk import alerts
 from deskwren.desk.handoff import Desk
+from deskwren.knowledge.orders.verified import prove_own_phone
 from deskwren.language.intents import asks_for_person, is_small_talk
 from deskwren.memory import edits
 from deskwren.memory.service import MemoryService
@@ -79,6 +80,8 @@ class Answerer:
         for message in stored:
             if files := burst.files.get(message.source):
                 tx.attachments.add(chat, message, *files)
+        if burst.own_phone:
+            prove_own_phone(tx, chat, burst.own_phone)
         for usage in burst.usages:
             tx.usage.add("voice", usage)
         for source, text in burst.edits:

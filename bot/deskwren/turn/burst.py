@@ -69,6 +69,10 @@ class Burst:
     """The PDFs that could be read, for this turn only."""
     unopened_file: bool = False
     """Whether it has a file that only a person can open."""
+    own_phone: str = ""
+    """A phone that it shares, and that the channel shows to be the sender's own. It has its country code."""
+    has_phone_button: bool = False
+    """Whether the channel can show a `PhoneButton` in this chat."""
 
     @property
     def text(self) -> str:
@@ -93,6 +97,8 @@ class PhoneButton:
     """A tap sends the phone of the customer's own account, as a message."""
 
     label: str
+    own_message: str = ""
+    """The text to send it with, if the reply has other buttons and so no room. With none it is left out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from deskwren.channels.telegram.content import NOTICES, text_of
+from deskwren.text.phones import digits_of
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.queues.entries import Payload
 
@@ -116,6 +117,19 @@ class Incoming:
             return bool(self.message["contact"].get("user_id") != self.sender_id)
         origin = self.message.get("forward_origin")
         return bool(origin and origin.get("sender_user", {}).get("id") != self.sender_id)
+
+    @property
+    def own_phone(self) -> str:
+        """The phone of the sender's account, if this message shares it. Only then has it the sender's id."""
+        contact = self.message.get("contact")
+        if (
+            not contact
+            or self.forwarded
+            or self.message.keys() & {"forward_origin", "forward_date", "via_bot"}
+        ):
+            return ""
+        # An account's number is international, but some apps leave out its plus.
+        return f"+{digits_of(contact.get('phone_number', ''))}"
 
     @property
     def text(self) -> str:

@@ -12,39 +12,13 @@ from deskwren.parsing.tables import NoHeader, Row, Table, TableError, header_key
 from deskwren.parsing.workbooks import Sheet
 
 NAMEABLE = (
-    "number",
-    "email",
-    "phone",
-    "status",
-    "items",
-    "quantity",
-    "total",
-    "currency",
-    "tracking",
-    "carrier",
-    "link",
-    "placed",
-    "shipped",
-    "expected",
-    "delivered",
-    "refunded",
-    "country",
+    *("number", "email", "phone", "status", "items", "quantity", "total", "currency", "tracking"),
+    *("carrier", "link", "placed", "shipped", "expected", "delivered", "refunded", "country"),
 )
 _CONTACTS = ("email", "phone")
 _DETAILS = (
-    *("number", "status", "payment", "cancelled", "items"),
-    *(
-        "quantity",
-        "total",
-        "currency",
-        "tracking",
-        "carrier",
-        "link",
-        "item_status",
-        "refunded",
-        "country",
-        "confirmation",
-    ),
+    *("number", "status", "payment", "cancelled", "items", "quantity", "total", "currency", "tracking"),
+    *("carrier", "link", "item_status", "refunded", "country", "confirmation"),
     *("placed", "shipped", "expected", "delivered"),
 )
 _ROWS_SAMPLED = 50

@@ -3,17 +3,18 @@
 import asyncio
 import json
 import logging
-from datetime import datetime
+from datetime import datetime, tzinfo
 from enum import Enum, auto
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from deskwren.config.settings import Settings
-from deskwren.knowledge.orders.order import bounded
+from deskwren.knowledge.orders.endpoint_reply import OrderReply
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
+from deskwren.knowledge.orders.saving import hashed_record
 from deskwren.telemetry.logs import ThrottledLogger
-from deskwren_storage.repositories.knowledge.orders import Details, OrderRecord
+from deskwren_storage.repositories.knowledge.orders import OrderRecord
 from deskwren_storage.store import Clock
 
 MAX_REPLY_BYTES = 64 * 1024
@@ -33,16 +34,6 @@ class _BadReply(Exception):
     pass
 
 
-class _Reply(BaseModel):
-    number: str
-    status: str
-    email: str | None = None
-    phone: str | None = None
-    items: str | list[str] | None = None
-    total: str | None = None
-    tracking: str | list[str] | None = None
-
-
 class Endpoint:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         # A compressed reply could unpack to any size.
@@ -52,6 +43,7 @@ class Endpoint:
         self._client = httpx.AsyncClient(headers=headers, timeout=None, follow_redirects=False)
         self._url = str(settings.order_url)
         self._clock = clock
+        self._zone = settings.timezone
         self._throttled = ThrottledLogger(log)
 
     async def close(self) -> None:
@@ -62,7 +54,9 @@ class Endpoint:
         try:
             async with asyncio.timeout_at(deadline):
                 body = await self._ask(number)
-            return Miss.UNKNOWN if body is None else _record(body, order_key(number), self._clock())
+            return (
+                Miss.UNKNOWN if body is None else _record(body, order_key(number), self._clock(), self._zone)
+            )
         except TimeoutError:
             cause = "did not answer within DESKWREN_ORDER_SECONDS"
         except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -88,10 +82,10 @@ class Endpoint:
             return body
 
 
-def _record(body: bytes, key: str, at: datetime) -> OrderRecord:
+def _record(body: bytes, key: str, at: datetime, zone: tzinfo) -> OrderRecord:
     try:
         # Numbers stay as they were written: 44.50 keeps its zero, and a long id its digits.
-        reply = _Reply.model_validate(json.loads(body, parse_int=str, parse_float=str))
+        reply = OrderReply.model_validate(json.loads(body, parse_int=str, parse_float=str))
     except ValidationError as error:
         place = error.errors()[0]["loc"]
         raise _BadReply(f"sent no usable {place[0] if place else 'order'}") from None
@@ -102,12 +96,4 @@ def _record(body: bytes, key: str, at: datetime) -> OrderRecord:
     if not reply.model_fields_set & {"email", "phone"}:
         raise _BadReply("sent neither email nor phone")
     contacts = contacts_in(reply.email or "") | contacts_in(reply.phone or "")
-    details = Details(
-        reply.number, reply.status, _joined(reply.items), reply.total or "", _joined(reply.tracking)
-    )
-    pairs = frozenset(pair_of(key, one) for one in contacts)
-    return OrderRecord(key, bounded(details), pairs, at, "tracking" in reply.model_fields_set)
-
-
-def _joined(value: str | list[str] | None) -> str:
-    return "; ".join(value) if isinstance(value, list) else value or ""
+    return hashed_record(reply.order(at, zone), (pair_of(key, one) for one in contacts), ())

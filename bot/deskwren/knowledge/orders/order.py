@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
@@ -176,20 +176,12 @@ class Order:
         kept = _ORDER.dump_python(self, mode="json", exclude=elsewhere, exclude_defaults=True)
         return json.dumps(_bounded_json(kept), ensure_ascii=False, separators=(",", ":"))
 
-    def describe(self, zone: tzinfo) -> str:
-        number, status, items, total, tracking = self.details
-        if self.reports_tracking:
-            tracking = tracking or "none on record"
-        parts = {"status": status, "items": items, "total": total, "tracking": tracking}
-        told = "".join(f"{name}: {value} | " for name, value in parts.items() if value)
-        return f"Order {number} | {told}as of {self.loaded_at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
-
 
 _ORDER = TypeAdapter(Order)
 
 
 def _with_status_read(order: Order) -> Order:
-    """A file or an endpoint gives only words. They are read here, and so for an earlier version's orders too."""
+    """Files, the endpoint and earlier versions store a status only in words, which are read here."""
     statuses, paid = split_status(order.status)
     payment = Payment(payment_named(paid)) if order.payment is Payment.UNKNOWN else order.payment
     state = order.state

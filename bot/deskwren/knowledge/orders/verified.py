@@ -54,7 +54,7 @@ def newest_record(verification: Verification, loaded: OrderRecord | None) -> Ord
 
 
 def bought_orders(tx: Transaction, chat: str) -> dict[str, Order]:
-    """The orders of the chat's proven contacts, the latest placed first, by the key of each of its numbers."""
+    """The orders of the chat's proven contacts, the latest placed first, each under all its numbers' keys."""
     found = [
         (record, Proof(one.proof))
         for one in proven_contacts(tx, chat)
@@ -77,11 +77,23 @@ def proven_contacts(tx: Transaction, chat: str) -> list[ProvenContact]:
 
 
 def prove_contacts(tx: Transaction, chat: str, contacts: Iterable[str], proof: Proof) -> list[str]:
-    """Open all orders of these emails and phones to the chat, in place of any proven in the same way before.
+    """Open all orders of these emails and phones to the chat.
 
     Return the contacts that were proven, which leaves out a phone with no country code.
     """
     secret = tx.orders.secret()
     hashes = {contact: found for contact in contacts if (found := buyer_hashes(secret, contact))}
-    tx.order_checks.set_proven(chat, proof, set().union(*hashes.values()))
+    proven = [ProvenContact(one, proof, tx.now) for found in hashes.values() for one in found]
+    tx.order_checks.add_proven(chat, proven)
     return list(hashes)
+
+
+def prove_own_phone(tx: Transaction, chat: str, phone: str) -> None:
+    """An account has one phone. The one that it had before may be someone else's by now."""
+    tx.order_checks.withdraw_proof(chat, Proof.OWN_PHONE)
+    prove_contacts(tx, chat, [phone], Proof.OWN_PHONE)
+
+
+def own_phone_may_help(tx: Transaction, chat: str) -> bool:
+    """Whether it is worth asking for. That says nothing of whether this customer has an order."""
+    return tx.orders.has_phones() and all(one.proof != Proof.OWN_PHONE for one in proven_contacts(tx, chat))

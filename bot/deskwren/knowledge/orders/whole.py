@@ -17,8 +17,10 @@ def cells_of(more: str) -> Cells:
     return json.loads(more) if more else {}
 
 
-def read_moment(dates: DateReader, text: str) -> Moment | None:
+def read_moment(dates: DateReader, text: str | None) -> Moment | None:
     """None if it is no date, or may be either of two. A wrong date would be worse than none."""
+    if not text:
+        return None
     try:
         at = dates.read(text)
     except (NotADate, AmbiguousDate):
@@ -91,7 +93,7 @@ class WholeOrders:
 
 
 def _lines(rows: Sequence[tuple[OrderRow, Cells]]) -> tuple[Item, ...]:
-    """An item has the status of its own column, or else that of its row. They are kept only if they differ."""
+    """The items with the status of their own column or else of their row, if those statuses differ."""
     items = [
         (row.item, cells.get("item_status") or "".join(split_status(row.status)[0][:1]))
         for row, cells in rows

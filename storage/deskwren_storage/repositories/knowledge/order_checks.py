@@ -93,10 +93,8 @@ class OrderChecks(Repository):
         ]
 
     @locks_chat
-    def set_proven(self, chat: str, proof: str, contacts: Iterable[str]) -> None:
-        """Replace the contacts that have this proof."""
+    def withdraw_proof(self, chat: str, proof: str) -> None:
         self._sql.run("DELETE FROM proven_contacts WHERE chat = ? AND proof = ?", chat, proof)
-        self.add_proven(chat, [ProvenContact(one, proof, moment(self._now)) for one in contacts])
 
     @locks_chat
     def add_proven(self, chat: str, proven: Iterable[ProvenContact]) -> None:

@@ -59,7 +59,10 @@ def test_start_greets_a_returning_customer_by_name_with_their_latest_order(ana):
     assert ana.says("/start") == translate("en", "start")
     ana.says("I'm Ana Ruiz, order 1042")
     ana.says("I also have order 2077")
-    assert ana.says("/start") == "Welcome back, Ana Ruiz!\nYour latest order is 2077.\nHow can I help?"
+    assert (
+        ana.says("/start")
+        == "Welcome back, Ana Ruiz!\nThe last order that you told me about is 2077.\nHow can I help?"
+    )
 
 
 def test_start_does_not_use_a_removed_name(ana, listing):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from telegram import Bot, BotCommandScopeChat
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from deskwren.channels.telegram.commands import admin, customer, imports, links, staff
+from deskwren.channels.telegram.commands import admin, customer, imports, links, staff, verify
 from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.outbound.notifier import RATING, RESOLVE
 from deskwren.channels.telegram.updates import Incoming
@@ -48,6 +48,7 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "note": staff.note,
     "draft": staff.draft,
     "remind": staff.remind,
+    "verify": verify.verify,
     "resolve": staff.resolve,
     "tell": staff.tell,
 }

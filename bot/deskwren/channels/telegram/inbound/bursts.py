@@ -80,6 +80,8 @@ async def read_burst(ctx: UpdateContext, updates: Sequence[Incoming]) -> Burst:
         usages=media.usages,
         wordless=not media.found_words,
         answerable=ctx.can_reply,
+        own_phone=next(filter(None, (one.own_phone for one in reversed(new))), ""),
+        has_phone_button=not ctx.incoming.connection,
     )
 
 

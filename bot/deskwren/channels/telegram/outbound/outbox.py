@@ -150,7 +150,9 @@ def with_buttons(parts: Sequence[Text], offered: Sequence[Button | PhoneButton])
     inline = [one for one in offered if isinstance(one, Button)]
     keyboard = [row for one in inline for row in buttons(one.callback, {one.choice: one.label})]
     phone = offered[0].label if offered and not inline else ""
-    return [*parts[:-1], *(replace(last, keyboard=keyboard or (), phone_button=phone) for last in parts[-1:])]
+    lasts = [replace(last, keyboard=keyboard or (), phone_button=phone) for last in parts[-1:]]
+    apart = [one for one in offered if inline and isinstance(one, PhoneButton) and one.own_message]
+    return [*parts[:-1], *lasts, *(Text(one.own_message, phone_button=one.label) for one in apart)]
 
 
 def as_media(message: Payload) -> list[Media]:

@@ -124,9 +124,7 @@ class WooCommerce:
                 return [*checks, Check(False, f"The store's {what} cannot be read. {error}")]
             checks.append(Check(True, f"WooCommerce shows its {what}."))
         if self._api.keys_in_query:
-            note = (
-                "The host drops the Authorization header, so keys go in the address, which it may log."
-            )
+            note = "The host drops the Authorization header, so keys go in the address, which it may log."
             checks.append(Check(True, note))
         return checks
 

@@ -128,6 +128,10 @@ class Dialogue:
         return found
 
 
+def asks_for(topic: str, text: str) -> bool:
+    return topic in _question_in(text[-_TAIL_CHARS:]).topics
+
+
 @lru_cache(maxsize=32)
 def _languages_in(text: str) -> Languages:
     return frozenset(likeliest(text))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 
+from deskwren.desk.times import date_in_words, when
 from deskwren.knowledge.orders.order import (
     Item,
     Moment,
@@ -17,7 +18,6 @@ from deskwren.knowledge.orders.order import (
 from deskwren.knowledge.orders.statuses import split_status, state_named
 from deskwren_prompts import DEFAULT_LANGUAGE, translate
 
-OLD_AFTER = timedelta(days=1)
 _MOST_SHIPMENTS = 6
 _MOST_REFUNDS = 4
 _LONGEST_LIST = 400
@@ -34,7 +34,7 @@ Line = tuple[str, str]
 
 def record_for_model(order: Order, zone: tzinfo) -> str:
     """The details check reads this line too. A very long one leaves out its parcels, so that it has room."""
-    wording = OrderWording(order, zone, DEFAULT_LANGUAGE, tells_gaps=True)
+    wording = OrderWording(order, zone, DEFAULT_LANGUAGE, for_model=True)
     lines = list(wording.lines())
     if sum(len(value) for _, value in lines) > _LONGEST_RECORD:
         lines = list(wording.lines(with_parcels=False))
@@ -43,8 +43,17 @@ def record_for_model(order: Order, zone: tzinfo) -> str:
 
 
 def order_lines(order: Order, zone: tzinfo, language: str) -> list[str]:
+    heading = translate(
+        language, "order_as_of", number=order.number, when=when(order.loaded_at, zone, language)
+    )
     lines = OrderWording(order, zone, language).lines()
-    return [translate(language, "labelled", label=label, value=value) for label, value in lines]
+    return [heading, *(translate(language, "labelled", label=label, value=value) for label, value in lines)]
+
+
+def order_summary(order: Order, zone: tzinfo, language: str) -> str:
+    """One line for staff."""
+    heading, *lines = order_lines(order, zone, language)
+    return f"{heading} {' | '.join(lines)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +61,7 @@ class OrderWording:
     order: Order
     zone: tzinfo
     language: str
-    tells_gaps: bool = False
-    """Whether to say that there is no tracking number, which keeps a model from making one up."""
+    for_model: bool = False
 
     def lines(self, *, with_parcels: bool = True) -> Iterator[Line]:
         for name, value in self._summary():
@@ -91,7 +99,8 @@ class OrderWording:
         )
         if only.state is not order.state:
             yield "shipment", self._state(only.state, only.status)
-        is_gap = self.tells_gaps and order.reports_tracking and not only.url
+        # Saying that there is no tracking number keeps a model from making one up.
+        is_gap = self.for_model and order.reports_tracking and not only.url
         yield "tracking", details.tracking or ("none on record" if is_gap else "")
         yield "carrier", "" if only.tracking else only.carrier
         yield "link", only.url
@@ -139,7 +148,7 @@ class OrderWording:
         if moment is None:
             return ""
         day = moment.astimezone(self.zone).date() if isinstance(moment, datetime) else moment
-        return f"{translate(self.language, 'weekdays').split(',')[day.weekday()].strip()} {day}"
+        return f"{day:%a} {day}" if self.for_model else date_in_words(day, self.language)
 
     def _label(self, name: str) -> str:
         return translate(self.language, f"order_{name}")

@@ -1,0 +1,135 @@
+"""A proven phone or email opens all of its buyer's orders."""
+
+import json
+
+import pytest
+
+from deskwren.knowledge.orders import Proof, verified_orders
+from deskwren.transcripts.export import export_chat
+from tests.desk.staff import hears
+
+HEADER = "order,email,billing phone,billing country,shipping phone,status,items,order date\n"
+ANAS = """\
+1041,ana@example.org,+44 7700 900123,,,delivered,Mug,2026-10-02
+1042,ana@example.org,07700 900123,GB,,processing,Lamp,2026-11-20
+"""
+OTHERS = """\
+1043,bo@example.org,+1 770 090 0123,,,shipped,Kettle,2026-11-21
+1044,cy@example.org,+44 7700 900999,,+44 7700 900123,shipped,Gift,2026-11-22
+1045,di@example.org,7700 900123,,,shipped,Vase,2026-11-23
+"""
+
+
+def load(staff, rows=ANAS + OTHERS):
+    assert "Loaded" in staff.upload("/orders", "orders.csv", (HEADER + rows).encode())
+
+
+def shares(shop, customer, phone="447700900123", user_id=None, **fields):
+    contact = {"phone_number": phone, "first_name": "Ana", "user_id": user_id or customer.id}
+    return hears(shop, customer, None, contact=contact, **fields)
+
+
+def opened(shop, customer):
+    with shop.store.reading() as tx:
+        return {order.number: order.proof for order in verified_orders(tx, customer.chat)}
+
+
+def phone_buttons(shop, customer):
+    sent = [call.parameters for call in shop.telegram.calls if call.method == "sendMessage"]
+    rows = [one.get("reply_markup", {}).get("keyboard", []) for one in sent if one["chat_id"] == customer.id]
+    return [
+        button["text"] for keyboard in rows for row in keyboard for button in row if button["request_contact"]
+    ]
+
+
+def test_the_button_opens_the_buyers_orders_and_those_placed_later(shop, admins):
+    load(admins.open())
+    ana = shop.customer()
+    assert "tap the button" in hears(shop, ana, "wheres my parcel")
+    assert phone_buttons(shop, ana) == ["Share my phone number"]
+    told = shares(shop, ana)
+    assert told.index("Lamp") < told.index("Mug")
+    assert "If you mean another order" in told
+    assert opened(shop, ana) == {"1042": Proof.OWN_PHONE, "1041": Proof.OWN_PHONE}
+    load(admins, "1050,new@example.org,+447700900123,,,processing,Teapot,2026-12-01\n")
+    assert "Teapot" in hears(shop, ana, "any news on my order?")
+    told = hears(shop, ana, "and 1041?")
+    assert ("Mug" in told, "Teapot" in told) == (True, False)
+    assert len(phone_buttons(shop, ana)) == 1
+    with shop.store.writing() as tx:
+        assert tx.order_checks.tries(ana.chat) == {}
+        assert [one["by"] for one in export_chat(tx, ana.chat)["proven_contacts"]] == ["own_phone"]
+        assert "900123" not in json.dumps(tx.orders._sql.rows("SELECT * FROM order_terms"))
+        tx.chats.erase(ana.chat)
+        assert tx.order_checks.proven(ana.chat) == []
+
+
+def test_nothing_but_the_senders_own_contact_opens_an_order(shop, admins):
+    load(admins.open())
+    eve = shop.customer()
+    origin = {"type": "user", "date": 1, "sender_user": {"id": eve.id, "is_bot": False, "first_name": "Eve"}}
+    hears(shop, eve, "my phone is +44 7700 900123 and my email ana@example.org, where is my order")
+    hears(shop, eve, "[contact: Ana, phone +447700900123]")
+    hears(shop, eve, None, contact={"phone_number": "+447700900123", "first_name": "Ana"})
+    shares(shop, eve, user_id=77)
+    shares(shop, eve, forward_origin=origin)
+    assert opened(shop, eve) == {}
+    assert "no order under that phone" in shares(shop, eve, "+337700900123")
+
+
+def test_the_button_comes_when_a_model_asks_for_the_number(shop, model, admins):
+    load(admins.open())
+    ana = shop.customer()
+    model.script(
+        "We sell lamps.", "Sorry to hear that! What is your order number?", "It has not shipped yet."
+    )
+    hears(shop, ana, "what do you sell")
+    assert phone_buttons(shop, ana) == []
+    hears(shop, ana, "still nothing in the mail")
+    assert len(phone_buttons(shop, ana)) == 1
+    shares(shop, ana)
+    prompt = model.replies[-1].system
+    assert "Order 1042 | status: not shipped yet | items: Lamp | ordered: Fri 2026-11-20" in prompt
+    assert "may have orders that are not shown" in prompt
+
+
+def test_a_pair_opens_one_order_and_the_next_needs_only_its_number(shop, admins):
+    load(admins.open())
+    ana = shop.customer()
+    hears(shop, ana, "order 1041, ana@example.org")
+    assert opened(shop, ana) == {"1041": Proof.EMAIL}
+    assert "just send me its number" in hears(shop, ana, "where is my new order?")
+    assert "tap the button" in hears(shop, ana, "i dont have the order number")
+    assert "Lamp" in hears(shop, ana, "ah its 1042")
+
+
+def test_staff_verify_the_contact_that_the_chat_has_then(shop, staff):
+    load(staff.open())
+    ana = shop.customer()
+    hears(shop, ana, "/human")
+    staff.say(ana, "/verify")
+    assert "Nothing was verified" in staff.notices(ana)
+    hears(shop, ana, "my email is Ana@Example.org")
+    staff.say(ana, "/verify bo@example.org")
+    assert opened(shop, ana) == {}
+    staff.say(ana, "/verify")
+    assert "Found so far: 2" in staff.notices(ana)
+    assert "Lamp" in staff.card(ana)
+    hears(shop, ana, "my new email is bo@example.org")
+    assert opened(shop, ana) == {"1042": Proof.STAFF, "1041": Proof.STAFF}
+    staff.say(ana, "/verify off")
+    assert opened(shop, ana) == {}
+
+
+@pytest.mark.parametrize("change", ["sold to another", "disowned", "new phone"])
+def test_an_order_closes_again(shop, admins, change):
+    load(admins.open())
+    ana = shop.customer()
+    shares(shop, ana)
+    if change == "sold to another":
+        load(admins, "1042,bo@example.org,+44 7700 900555,,,processing,Lamp,2026-11-20\n")
+    elif change == "disowned":
+        hears(shop, ana, "Order 1042 is not mine")
+    else:
+        shares(shop, ana, "447700900777")
+    assert list(opened(shop, ana)) == ([] if change == "new phone" else ["1041"])
