@@ -35,8 +35,12 @@ def opened(shop, customer):
 
 
 def phone_buttons(shop, customer):
-    sent = [call.parameters for call in shop.telegram.calls if call.method == "sendMessage"]
-    rows = [one.get("reply_markup", {}).get("keyboard", []) for one in sent if one["chat_id"] == customer.id]
+    sent = shop.telegram.calls("sendMessage")
+    rows = [
+        one.get("reply_markup", {}).get("keyboard", [])
+        for one in sent
+        if str(one["chat_id"]) == customer.chat
+    ]
     return [
         button["text"] for keyboard in rows for row in keyboard for button in row if button["request_contact"]
     ]
@@ -80,9 +84,8 @@ def test_nothing_but_the_senders_own_contact_opens_an_order(shop, admins):
 def test_the_button_comes_when_a_model_asks_for_the_number(shop, model, admins):
     load(admins.open())
     ana = shop.customer()
-    model.script(
-        "We sell lamps.", "Sorry to hear that! What is your order number?", "It has not shipped yet."
-    )
+    replies = iter(["We sell lamps.", "Sorry! What is your order number?", "It has not shipped yet."])
+    model.reply = lambda call: next(replies)
     hears(shop, ana, "what do you sell")
     assert phone_buttons(shop, ana) == []
     hears(shop, ana, "still nothing in the mail")
@@ -129,6 +132,7 @@ def test_an_order_closes_again(shop, admins, change):
     if change == "sold to another":
         load(admins, "1042,bo@example.org,+44 7700 900555,,,processing,Lamp,2026-11-20\n")
     elif change == "disowned":
+        hears(shop, ana, "Where is order 1042?")
         hears(shop, ana, "Order 1042 is not mine")
     else:
         shares(shop, ana, "447700900777")

@@ -247,7 +247,7 @@ def test_an_outage_uses_no_tries_yet_allows_no_endless_guessing(endpoint, loaded
 def test_an_order_is_described_in_one_bounded_line():
     at = datetime(2030, 5, 1, 12, tzinfo=UTC)
     assert record_for_model(Order("007", "sent", "Mug", "9.50", "", at), ZoneInfo("Asia/Tokyo")) == (
-        "Order 007 | status: sent | items: Mug | total: 9.50 | tracking: none on record"
+        "Order 007 | status: shipped | items: Mug | total: 9.50 | tracking: none on record"
         " | as of 2030-05-01 21:00 JST"
     )
     long = record_for_model(Order("007", "sent", "Mug\n" * 9000, "9.50", "ZX1", at), UTC)

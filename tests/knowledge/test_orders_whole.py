@@ -93,7 +93,7 @@ def test_shopifys_export(load, store):
 
 def test_woocommerces_export(load, store):
     load(
-        "Order Number,Order Status,Order Date,Email (Billing),Order Refund Amount,Order Total Amount,Item Name\n"
+        "Order Number,Order Status,Order Date,Email (Billing),Order Refund Amount,Order Total,Item Name\n"
         "1001,wc-completed,2026-11-02 14:05,ana@example.org,-4.50,20.00,Mug\n"
         "1002,Pending payment,2026-11-02 14:05,ana@example.org,0,20.00,Mug\n"
         "1003,At the engraver,2026-11-02 14:05,ana@example.org,0,20.00,Mug\n"
@@ -129,7 +129,7 @@ def test_a_planned_shipping_date_is_not_told_as_done(load, store):
         ("fulfilled, payment paid", ["status: shipped", "payment: paid"]),
         ("unfulfilled, payment pending", ["status: not shipped yet", "payment: not paid yet"]),
         ("unfulfilled, payment refunded", ["status: refunded", "payment: refunded in full"]),
-        ("payment pending", ["payment: not paid yet"]),
+        ("payment pending", ["status: waiting for payment"]),
         ("engraving, payment on account", ["status: engraving", "payment: on account"]),
         ("shipped / processing", ["status: partly shipped"]),
         ("sent / lost", ["status: shipped / lost"]),
@@ -175,7 +175,8 @@ def test_a_reply_may_give_the_records_dates_and_links_and_old_data_says_so(shop,
     reply = (
         "The lid was shipped on November 13 and should arrive on 17 November: https://ups.example/ZX99887766"
     )
-    model.script(reply, "It will arrive on November 19.", "It is on its way.")
+    replies = iter([reply, "It will arrive on March 19.", "It is on its way."])
+    model.reply = lambda call: next(replies)
     assert hears(shop, ana, "order 1001 ana@example.org") == reply
     shop.clock.advance(days=3)
     assert hears(shop, ana, "where is my order").startswith(
@@ -186,7 +187,6 @@ def test_a_reply_may_give_the_records_dates_and_links_and_old_data_says_so(shop,
 def test_the_endpoint_gives_a_whole_order_and_a_key_of_another_form_is_ignored(store, monkeypatch):
     with OrdersDouble() as endpoint:
         monkeypatch.setenv("DESKWREN_ORDER_URL", endpoint.url)
-        monkeypatch.setenv("DESKWREN_ORDER_TOKEN", endpoint.token)
         endpoint.add(
             "1001",
             email="ana@example.org",

@@ -86,7 +86,7 @@ class OrdersSource:
         return replace(
             section,
             notices=[*section.notices, notice("phone_button")],
-            plain_answer=[offer],
+            plain_answer=[*section.plain_answer, offer],
             adds_to_answer=True,
             buttons=lambda tx, reply: [replace(button, own_message=offer)],
         )
