@@ -29,6 +29,8 @@ from deskwren.knowledge.orders import open_order_lookup
 from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.searcher import Searcher
 from deskwren.knowledge.site.loader import refresh_due
+from deskwren.knowledge.stores.connect import open_store_client
+from deskwren.knowledge.stores.live import LiveOrders
 from deskwren.llm.client import Models, open_models
 from deskwren.llm.embeddings import open_embedder
 from deskwren.llm.tokens import load_counter
@@ -101,7 +103,9 @@ async def open_parts(
         models = (
             await stack.enter_async_context(open_models(settings, counter)) if settings.has_model else None
         )
-        orders = await stack.enter_async_context(open_order_lookup(store, settings))
+        client = await stack.enter_async_context(open_store_client(settings))
+        live = LiveOrders(store, client) if client else None
+        orders = await stack.enter_async_context(open_order_lookup(store, settings, live))
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),

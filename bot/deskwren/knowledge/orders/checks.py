@@ -15,6 +15,8 @@ TRIES_A_DAY = 5
 class Problem(StrEnum):
     NEEDS_CONTACT = "needs_contact"
     NO_MATCH = "no_match"
+    NO_RECENT_MATCH = "no_recent_match"
+    """No match, in a store that hides its older orders."""
     TOO_MANY_TRIES = "too_many_tries"
     UNAVAILABLE = "unavailable"
 

@@ -1,11 +1,13 @@
 """Looking up, on each turn, the orders that a chat has named."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
+from typing import Protocol
 
 from deskwren.config.settings import Settings
 from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
@@ -31,8 +33,23 @@ from deskwren_storage.repositories.memory.facts import Statement
 from deskwren_storage.store import Store, Transaction
 
 _MOST_CHECKED = 10
+_MOST_REMEMBERED = 1000
 _MESSAGES_GUESSED_IN = 12
 _LOOKED_AT = {Kind.ORDER: ORDERS_LOOKED_AT, **dict.fromkeys(CONTACTS, 10)}
+
+_Fetched = tuple[OrderCandidate, Answer]
+"""The candidate, with any order that the store has just given, and the endpoint's answer or a failure."""
+
+
+class LiveStore(Protocol):
+    @property
+    def hides_old_orders(self) -> bool: ...
+
+    async def load(self, number: str, contacts: Collection[str], deadline: float, *, urgent: bool) -> bool:
+        """Store the order if the store has it, and say whether the store answered.
+
+        `deadline` is on the event loop's clock. Only an `urgent` call tries a store that has just failed.
+        """
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +73,21 @@ class _Plan:
     bought: Collection[str] = ()
     """The keys of the orders that a proven contact opens. Naming one uses no try, and is no problem."""
     own_guesses: Sequence[Guess] = ()
+    contacts: Sequence[str] = ()
+    """The chat's emails and phones, the latest first."""
+
+    def is_urgent(self, candidate: OrderCandidate) -> bool:
+        """Whether the customer is trying to open this order now."""
+        return (self.named and candidate.key in self.subject) or candidate in self.guesses.values()
 
 
 class OrderLookup:
-    def __init__(self, store: Store, settings: Settings, endpoint: Endpoint | None) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, endpoint: Endpoint | None, live: LiveStore | None = None
+    ) -> None:
         self._store = store
+        self._live = live
+        self._shipments_asked: deque[str] = deque(maxlen=_MOST_REMEMBERED)
         self._settings = settings
         self._answers = RecentAnswers(endpoint, store.clock) if endpoint else None
         self._recorder = Recorder(settings.order_pattern)
@@ -89,6 +116,8 @@ class OrderLookup:
         matched = [guess for guess in plan.guesses if guess.key in checks.opened] + [*plan.own_guesses]
         if checks.changed or matched:
             shown = await self._store.write(partial(self._store_checks, chat, checks, matched, guard))
+        if asked and await self._load_shipments(shown, plan.contacts, deadline):
+            shown = await self._store.read(lambda tx: verified_orders(tx, chat))
         # A guess is never the subject, so nothing is said of one that missed.
         subject = plan.subject if asked and (plan.named or not matched) else ()
         problems = [
@@ -96,7 +125,11 @@ class OrderLookup:
         ]
         if asked and plan.guess_needs_contact:
             problems.append(Problem.NEEDS_CONTACT)
-        return LookupResult(tuple(shown), max(problems, key=list(Problem).index, default=None))
+        problem = max(problems, key=list(Problem).index, default=None)
+        # A wrong contact gets this answer too, or the two would tell which numbers exist.
+        if problem is Problem.NO_MATCH and self._live and self._live.hides_old_orders:
+            problem = Problem.NO_RECENT_MATCH
+        return LookupResult(tuple(shown), problem)
 
     def _plan(
         self,
@@ -109,7 +142,7 @@ class OrderLookup:
     ) -> _Plan:
         shown = verified_orders(tx, chat)
         checks = Checks(chat, tx.order_checks.tries(chat), tx.now.astimezone(self._settings.timezone))
-        if not (self._answers or tx.orders.any()):
+        if not (self._answers or self._live or tx.orders.any()):
             return _Plan(shown, checks)
         current = {(fact.kind, key_of(fact.kind, fact.value)) for fact in facts if fact.current}
         known = tx.facts.latest(chat, _LOOKED_AT)
@@ -131,6 +164,7 @@ class OrderLookup:
             ),
             guess_needs_contact=not contacts and any(one.message.id in in_burst for one in guesses),
             bought=bought.keys(),
+            contacts=[one.value for one in contacts],
             own_guesses=[one for one in guesses if one.key in bought and one.message.id in in_burst],
         )
         if self._answers and not active:
@@ -158,15 +192,45 @@ class OrderLookup:
         keys = [one.key for one in subject]
         return replace(plan, candidates=candidates, subject=keys, named=gives_contact or bool(named))
 
-    async def _fetch(self, turn: Turn, plan: _Plan, deadline: float, candidate: OrderCandidate) -> Answer:
+    async def _fetch(self, turn: Turn, plan: _Plan, deadline: float, candidate: OrderCandidate) -> _Fetched:
+        answer = await self._ask_endpoint(turn, plan, deadline, candidate)
+        if answer is not Miss.UNKNOWN or candidate.loaded or candidate.verified:
+            return candidate, answer
+        return await self._ask_store(plan, deadline, candidate)
+
+    async def _ask_endpoint(
+        self, turn: Turn, plan: _Plan, deadline: float, candidate: OrderCandidate
+    ) -> Answer:
         if self._answers is None:
             return Miss.UNKNOWN
-        is_subject = candidate.key in plan.subject
-        if (is_subject and plan.named) or candidate in plan.guesses.values():
+        if plan.is_urgent(candidate):
             urgency = Urgency.NOW
+        elif candidate.key in plan.subject and candidate.verified:
+            urgency = Urgency.UNLESS_FAILING
         else:
-            urgency = Urgency.UNLESS_FAILING if is_subject and candidate.verified else Urgency.IF_OLD
+            urgency = Urgency.IF_OLD
         return await self._answers.fetch(turn, candidate.number, urgency, deadline)
+
+    async def _ask_store(self, plan: _Plan, deadline: float, candidate: OrderCandidate) -> _Fetched:
+        """Only for a number that is not stored, and a pair that uses a try. So each pair asks once."""
+        if self._live is None or all(plan.checks.is_free(candidate, pair) for pair in candidate.pairs):
+            return candidate, Miss.UNKNOWN
+        key, urgent = candidate.key, plan.is_urgent(candidate)
+        is_stored = await self._store.read(lambda tx: tx.orders.known_as(key))
+        if not (is_stored or await self._live.load(candidate.number, plan.contacts, deadline, urgent=urgent)):
+            return candidate, Miss.FAILED
+        loaded = await self._store.read(lambda tx: loaded_order(tx, key, candidate.pairs))
+        return replace(candidate, loaded=loaded), Miss.UNKNOWN
+
+    async def _load_shipments(self, shown: Sequence[Order], contacts: Sequence[str], deadline: float) -> bool:
+        """A first sync may leave out older orders' shipments. Say whether the store was asked for any."""
+        lacking = [one for one in shown if one.store_id and not one.reports_tracking]
+        answered = False
+        for order in (one for one in lacking if one.store_id not in self._shipments_asked):
+            if self._live and await self._live.load(order.number, contacts, deadline, urgent=False):
+                self._shipments_asked.append(order.store_id)
+                answered = True
+        return answered
 
     def _store_checks(
         self,
@@ -191,20 +255,21 @@ class OrderLookup:
 
 
 async def _check(
-    waiting: Sequence[OrderCandidate], checks: Checks, fetch: Callable[[OrderCandidate], Awaitable[Answer]]
+    waiting: Sequence[OrderCandidate], checks: Checks, fetch: Callable[[OrderCandidate], Awaitable[_Fetched]]
 ) -> None:
     while waiting:
         admitted, waiting = checks.admit(waiting)
-        answers = await asyncio.gather(*map(fetch, admitted))
-        for candidate, answer in zip(admitted, answers, strict=True):
+        for candidate, answer in await asyncio.gather(*map(fetch, admitted)):
             checks.settle(candidate, answer)
 
 
 @asynccontextmanager
-async def open_order_lookup(store: Store, settings: Settings) -> AsyncIterator[OrderLookup]:
+async def open_order_lookup(
+    store: Store, settings: Settings, live: LiveStore | None = None
+) -> AsyncIterator[OrderLookup]:
     endpoint = Endpoint(settings, store.clock) if settings.order_url else None
     try:
-        yield OrderLookup(store, settings, endpoint)
+        yield OrderLookup(store, settings, endpoint, live)
     finally:
         if endpoint:
             await endpoint.close()

@@ -147,8 +147,9 @@ class Order:
 
     @classmethod
     def of(cls, record: OrderRecord, proof: Proof | None = None) -> "Order":
-        known = {"loaded_at": record.at, "reports_tracking": record.reports_tracking, "proof": proof}
         stored = json.loads(record.progress or "{}") | record.details._asdict()
+        reports_tracking = record.reports_tracking and stored.get("reports_tracking", True)
+        known = {"loaded_at": record.at, "reports_tracking": reports_tracking, "proof": proof}
         return _with_status_read(_ORDER.validate_python(stored | known))
 
     @property
@@ -172,7 +173,9 @@ class Order:
     @property
     def progress(self) -> str:
         """What `details` leaves out, as it is stored."""
-        elsewhere = {*Details._fields, "loaded_at", "reports_tracking", "proof"}
+        elsewhere = {*Details._fields, "loaded_at", "proof"}
+        # For a file this is stored once, with its load. In a store it differs from order to order.
+        elsewhere |= set() if self.store_id else {"reports_tracking"}
         kept = _ORDER.dump_python(self, mode="json", exclude=elsewhere, exclude_defaults=True)
         return json.dumps(_bounded_json(kept), ensure_ascii=False, separators=(",", ":"))
 

@@ -1,0 +1,147 @@
+import asyncio
+
+import pytest
+
+from deskwren.config.settings import Settings
+from deskwren.knowledge.orders import LookupResult, Problem, open_order_lookup, order_record, save_orders
+from deskwren.knowledge.orders.checks import TRIES_A_DAY
+from deskwren.knowledge.stores.live import LiveOrders
+from deskwren.knowledge.stores.woocommerce import WooCommerce
+from deskwren.memory.recorder import Recorder
+from deskwren.memory.service import current_facts
+from deskwren_storage.records import Message, Role
+from tests.doubles.woocommerce import FIREWALL_PAGE, WooCommerceDouble
+
+RIGHT = "Order 1042, my email is ana@example.org"
+NO_MATCH, UNAVAILABLE = LookupResult((), Problem.NO_MATCH), LookupResult((), Problem.UNAVAILABLE)
+
+
+class Shop:
+    """One worker's lookup, with a store connected."""
+
+    def __init__(self, store, runner):
+        self.store, self.run, self.client = store, runner.run, WooCommerce(Settings.load())
+        self.live = LiveOrders(store, self.client)
+
+    def hears(self, text, chat="555001"):
+        with self.store.writing() as tx:
+            burst = [Recorder().append(tx, chat, Message(Role.CUSTOMER, text))]
+            facts = current_facts(tx, chat)
+
+        async def look_up():
+            async with open_order_lookup(self.store, Settings.load(), self.live) as lookup:
+                return await lookup.look_up(chat, facts, burst, True, lambda tx: None)
+
+        return self.run(look_up())
+
+    def stores_first_page(self):
+        page = self.run(self.client.changed_orders(None, None))
+        with self.store.writing() as tx:
+            found = [(one.value.order, one.value.contacts, tx.orders.secret()) for one in page.items]
+            save_orders(tx, [order_record(*one) for one in found])
+
+
+@pytest.fixture
+def woo():
+    with WooCommerceDouble() as double:
+        yield double
+
+
+@pytest.fixture
+def shop(store, woo, monkeypatch):
+    for name, value in woo.settings.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("DESKWREN_ORDER_SECONDS", "20")
+    woo.add_order(id=1042, phone="+44 7700 900123")
+    with asyncio.Runner() as runner:
+        shop = Shop(store, runner)
+        yield shop
+        runner.run(shop.client.close())
+
+
+def numbers(found):
+    return [order.number for order in found.orders]
+
+
+def test_an_order_ahead_of_the_sync_is_fetched_once_and_stored(shop, woo):
+    assert shop.hears("Where is order 1042?").problem is Problem.NEEDS_CONTACT
+    assert woo.requests == []
+    assert numbers(shop.hears("ana@example.org")) == ["1042"]
+    assert numbers(shop.hears("And when does order 1042 come?")) == ["1042"]
+    assert numbers(shop.hears("Order 1042, phone +44 7700 900123", chat="2")) == ["1042"]
+    assert woo.paths == ["wc/v3/orders/1042"]
+
+
+@pytest.mark.parametrize("owner", ["diana@example.org", "ana@example.org.uk"])
+def test_a_near_match_of_the_stores_search_opens_nothing(shop, woo, owner):
+    woo.add_order("2077", owner)
+    assert shop.hears("Order 2077, my email is ana@example.org") == NO_MATCH
+    assert numbers(shop.hears(f"Order 2077, my email is {owner}", chat="2")) == ["2077"]
+
+
+def test_a_miss_asks_once_and_uses_one_of_the_days_tries(shop, woo):
+    assert shop.hears("Order 3000, my email is ana@example.org") == NO_MATCH
+    asked = len(woo.requests)
+    assert shop.hears("So where is order 3000?") == NO_MATCH
+    assert len(woo.requests) == asked <= 3
+    for number in range(1, TRIES_A_DAY):
+        assert shop.hears(f"Order {3000 + number}") == NO_MATCH
+    asked = len(woo.requests)
+    assert shop.hears("Order 1042").problem is Problem.TOO_MANY_TRIES
+    assert len(woo.requests) == asked
+
+
+def test_a_stored_number_with_a_wrong_contact_asks_nothing(shop, woo):
+    shop.stores_first_page()
+    assert shop.hears("Order 1042, my email is bo@example.org") == NO_MATCH
+    assert len(woo.requests) == 1
+
+
+def test_a_bare_number_shaped_like_the_shops_is_looked_up_too(shop, woo):
+    shop.stores_first_page()
+    woo.add_order(id=1043)
+    assert numbers(shop.hears("1043 ana@example.org")) == ["1043"]
+
+
+@pytest.mark.parametrize(("status", "body"), [(503, ""), (403, FIREWALL_PAGE), (401, {"code": "denied"})])
+def test_a_store_that_is_down_is_not_a_wrong_number_and_uses_no_try(shop, woo, status, body):
+    woo.fail(status, body)
+    for number in range(TRIES_A_DAY + 1):
+        assert shop.hears(f"Order {3000 + number}, my email is ana@example.org") == UNAVAILABLE
+    asked = len(woo.requests)
+    assert shop.hears("Do you sell lids?") == UNAVAILABLE
+    assert len(woo.requests) == asked
+    woo.heal()
+    assert numbers(shop.hears(RIGHT)) == ["1042"]
+
+
+def test_a_store_that_asks_for_a_pause_gets_it(shop, woo):
+    woo.fail(429, times=1, headers={"Retry-After": "120"})
+    assert [shop.hears(RIGHT), shop.hears(RIGHT)] == [UNAVAILABLE] * 2
+    assert len(woo.requests) == 1
+
+
+def test_a_store_that_hangs_is_given_up(shop, woo, monkeypatch, caplog):
+    monkeypatch.setenv("DESKWREN_ORDER_SECONDS", "0.05")
+    woo.hold()
+    assert shop.hears(RIGHT) == UNAVAILABLE
+    assert "DESKWREN_ORDER_SECONDS" in caplog.text
+
+
+def test_a_store_that_hides_old_orders_never_calls_a_number_wrong(shop):
+    shop.client.visible_days = 60
+    unknown = shop.hears("Order 3000, my email is ana@example.org")
+    wrong_email = shop.hears("Order 1042, my email is bo@example.org", chat="2")
+    assert unknown == wrong_email == LookupResult((), Problem.NO_RECENT_MATCH)
+
+
+def test_shipments_that_a_first_sync_left_out_are_fetched_for_the_orders_owner(shop, woo):
+    woo.ship(1042, "JD01")
+    for _ in range(60):
+        woo.add_order()
+    shop.stores_first_page()
+    assert shop.hears("Order 1042, my email is bo@example.org", chat="2") == NO_MATCH
+    assert len(woo.requests) == 1
+    assert shop.hears(RIGHT).orders[0].tracking == "JD01 (DHL)"
+    assert shop.hears("And now?").orders[0].tracking == "JD01 (DHL)"
+    assert len(woo.requests) == 3
