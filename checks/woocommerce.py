@@ -3,7 +3,7 @@
     python -m checks.woocommerce FOLDER
 
 Each JSON file in the folder has `request`, `status`, `headers` and `body`. The recordings are not in the
-repository, so CI does not run this. `docs/developers/woocommerce.md` lists the files and what the store held.
+repository, so CI does not run this. `docs/developers/woocommerce.md` says what the store held.
 """
 
 import asyncio

@@ -6,7 +6,7 @@ import pytest
 
 from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
-from deskwren.knowledge.orders import Item, OrderState, Payment, Refund
+from deskwren.knowledge.orders import Item, Order, OrderState, Payment, Refund, order_record
 from deskwren.knowledge.stores.errors import StoreRefused, StoreThrottled, StoreUnavailable
 from deskwren.knowledge.stores.woocommerce import WooCommerce
 from deskwren.knowledge.stores.woocommerce.client import TRACKED_AT_FIRST
@@ -160,6 +160,19 @@ def test_changes_are_asked_for_in_gmt_and_include_their_first_second_and_the_tra
     woo.update(unfinished, status="checkout-draft")
     changes = {int(one.id): one.value and one.value.order.state for one in reader.changes(since=woo.clock())}
     assert changes == {changed: OrderState.CANCELLED, trashed: None, unfinished: None}
+
+
+def test_a_store_that_does_not_list_its_trash_still_gives_its_changes(woo, reader):
+    woo.add_product("Mug", "9.00")
+    woo.fail(400, {"code": "rest_invalid_param"}, path="status=trash")
+    assert [one.value.name for one in reader.changes("products", NOON)] == ["Mug"]
+
+
+def test_an_order_for_pickup_is_never_said_to_have_shipped(woo, reader):
+    id = woo.add_order(status="completed", shipping_lines=[{"method_id": "local_pickup"}])
+    found = reader.find_order(str(id), []).value
+    stored = Order.of(order_record(found.order, found.contacts, "secret"))
+    assert (stored.has_shipped, stored.status) == (False, "completed as a local pickup")
 
 
 def test_null_fields_and_an_unknown_status_lose_no_order(woo, reader):

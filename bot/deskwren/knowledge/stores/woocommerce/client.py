@@ -90,6 +90,7 @@ class WooCommerce:
         key, typed = order_key(number), number.lstrip("#＃ ")
         if not key:
             return None
+        self._absent_routes.clear()
 
         async def by_id(store_id: str) -> Change[StoreOrder] | None:
             if store_id.isascii() and store_id.isdecimal() and len(store_id) <= _LONGEST_ID:
@@ -138,7 +139,13 @@ class WooCommerce:
             # `modified_after` leaves out its own second.
             start = since.astimezone(UTC) - timedelta(seconds=1)
             query |= {"modified_after": f"{start:%Y-%m-%dT%H:%M:%S}", "dates_are_gmt": "true"}
-        listing = await self._api.page(path, query, Position(*map(int, place)))
+        try:
+            listing = await self._api.page(path, query, Position(*map(int, place)))
+        except Rejected:
+            if status != "trash":
+                raise
+            # A store that does not list its trash leaves those deletions to the daily pass.
+            listing = Listing([], datetime.now(UTC), 0, None)
         if listing.next:
             return listing, f"{status}:{listing.next.read}:{listing.next.last_id}"
         return listing, "trash" if since and status == "any" else None
@@ -168,7 +175,7 @@ class WooCommerce:
         try:
             found = await self._api.some(route.format(order["id"]))
         except (NoRoute, Forbidden):
-            # The feature is off or closed to this key. The next pass asks once more.
+            # The feature is off or closed to this key. The next pass or lookup asks once more.
             self._absent_routes.add(route)
             return []
         except Rejected:
