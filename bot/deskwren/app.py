@@ -25,6 +25,7 @@ from deskwren.desk import alerts
 from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
 from deskwren.desk.notifier import Notifier
+from deskwren.desk.watches import send_due_notices
 from deskwren.knowledge.orders import open_order_lookup
 from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.searcher import Searcher
@@ -45,6 +46,7 @@ from deskwren.turn.sources.documents import DocumentsSource
 from deskwren.turn.sources.hours import HoursSource
 from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
+from deskwren.turn.sources.watches import WithWatches
 from deskwren.worker.backups import backup_jobs
 from deskwren.worker.cleanup import delete_expired, erase_idle, purge_deleted
 from deskwren.worker.health import Health
@@ -109,7 +111,7 @@ async def open_parts(
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
-            OrdersSource(store, orders, settings.timezone, settings.has_model),
+            WithWatches(OrdersSource(store, orders, settings.timezone, settings.has_model), store, desk),
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]
@@ -197,6 +199,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
 
     jobs = [
         Job(partial(store.write, partial(follow_up, desk)), 2),
+        Job(partial(send_due_notices, store, desk), 1),
         Job(probe, 1),
         Job(parts.searcher.catch_up, 2),
         Job(partial(refresh_due, store), 60),

@@ -15,7 +15,9 @@ from deskwren_storage.repositories.desk.cases import Cases
 from deskwren_storage.repositories.desk.contacts import Contacts
 from deskwren_storage.repositories.desk.misses import Misses
 from deskwren_storage.repositories.desk.promises import Promises
+from deskwren_storage.repositories.desk.requests import Requests
 from deskwren_storage.repositories.desk.topics import Topics
+from deskwren_storage.repositories.desk.watches import Watches
 from deskwren_storage.repositories.knowledge.articles import Articles
 from deskwren_storage.repositories.knowledge.embeddings import Embeddings
 from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
@@ -65,6 +67,8 @@ class Transaction:
         self.order_checks = OrderChecks(sql, at)
         self.cases = Cases(sql, at)
         self.promises = Promises(sql, at)
+        self.watches = Watches(sql, at)
+        self.requests = Requests(sql, at)
         self.contacts = Contacts(sql, at)
         self.state = State(sql, at)
         self.topics = Topics(sql, at)

@@ -14,6 +14,7 @@ from deskwren.text.splitting import head, utf16_length
 from deskwren_prompts import translate
 from deskwren_storage.records import Kind, Mark, Message
 from deskwren_storage.repositories.desk.cases import Case, Reason
+from deskwren_storage.repositories.desk.requests import Request, RequestState
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
@@ -24,6 +25,7 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
     """Each section has a share of Telegram's 4,096 characters, so that none can crowd out another."""
     language, zone = settings.staff_language, settings.timezone
     owed = [f"{when(promise.due_at, zone, language)}: {promise.text}" for promise in tx.promises.owed(chat)]
+    owed[:0] = [request_line(one, language) for one in tx.requests.of(chat, RequestState.OPEN)]
     lately = tx.messages.last(chat, _LAST_MESSAGES)
     sections = (
         ("card_facts", fact_lines(current_facts(tx, chat, most=8), language), 500),
@@ -77,6 +79,14 @@ def _name_of(tx: Transaction, chat: str) -> str:
 
 def _label(text: str, limit: int) -> str:
     return _cut("".join(filter(str.isprintable, one_line(text))).strip(), limit)
+
+
+def request_line(request: Request, language: str) -> str:
+    """The customer confirms the same line that staff get, each in their own language."""
+    line = translate(language, f"request_{request.kind}", number=request.number)
+    return (
+        translate(language, "labelled", label=line, value=f"“{request.detail}”") if request.detail else line
+    )
 
 
 def spoken_line(message: Message, language: str) -> str:

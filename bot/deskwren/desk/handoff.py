@@ -212,8 +212,14 @@ class Desk:
 
     def tell_customer(self, tx: Transaction, chat: str, key: str, *, with_hours: bool = False) -> None:
         text = self._with_hours(tx, chat, key) if with_hours else translate(language_of(tx, chat), key)
-        self._recorder.append(tx, chat, Message(Role.AGENT, text, marks=frozenset({Mark.AUTOMATIC})))
+        self.say(tx, chat, text)
+
+    def say(self, tx: Transaction, chat: str, text: str) -> None:
+        self.remember_said(tx, chat, text)
         self.notifier.tell_customer(tx, chat, text)
+
+    def remember_said(self, tx: Transaction, chat: str, text: str) -> None:
+        self._recorder.append(tx, chat, Message(Role.AGENT, text, marks=frozenset({Mark.AUTOMATIC})))
 
     def translate_for_staff(self, key: str, /, **values: object) -> str:
         return translate(self.settings.staff_language, key, **values)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.cases import Case
+from deskwren_storage.repositories.desk.requests import Request
 from deskwren_storage.store import Transaction
 
 
@@ -25,5 +26,12 @@ class Notifier:
         """Tell those who run the shop of something that concerns no one chat."""
 
     def tell_customer(self, tx: Transaction, chat: str, text: str) -> None: ...
+
+    def can_reach(self, tx: Transaction, chat: str) -> bool:
+        """Whether the customer may be written to now, unasked."""
+        return False
+
+    def ask_to_decide(self, tx: Transaction, request: Request, text: str) -> None:
+        """Tell staff, with buttons for Done and Decline."""
 
     def ask_rating(self, tx: Transaction, case: Case, text: str) -> None: ...

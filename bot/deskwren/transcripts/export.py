@@ -15,6 +15,11 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
     readings = readings_in(tx.facts.mentions.between(chat, START, END))
     # Only keyed hashes of the contacts are stored, and those mean nothing outside this database.
     proven = [{"by": one.proof, "at": _iso(one.at)} for one in tx.order_checks.proven(chat)]
+    watches = [{"order": one.number, "at": _iso(one.at)} for one in tx.watches.of(chat)]
+    requests = [
+        {"order": one.number, "kind": one.kind, "detail": one.detail, "state": one.state, "at": _iso(one.at)}
+        for one in tx.requests.of(chat)
+    ]
     return {
         "chat": chat,
         "summary": summary.text,
@@ -38,6 +43,8 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
             for one in as_proposals(tx.facts.all(chat))
         ],
         **({"model_readings": [_reading(one) for one in readings]} if readings else {}),
+        **({"order_watches": watches} if watches else {}),
+        **({"order_requests": requests} if requests else {}),
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],

@@ -11,11 +11,12 @@ from deskwren.language.intents import asks_for_person, is_small_talk
 from deskwren.memory import edits
 from deskwren.memory.service import MemoryService
 from deskwren.text.sanitize import one_line, quoted
-from deskwren.turn.burst import Burst, Delivery, Reply
+from deskwren.turn.burst import Burst, Delivery, PhoneButton, Reply
 from deskwren.turn.context import ContextBuilder, TurnContext
 from deskwren.turn.draft import Draft
 from deskwren.turn.drafter import Drafter, OnPrompt, read_back
 from deskwren.turn.limits import flood_notice, is_flooding
+from deskwren.turn.requests import with_request
 from deskwren_prompts import translate
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.records import Mark, Message, Role
@@ -77,6 +78,8 @@ class Answerer:
         stored = [recorder.append(tx, chat, _after_the_last(tx, chat, message)) for message in burst.messages]
         if stored:
             tx.contacts.heard_from(chat, burst.contact)
+            # A notice may have waited for this message, as one through a Business connection does.
+            tx.watches.mark_chat_due(chat)
         for message in stored:
             if files := burst.files.get(message.source):
                 tx.attachments.add(chat, message, *files)
@@ -129,7 +132,13 @@ class Answerer:
         for section in draft.sections:
             if section.on_reply:
                 section.on_reply(tx, draft.text)
+        draft, confirmation = with_request(self.desk, tx, turn, draft)
         buttons = [one for each in draft.sections if each.buttons for one in each.buttons(tx, draft.text)]
+        if draft.request:
+            # No other button stands beside the one that confirms.
+            buttons = (
+                [confirmation] if confirmation else [one for one in buttons if isinstance(one, PhoneButton)]
+            )
         reply = draft.reply(self._involve_staff(tx, turn, draft))
         return self._finish(tx, burst.chat, replace(reply, buttons=buttons), delivery)
 

@@ -48,6 +48,8 @@ class Section:
     """Called with the reply, in the transaction that commits it."""
     buttons: Callable[[Transaction, str], Sequence[Button | PhoneButton]] | None = None
     """Called like `on_reply`. It returns the buttons that belong under that reply."""
+    keeps_promise: Callable[[str, str], bool] | None = None
+    """Given a sentence and its reply: whether the source will do what it promises, so staff need not."""
 
 
 @dataclass(frozen=True, slots=True)

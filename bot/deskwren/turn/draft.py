@@ -7,7 +7,7 @@ from deskwren.language.intents import sentence_with, sentences
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
 from deskwren.turn.context import Section, TurnContext
-from deskwren.turn.metadata import Metadata, StaffNeed
+from deskwren.turn.metadata import Metadata, ReportedRequest, StaffNeed
 from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.usage import Usage
@@ -30,6 +30,8 @@ class Draft:
     """The sentence in which the reply says that someone will get back."""
     about: str = ""
     """The problem, in the model's words."""
+    request: ReportedRequest | None = None
+    """What the model says the customer wants done with an order. It is not verified yet."""
     by_model: bool = False
     postscripts: Sequence[str] = ()
     sections: Sequence[Section] = ()
@@ -45,11 +47,13 @@ class Draft:
 
 def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
     """Staff are involved if the block says so, or if the rules find a promise or an admission in the text."""
-    promise, concern = (
-        sentence_with("promise", text),
-        _REASONS.get(metadata.staff) if metadata.staff else None,
-    )
-    if concern is Reason.PROMISED:
+    keepers = [section.keeps_promise for section in turn.sections if section.keeps_promise]
+    kept = [one for one in sentences(text) if any(keeps(one, text) for keeps in keepers)]
+    promise = sentence_with("promise", "\n".join(one for one in sentences(text) if one not in kept))
+    concern = _REASONS.get(metadata.staff) if metadata.staff else None
+    if concern is Reason.PROMISED and kept and not promise:
+        concern = None
+    elif concern is Reason.PROMISED:
         promise = promise or next(reversed(sentences(text)), "")
     elif concern is Reason.UNANSWERED and turn.may_ask_for_person:
         concern = Reason.ASKED
@@ -58,10 +62,12 @@ def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
     elif concern is None and sentence_with("cannot_answer", text):
         concern = Reason.UNANSWERED
     return Draft(
-        text or ("" if concern is Reason.ASKED else translate(turn.language, "cannot_help")),
+        text
+        or ("" if concern is Reason.ASKED or metadata.request else translate(turn.language, "cannot_help")),
         concern,
         promise[:_LONGEST_PROMISE],
         metadata.about,
+        metadata.request,
         by_model=True,
         postscripts=[one for section in turn.sections for one in section.postscripts],
     )

@@ -101,7 +101,7 @@ class Drafter:
             if not may_correct:
                 concern = _ABOUT_THE_CUSTOMER.get(metadata.staff, Reason.UNSOURCED)
                 fixed = translate(attempts.turn.language, "safe_answer" if text else "cannot_help")
-                return Draft(fixed, concern, about=metadata.about)
+                return Draft(fixed, concern, about=metadata.about, request=metadata.request)
             may_correct = False
             attempts.notices += objections
         return None
@@ -132,7 +132,7 @@ class Drafter:
     async def _objections(self, attempts: _Attempts, text: str, metadata: Metadata) -> list[str]:
         if not text:
             # A model that only hands the chat over need not write anything.
-            return [] if metadata.staff else [notice("no_words")]
+            return [] if metadata.staff or metadata.request else [notice("no_words")]
         turn = replace(attempts.turn, sections=attempts.shown)
         return await objections_to(self.store, self.settings, self.prompts.persona, turn, text, metadata.sums)
 
@@ -176,6 +176,7 @@ def _carried_over(earlier: Metadata, latest: Metadata) -> Metadata:
         latest,
         staff=earlier.staff if earlier.staff in _ABOUT_THE_CUSTOMER else latest.staff,
         about=latest.about or earlier.about,
+        request=latest.request or earlier.request,
         sums=[*latest.sums, *earlier.sums],
     )
 

@@ -14,6 +14,7 @@ from deskwren.memory.facts.proposals import Proposal, proposals_in
 from deskwren.memory.payment_cards import mask_blindly
 from deskwren.text.sanitize import one_line, storable, without_bidi
 from deskwren.text.splitting import head
+from deskwren_storage.repositories.desk.requests import RequestKind
 
 
 class StaffNeed(StrEnum):
@@ -24,6 +25,13 @@ class StaffNeed(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class ReportedRequest:
+    kind: RequestKind
+    order: str = ""
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Metadata:
     facts: Sequence[Proposal] = ()
     wrong: Sequence[str] = ()
@@ -31,6 +39,7 @@ class Metadata:
     about: str = ""
     search: str = ""
     sums: Sequence[str] = ()
+    request: ReportedRequest | None = None
 
 
 _LONGEST_BLOCK = 8000
@@ -67,7 +76,18 @@ def split_reply(answer: str) -> tuple[str, Metadata]:
         about=head(_text(block.get("about")), _LONGEST_ABOUT).strip(),
         search=" ".join(_texts(block.get("search")))[:_LONGEST_TEXT],
         sums=_texts(block.get("sums")),
+        request=_request(block.get("request")),
     )
+
+
+def _request(value: object) -> ReportedRequest | None:
+    if not isinstance(value, dict) or (kind := _text(value.get("kind")).lower()) not in tuple(RequestKind):
+        return None
+    order, detail = " ".join(_texts(value.get("order"))), value.get("detail")
+    # A long reason is cut, but half an address is worse than none.
+    if isinstance(detail, str) and len(detail) > _LONGEST_TEXT and kind != RequestKind.ADDRESS:
+        detail = detail[: _LONGEST_TEXT - 1].rpartition(" ")[0] + "…"
+    return ReportedRequest(RequestKind(kind), order, _text(detail))
 
 
 def _first_object(text: str) -> dict[str, object]:

@@ -5,7 +5,7 @@ from deskwren.knowledge.orders.loader import OrdersReport, add_order, load_order
 from deskwren.knowledge.orders.lookup import LookupResult, OrderLookup, open_order_lookup
 from deskwren.knowledge.orders.order import Item, Order, OrderState, Payment, Proof, Refund, Shipment
 from deskwren.knowledge.orders.saving import OrderContacts, order_record, save_orders
-from deskwren.knowledge.orders.verified import prove_contacts, verified_orders
+from deskwren.knowledge.orders.verified import prove_contacts, verified_order, verified_orders
 
 __all__ = [
     "Item",
@@ -26,5 +26,6 @@ __all__ = [
     "order_record",
     "prove_contacts",
     "save_orders",
+    "verified_order",
     "verified_orders",
 ]

@@ -74,3 +74,4 @@ def finish_load(tx: Transaction, load: int) -> None:
 
 def _orders_changed(tx: Transaction, keys: Collection[str] | None) -> None:
     """`tx.orders.find` now gives the new version of these orders. After a file, `keys` is None: any."""
+    tx.watches.mark_orders_due(keys)

@@ -16,7 +16,7 @@ ORDERS_LOOKED_AT = 100
 _NAMED_BEFORE_BOUGHT = 3
 
 
-def verified_orders(tx: Transaction, chat: str) -> list[Order]:
+def verified_orders(tx: Transaction, chat: str, most: int = MOST_SHOWN) -> list[Order]:
     """The latest named first, then the latest placed, without any that the customer took back."""
     verified, bought = tx.order_checks.verified(chat), bought_orders(tx, chat)
     named: list[Order] = []
@@ -24,14 +24,21 @@ def verified_orders(tx: Transaction, chat: str) -> list[Order]:
         own = bought.get(stated.key)
         if stated.disowned or stated.removed:
             bought = {key: order for key, order in bought.items() if order is not own}
-        elif len(named) < MOST_SHOWN:
+        elif len(named) < most:
             named += filter(None, [_opened(tx, stated.key, verified.get(stated.key), own)])
     # However many old orders were named, one that was placed yesterday has room.
     first, rest = named[:_NAMED_BEFORE_BOUGHT], named[_NAMED_BEFORE_BOUGHT:]
     shown: dict[str, Order] = {}
     for order in (*first, *bought.values(), *rest):
         shown.setdefault(order.number, order)
-    return list(shown.values())[:MOST_SHOWN]
+    return list(shown.values())[:most]
+
+
+def verified_order(tx: Transaction, chat: str, key: str) -> Order | None:
+    """By the key of any of its numbers, even if it is not among the few that the model is shown."""
+    orders = verified_orders(tx, chat, ORDERS_LOOKED_AT)
+    known_as = (order for order in orders if key in map(order_key, order.other_numbers))
+    return next((order for order in orders if order.key == key), None) or next(known_as, None)
 
 
 def _opened(tx: Transaction, key: str, verification: Verification | None, own: Order | None) -> Order | None:

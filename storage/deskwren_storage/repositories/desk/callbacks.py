@@ -40,6 +40,13 @@ class CallbackTokens(Repository):
     def withdraw(self, callback: CallbackToken) -> None:
         self._sql.run("DELETE FROM offers WHERE token = ?", callback.token)
 
+    def withdraw_alike(self, callback: CallbackToken) -> None:
+        """Withdraw it, and every other that stands for the same thing."""
+        self._sql.run(
+            "DELETE FROM offers WHERE chat = ? AND purpose = ? AND payload = ?",
+            *(callback.chat, callback.purpose, json.dumps(callback.payload)),
+        )
+
     @locks_chat
     def withdraw_all(self, purpose: str, chat: str) -> None:
         self._sql.run("DELETE FROM offers WHERE chat = ? AND purpose = ?", chat, purpose)

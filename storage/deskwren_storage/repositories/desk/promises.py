@@ -33,6 +33,9 @@ class Promises(Repository):
             self._sql.lock_exclusive()
         return due
 
+    def delete(self, promise: Promise) -> None:
+        self._sql.run("DELETE FROM promises WHERE id = ?", promise.id)
+
     def mark_raised(self, promise: Promise) -> None:
         self._sql.run("UPDATE promises SET raised = 1 WHERE id = ?", promise.id)
 

@@ -30,7 +30,19 @@ _MEMORY = (
     "proven_contacts",
     "chats",
 )
-_DESK = ("cases", "promises", "contacts", "state", "topics", "staff_posts", "misses", "offers", "attachments")
+_DESK = (
+    "cases",
+    "promises",
+    "contacts",
+    "state",
+    "topics",
+    "staff_posts",
+    "misses",
+    "offers",
+    "order_watches",
+    "order_requests",
+    "attachments",
+)
 
 
 class Chats(Repository):

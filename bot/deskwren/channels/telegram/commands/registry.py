@@ -7,11 +7,13 @@ from contextlib import suppress
 from telegram import Bot, BotCommandScopeChat
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from deskwren.channels.telegram.commands import admin, customer, imports, links, staff, verify
+from deskwren.channels.telegram.commands import admin, customer, imports, links, order_buttons, staff, verify
 from deskwren.channels.telegram.commands.context import UpdateContext
-from deskwren.channels.telegram.outbound.notifier import RATING, RESOLVE
+from deskwren.channels.telegram.outbound.notifier import DECISION, RATING, RESOLVE
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
+from deskwren.desk.requests import CONFIRM_REQUEST
+from deskwren.desk.watches import WATCH
 from deskwren_prompts import DEFAULT_LANGUAGE, LANGUAGES, translate
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 
@@ -25,6 +27,7 @@ CUSTOMER_COMMANDS: dict[str, CommandHandler] = {
     "help": customer.show_help,
     "memory": customer.memory,
     "human": customer.human,
+    "stop": order_buttons.stop,
     "export": customer.export,
     "forget": customer.forget,
 }
@@ -58,6 +61,8 @@ GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin
 # Buttons are keyed by the purpose of their callback token.
 CUSTOMER_BUTTONS: dict[str, ButtonHandler] = {
     RATING: customer.rate,
+    WATCH: order_buttons.press_watch,
+    CONFIRM_REQUEST: order_buttons.confirm_request,
     customer.REMOVAL: customer.remove_fact,
     customer.FORGET: customer.confirm_forget,
 }
@@ -65,7 +70,11 @@ ADMIN_BUTTONS: dict[str, ButtonHandler] = {
     imports.CONFIRM: imports.confirm,
     imports.QUESTION: imports.answer_question,
 }
-STAFF_BUTTONS: dict[str, ButtonHandler] = {staff.DRAFT: staff.send_draft, RESOLVE: staff.press_resolve}
+STAFF_BUTTONS: dict[str, ButtonHandler] = {
+    staff.DRAFT: staff.send_draft,
+    RESOLVE: staff.press_resolve,
+    DECISION: order_buttons.decide_request,
+}
 
 
 def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:

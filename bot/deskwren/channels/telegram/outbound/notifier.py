@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
 
+from deskwren.channels.telegram import business
 from deskwren.channels.telegram.outbound.outbox import (
     STAFF_LIMIT,
     Card,
@@ -24,6 +25,7 @@ from deskwren.text.sanitize import QUOTE_MARK, without_bidi
 from deskwren_prompts import translate
 from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.cases import Case
+from deskwren_storage.repositories.desk.requests import Request
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
 from deskwren_storage.repositories.queues.entries import Priority
 from deskwren_storage.store import Transaction
@@ -31,6 +33,9 @@ from deskwren_storage.store import Transaction
 RATING = "rating"
 RESOLVE = "resolve"
 THREAD = "thread"
+DECISION = "decide_request"
+_DECISION_SECONDS = 365 * 24 * 3600
+_TIME_TO_SEND = timedelta(minutes=1)
 _MOST_FILES = 10
 _LONG_AGO = timedelta(minutes=10)
 _BUTTON_SECONDS = 7 * 24 * 3600
@@ -78,6 +83,19 @@ class TelegramNotifier(Notifier):
 
     def tell_customer(self, tx: Transaction, chat: str, text: str) -> None:
         send_to_customer(tx, chat, as_text(text))
+
+    def can_reach(self, tx: Transaction, chat: str) -> bool:
+        stored = tx.contacts.get(chat).route
+        if not stored:
+            return True
+        route = business.Route.parse(stored)
+        connection = business.known(tx, route.connection)
+        return bool(connection and connection.can_reply) and route.is_open(tx.now + _TIME_TO_SEND)
+
+    def ask_to_decide(self, tx: Transaction, request: Request, text: str) -> None:
+        callback = tx.callbacks.make(DECISION, request.chat, {"request": request.id}, _DECISION_SECONDS)
+        labels = {one: translate(self.language, f"staff_request_{one}") for one in ("done", "declined")}
+        post_for_staff(tx, request.chat, text, buttons(callback, labels))
 
     def ask_rating(self, tx: Transaction, case: Case, text: str) -> None:
         callback = tx.callbacks.make(RATING, case.chat, {"case": case.id}, _BUTTON_SECONDS)

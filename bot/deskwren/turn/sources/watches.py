@@ -1,0 +1,97 @@
+"""Offering "Tell me when it ships" under a reply about an order that has not shipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from deskwren.desk.handoff import Desk
+from deskwren.desk.watches import WATCH, WATCH_BUTTON_SECONDS, can_be_watched, start_watch
+from deskwren.knowledge.orders import Order, verified_orders
+from deskwren.language.intents import has_cue, sentences
+from deskwren.memory.facts.evidence import locate
+from deskwren.memory.facts.kinds import CONTACTS
+from deskwren.turn.burst import Button, PhoneButton
+from deskwren.turn.context import Guard, Section, Source, TurnContext
+from deskwren_prompts import notice, translate
+from deskwren_storage.store import Store, Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class WithWatches:
+    """Adds to the orders' section, so that a chat with no orders costs no read."""
+
+    orders: Source
+    store: Store
+    desk: Desk
+
+    async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
+        section = await self.orders.fetch(turn, guard)
+        if not (section and section.ids and turn.bot_answers):
+            return section
+        offer = await self.store.read(lambda tx: _Offer.read(tx, turn))
+        watched = [one.number for one in offer.unshipped if one.key in offer.watched]
+        others = section.buttons
+
+        def buttons(tx: Transaction, reply: str) -> Sequence[Button | PhoneButton]:
+            for order in offer.promised_in(reply):
+                start_watch(self.desk, tx, turn.burst.chat, order)
+            return [*offer.buttons(tx, reply), *(others(tx, reply) if others else ())]
+
+        return replace(
+            section,
+            notices=[*section.notices, *([notice("watched", orders=", ".join(watched))] if watched else [])],
+            buttons=buttons,
+            keeps_promise=lambda sentence, reply: _is_promise(sentence) and bool(offer.promised_in(reply)),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    turn: TurnContext
+    verified: Sequence[Order]
+    unshipped: Sequence[Order]
+    watched: set[str]
+
+    @classmethod
+    def read(cls, tx: Transaction, turn: TurnContext) -> "_Offer":
+        verified = verified_orders(tx, turn.burst.chat)
+        unshipped = [order for order in verified if can_be_watched(tx, order)]
+        return cls(turn, verified, unshipped, {watch.key for watch in tx.watches.of(turn.burst.chat)})
+
+    def buttons(self, tx: Transaction, reply: str) -> list[Button]:
+        label = "watch_button" if len(self.verified) == 1 else "watch_button_numbered"
+        return [
+            Button(
+                translate(self.turn.language, label, number=order.number),
+                tx.callbacks.make(WATCH, self.turn.burst.chat, {"key": order.key}, WATCH_BUTTON_SECONDS),
+                "start",
+            )
+            for order in self._subjects(reply)
+            if order.key not in self.watched
+        ]
+
+    def promised_in(self, reply: str) -> list[Order]:
+        """The orders of which the reply says that the customer will be told when they ship."""
+        return self._subjects(reply) if any(map(_is_promise, sentences(reply))) else []
+
+    def _subjects(self, reply: str) -> list[Order]:
+        """The unshipped orders that the reply is about: those named, or else the one named last."""
+        asked = self.turn.burst.text
+        named = self._named_in(reply) or self._named_in(asked)
+        is_about_one = (
+            any(fact.kind in CONTACTS for fact in self.turn.just_given)
+            or has_cue("order_status", asked)
+            or has_cue("order_news", reply)
+            or _is_promise(reply)
+        )
+        return [one for one in named or (self.verified[:1] if is_about_one else ()) if one in self.unshipped]
+
+    def _named_in(self, text: str) -> list[Order]:
+        return [
+            order
+            for order in self.verified
+            if any(locate(number.lstrip("#"), text) for number in (order.number, *order.other_numbers))
+        ]
+
+
+def _is_promise(sentence: str) -> bool:
+    return has_cue("shipping_promise", sentence) and not has_cue("not_promise", sentence)
