@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.config.settings import load_settings
+from deskwren.config.settings import Settings
 from deskwren.knowledge.orders import load_orders
 from deskwren.language.intents import has_cue
 from deskwren.transcripts.export import export_chat
@@ -20,7 +20,7 @@ def load(shop, tmp_path):
     def load(*rows):
         path = tmp_path / "orders.csv"
         path.write_text("\n".join(["order_id,email,status,tracking", *rows]))
-        load_orders(shop.store, path, load_settings())
+        load_orders(shop.store, path, Settings.load())
 
     return load
 
