@@ -68,8 +68,9 @@ class Staff:
         return self
 
     def say(self, customer, text, **fields):
-        self.write(customer, text, **fields)
+        message = self.write(customer, text, **fields)
         self.shop.settle()
+        return message
 
     def card(self, customer):
         return self.cards(customer)[-1]["text"]
@@ -97,7 +98,7 @@ class Group(Staff):
         return self.telegram.messages(GROUP, self.thread(customer))
 
     def write(self, customer, text, **fields):
-        self.telegram.say_in_topic(CLERK, GROUP, self.thread(customer), text, **fields)
+        return self.telegram.say_in_topic(CLERK, GROUP, self.thread(customer), text, **fields)
 
 
 class Admins(Staff):
@@ -113,4 +114,4 @@ class Admins(Staff):
         return [post for post, heading in headed if " · " not in heading or customer.chat in heading]
 
     def write(self, customer, text, **fields):
-        self.owner.writes(text, reply_to_message=self.cards(customer)[-1], **fields)
+        return self.owner.writes(text, **{"reply_to_message": self.cards(customer)[-1]} | fields)

@@ -55,15 +55,6 @@ def test_memory_holds_only_what_was_delivered(shop, telegram, staff):
     assert ana.transcript == [("agent", "Refund approved")]
 
 
-def test_staff_are_told_that_an_edit_is_not_passed_on(shop, telegram, group):
-    ana = waiting_customer(shop, group)
-    message = telegram.say_in_topic(group.member, GROUP, group.thread(ana), "It costs $5")
-    for text in ("It costs $5", "It costs $50"):
-        telegram.edit(message, text)
-    shop.settle()
-    assert group.notices(ana).count("first wording") == 1
-
-
 def test_a_draft_is_formatted_like_any_reply(shop, telegram, model, staff):
     ana = waiting_customer(shop, staff)
     hears(shop, ana, "Is it in stock?")

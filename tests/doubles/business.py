@@ -14,15 +14,18 @@ class Business(Chats):
         self._business_chats = {}
         self._last_heard = {}  # by connection and customer
 
-    def connect_business(self, owner_id, can_reply=True, is_enabled=True, *, connection_id=None):
+    def connect_business(
+        self, owner_id, can_reply=True, is_enabled=True, *, connection_id=None, can_delete=True
+    ):
         """Return the connection's id. Calling it again for an owner changes that connection."""
+        rights = {"can_reply": can_reply, "can_delete_sent_messages": can_reply and can_delete}
         connection = {
             "id": connection_id or f"connection-{owner_id}",
             "user": person(owner_id, "Owner"),
             "user_chat_id": owner_id,
             "date": self._now(),
             "is_enabled": is_enabled,
-            "rights": {"can_reply": True} if can_reply else {},
+            "rights": {right: True for right, given in rights.items() if given},
         }
         with self._changed:
             self._connections[connection["id"]] = connection

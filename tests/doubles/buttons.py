@@ -1,11 +1,13 @@
-"""Presses of inline buttons, and the bot's edits of its own messages."""
+"""Presses of inline buttons, and the bot's edits and deletions of its own messages."""
 
 from .botapi import bad_request, failure
 from .botserver import serves
 from .chats import key_of, person, without
-from .content import buttons_of, markup_fields, text_fields
+from .content import buttons_of, caption_fields, markup_fields, text_fields
+from .files import KINDS
 from .sending import Sending
 
+DELETABLE_SECONDS = 48 * 3600
 NOT_MODIFIED = (
     "message is not modified: specified new message content and reply markup "
     "are exactly the same as a current content and reply markup of the message"
@@ -75,6 +77,43 @@ class Buttons(Sending):
         if "text" not in message:
             raise bad_request("there is no text in the message to edit")
         return self._rewrite(message, parameters, without(message, "entities") | text)
+
+    @serves("editMessageCaption")
+    def _edit_message_caption(self, parameters):
+        caption = caption_fields(parameters)
+        message = self._own_message(parameters)
+        if not message.keys() & (KINDS.keys() - {"sticker", "video_note"}):
+            raise bad_request("there is no caption in the message to edit")
+        return self._rewrite(message, parameters, without(message, "caption", "caption_entities") | caption)
+
+    @serves("deleteMessage")
+    def _delete_message(self, parameters):
+        key = (None, parameters["chat_id"], parameters["message_id"])
+        if key not in self._messages:
+            raise failure("message to delete not found")
+        if self._now() - self._messages[key]["date"] >= DELETABLE_SECONDS:
+            raise failure("message can't be deleted for everyone")
+        del self._messages[key]
+        return True
+
+    @serves("deleteBusinessMessages")
+    def _delete_business_messages(self, parameters):
+        connection, ids = self._get_business_connection(parameters), parameters["message_ids"]
+        if not 1 <= len(ids) <= 100:
+            raise bad_request("message identifiers are not specified")
+        if not (connection["is_enabled"] and connection["rights"].get("can_delete_sent_messages")):
+            raise failure("BOT_ACCESS_FORBIDDEN")
+        # The call names no chat, so only the bot's own messages are looked for.
+        for chat_id, sent in self._sent.items():
+            if found := [one for one in ids if (connection["id"], chat_id, one) in sent]:
+                self.delete_business(connection["id"], chat_id, found)
+        return True
+
+    def visible(self, chat_id):
+        """The text or caption of each message from the bot that has not been deleted."""
+        with self._changed:
+            kept = (one for one in self.messages(chat_id) if key_of(one) in self._messages)
+            return [one.get("text") or one.get("caption", "") for one in kept]
 
     @serves("editMessageReplyMarkup")
     def _edit_message_reply_markup(self, parameters):

@@ -8,6 +8,7 @@ from deskwren.config.settings import Settings
 from deskwren.desk.closing import needs_no_answer
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import when
+from deskwren.memory import edits
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.service import language_of
 from deskwren_prompts import translate
@@ -141,8 +142,18 @@ class Desk:
         elif case := tx.cases.current(chat):
             tx.cases.save(replace(_answered(case, tx.now, author), idle_at=self._idle_at(tx.now)))
 
-    def delivered(self, tx: Transaction, chat: str, text: str, author: str = "") -> None:
-        self._recorder.append(tx, chat, Message(Role.AGENT, text, author=author))
+    def delivered(
+        self, tx: Transaction, chat: str, text: str, author: str = "", *, source: str | None = None
+    ) -> None:
+        self._recorder.append(tx, chat, Message(Role.AGENT, text, author=author, source=source))
+        self.notifier.show_case(tx, chat)
+
+    def corrected(self, tx: Transaction, chat: str, source: str, text: str) -> None:
+        """Staff have changed a message that the customer has. Empty text means that it was taken back."""
+        if text:
+            edits.edit(tx, self._recorder, chat, source, text, keep_earlier=False)
+        else:
+            edits.delete(tx, self._recorder, chat, [source])
         self.notifier.show_case(tx, chat)
 
     def not_delivered(self, tx: Transaction, chat: str, cause: str) -> None:

@@ -104,13 +104,16 @@ def _is_written_by_a_person(tx: Transaction, chat: str, word: str) -> bool:
     return any(Mark.AUTOMATIC not in message.marks for message in messages_holding(tx, chat, word))
 
 
-def edit(tx: Transaction, recorder: Recorder, chat: str, source: str, text: str) -> Message | None:
+def edit(
+    tx: Transaction, recorder: Recorder, chat: str, source: str, text: str, *, keep_earlier: bool = True
+) -> Message | None:
     """Return the message as it now reads, or None if it is unknown or unchanged."""
     old, text = tx.messages.with_source(chat, source), recorder.cleaned(tx, chat, text)
     if old is None or old.text == text:
         return None
     recorder.before_change(tx, chat, [old.place])
-    tx.revisions.add(chat, old)
+    if keep_earlier:
+        tx.revisions.add(chat, old)
     new = replace(old, text=text)
     _rewrite(tx, chat, [new])
     _update_derived(tx, recorder, chat, [old])

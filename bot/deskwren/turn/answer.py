@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
-from deskwren.desk import alerts
+from deskwren.desk import alerts, ratings
 from deskwren.desk.handoff import Desk
 from deskwren.knowledge.orders.verified import prove_own_phone
 from deskwren.language.intents import asks_for_person, is_small_talk
@@ -110,6 +110,7 @@ class Answerer:
             return flood_notice(tx, chat)
         if not burst.messages:
             return ""
+        ratings.pass_on_complaint(self.desk, tx, chat, burst.messages)
         if (notice := self.desk.divert_to_staff(tx, chat, burst.messages)) is not None:
             return notice
         if asks_for_person(burst.own_words):

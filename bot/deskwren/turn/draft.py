@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from deskwren.language.intents import sentence_with, sentences
+from deskwren.language.intents import has_cue, sentence_with, sentences
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
 from deskwren.turn.context import Section, TurnContext
 from deskwren.turn.metadata import Metadata, ReportedRequest, StaffNeed
 from deskwren_prompts import translate
+from deskwren_storage.records import Kind
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.usage import Usage
 
@@ -45,6 +46,15 @@ class Draft:
         return Reply(markdown, "\n\n".join(filter(None, [plain, *self.postscripts, *more])))
 
 
+def is_off_topic(turn: TurnContext, reply: str = "") -> bool:
+    """Whether the reply says that the matter is not the shop's, or the message is an advertisement.
+
+    What someone with an order writes is never taken for an advertisement.
+    """
+    has_order = any(fact.kind is Kind.ORDER for fact in turn.memory.facts)
+    return has_cue("off_topic", reply) or (not has_order and has_cue("advertisement", turn.burst.text))
+
+
 def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
     """Staff are involved if the block says so, or if the rules find a promise or an admission in the text."""
     keepers = [section.keeps_promise for section in turn.sections if section.keeps_promise]
@@ -59,7 +69,7 @@ def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
         concern = Reason.ASKED
     elif promise and concern in (None, Reason.UNANSWERED):
         concern = Reason.PROMISED
-    elif concern is None and sentence_with("cannot_answer", text):
+    elif concern is None and sentence_with("cannot_answer", text) and not is_off_topic(turn, text):
         concern = Reason.UNANSWERED
     return Draft(
         text

@@ -11,9 +11,9 @@ from deskwren.memory.facts.kinds import IDENTIFIERS
 from deskwren.memory.recall import asks_position
 from deskwren.memory.service import MemoryContext
 from deskwren.turn.context import TurnContext
-from deskwren.turn.draft import Draft
-from deskwren_prompts import translate
-from deskwren_storage.records import Fact, Kind
+from deskwren.turn.draft import Draft, is_off_topic
+from deskwren_prompts import LANGUAGES, translate
+from deskwren_storage.records import Fact, Kind, Role
 from deskwren_storage.repositories.desk.cases import Reason
 
 
@@ -47,14 +47,23 @@ def answer_without_model(turn: TurnContext, zone: tzinfo, *, outage: bool) -> Dr
     elif not (answer or noted) and _is_brief_thanks(text):
         # "Thanks, Sam" opens no case. It could be "thanks, still broken", so /human is offered.
         answer = [translate(language, "welcome"), translate(language, "try_human")]
+    elif not answer and _says_what_went_wrong(turn):
+        answer = [translate(language, "complaint_passed_on")]
     elif not answer and (not noted or has_cue("question", text)):
-        answer, concern = [translate(language, "cannot_answer")], Reason.UNANSWERED
+        answer = [translate(language, "cannot_answer")]
+        concern = None if is_off_topic(turn) else Reason.UNANSWERED
     # A shop that has no model answers "can I return it?" from its articles, as it does every question.
     if sentence_with("change", turn.burst.own_words) and (
         outage or not (answer and has_cue("question", text))
     ):
         concern = Reason.CHANGE
     return Draft("\n".join([*noted, *answer, translate(language, "no_model")]), concern)
+
+
+def _says_what_went_wrong(turn: TurnContext) -> bool:
+    asked = [message.text for message in turn.memory.recent if message.role is Role.AGENT][-1:]
+    is_question = has_cue("question", turn.burst.text)
+    return not is_question and any(asked == [translate(language, "rated_low")] for language in LANGUAGES)
 
 
 def _is_brief_thanks(text: str) -> bool:

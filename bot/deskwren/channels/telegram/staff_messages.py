@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from deskwren.channels.telegram.content import text_of, words_of
+from deskwren.channels.telegram.content import files_in, text_of, words_of
 from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.text.sanitize import digest
 from deskwren.text.splitting import utf16_length
@@ -16,9 +16,9 @@ from deskwren_storage.repositories.desk.topics import Post
 from deskwren_storage.repositories.queues.entries import Entry, Payload
 from deskwren_storage.store import Transaction
 
-# `/note: rude` and `/ note` are no commands to Telegram, but were never meant for the customer.
+# `/note: rude`, `/ note` and `\note` are no commands to Telegram, but were never meant for the customer.
 # In a rich message, the placeholders of files can come first.
-_MEANT_AS_COMMAND = re.compile(r"(?:\[[a-z ]+\]|[\s\u200b-\u200f\u2060-\u2069\ufeff])*[/／]\s?[^\W\d]")
+_MEANT_AS_COMMAND = re.compile(r"(?:\[[a-z ]+\]|[\s\u200b-\u200f\u2060-\u2069\ufeff])*[/／∕⁄\\＼]+\s*[^\W\d]")
 _PRIVATE_NOTICES = ("staff_noted", "staff_commands", "staff_kept_private")
 # Telegram's apps cut a long text at a break in the second half of its 4,096 characters.
 _SHORTEST_PART = 2000
@@ -61,6 +61,21 @@ def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> 
     goes_on = utf16_length(incoming.text) >= _SHORTEST_PART
     until = str(incoming.message.get("date", 0) + _NEXT_PART_SECONDS) if goes_on else ""
     tx.topics.save_post(chat, place, _latest_tag(incoming), Post(message_id, until))
+
+
+def origin_of(message: Payload) -> str:
+    """A new bot reuses message ids, so the date is a part of it. An edit keeps the date."""
+    return f"{message['chat']['id']}:{message['message_id']}:{message.get('date', 0)}"
+
+
+def wording_of(message: Payload) -> str:
+    """A hash of the words and their formatting."""
+    return digest(repr((words_of(message), message.get("entities") or message.get("caption_entities"))))
+
+
+def files_of(message: Payload) -> str:
+    """A hash of the files. A file's `file_id` can differ from one update to the next."""
+    return digest(repr([file.get("file_unique_id") for _, file in files_in(message)]))
 
 
 def reworded(tx: Transaction, chat: str, edit: Incoming) -> bool:

@@ -37,6 +37,7 @@ _DESK = (
     "state",
     "topics",
     "staff_posts",
+    "sent_messages",
     "misses",
     "offers",
     "order_watches",
@@ -106,6 +107,15 @@ class Chats(Repository):
         # Without its claim, work that is under way cannot commit.
         self._sql.run("DELETE FROM claims WHERE chat IN (?, ?)", chat, STAFF_SIDE + chat)
         State(self._sql, now).set(SHOP, PURGE_PENDING, secrets.token_hex(4))
+
+    @locks_chat
+    def drop_pending(self, chat: str) -> None:
+        """Drop the chat's unanswered messages, unsent posts, promises, buttons, watches and requests."""
+        Inbox(self._sql, self._now).erase(chat, _EVERY_ENTRY)
+        Outbox(self._sql, self._now).erase(STAFF_SIDE + chat, _EVERY_ENTRY)
+        self._delete(chat, ("promises", "offers", "order_watches", "order_requests"))
+        # Without its claim, a turn that is under way cannot commit.
+        self._sql.run("DELETE FROM claims WHERE chat = ? AND work = 'turn'", chat)
 
     def _delete(self, chat: str, tables: tuple[str, ...]) -> None:
         for table in tables:

@@ -148,6 +148,11 @@ class Queue(Repository):
         )
         return [(number, chat, moment(at)) for number, chat, at in rows]
 
+    @locks_chat
+    def dead_letters_of(self, chat: str) -> list[Entry]:
+        rows = self._sql.rows(f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'aside'", chat)
+        return [_entry(row) for row in rows]
+
     def retry_dead_letters(self) -> int:
         return self._sql.run(
             f"UPDATE {self.table} SET state = 'waiting', attempts = 0, wait_started_at = ?, due_at = ?"

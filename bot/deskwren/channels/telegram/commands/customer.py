@@ -4,6 +4,7 @@ from deskwren.channels.telegram.commands.context import UpdateContext, transacti
 from deskwren.channels.telegram.commands.links import follow_link, prepare_link
 from deskwren.channels.telegram.content import describe_content
 from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
+from deskwren.desk import ratings
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.service import current_facts
@@ -101,7 +102,10 @@ def rate(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: s
         tx.cases.rate(callback.payload["case"], int(choice))
         ctx.end_callback(tx, callback)
         ctx.services.desk.notifier.show_case(tx, callback.chat)
-        ctx.answer_fixed(tx, "rated")
+        if int(choice) <= ratings.HIGHEST_LOW_RATING:
+            ratings.ask_what_went_wrong(ctx.services.desk, tx, callback.chat, int(choice))
+        else:
+            ctx.answer_fixed(tx, "rated")
 
 
 @transactional

@@ -7,7 +7,17 @@ from contextlib import suppress
 from telegram import Bot, BotCommandScopeChat
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from deskwren.channels.telegram.commands import admin, customer, imports, links, order_buttons, staff, verify
+from deskwren.channels.telegram.commands import (
+    admin,
+    banning,
+    corrections,
+    customer,
+    imports,
+    links,
+    order_buttons,
+    staff,
+    verify,
+)
 from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.outbound.notifier import DECISION, RATING, RESOLVE
 from deskwren.channels.telegram.updates import Incoming
@@ -46,6 +56,7 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "import_transcript": imports.import_transcript,
     "link": links.link,
     "retry": admin.retry,
+    "unban": banning.unban,
 }
 STAFF_COMMANDS: dict[str, CommandHandler] = {
     "note": staff.note,
@@ -53,6 +64,9 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "remind": staff.remind,
     "verify": verify.verify,
     "resolve": staff.resolve,
+    "unsend": corrections.unsend,
+    "ban": banning.ban,
+    "unban": banning.unban,
     "tell": staff.tell,
 }
 GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from deskwren.channels.telegram import staff_messages
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
@@ -18,12 +19,14 @@ from deskwren.channels.telegram.outbound.outbox import (
     buttons,
 )
 from deskwren.channels.telegram.updates import Incoming
+from deskwren.desk.bans import is_banned
 from deskwren.desk.case_card import staff_name
 from deskwren.desk.times import read_delay, when
 from deskwren.text.sanitize import storable
 from deskwren.text.splitting import utf16_length
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.repositories.desk.sent_messages import SentMessage
 from deskwren_storage.store import Transaction
 
 DRAFT = "draft"
@@ -40,17 +43,11 @@ def write_to_customer(ctx: UpdateContext, tx: Transaction) -> None:
     elif ctx.private:
         if not staff_messages.continues_album(tx, incoming):
             ctx.answer_fixed(tx, "staff_kept_private")
-    elif parts := _as_sent(incoming):
+    elif parts := as_sent(incoming):
         staff_messages.record(tx, ctx.about, incoming, private=False)
-        _send(ctx, tx, ctx.about, parts)
+        send(ctx, tx, ctx.about, parts)
     else:
         ctx.answer_fixed(tx, "staff_cannot_pass_on")
-
-
-@transactional
-def edited(ctx: UpdateContext, tx: Transaction) -> None:
-    if staff_messages.reworded(tx, ctx.about, ctx.incoming):
-        ctx.answer_fixed(tx, "staff_edit_not_sent")
 
 
 @transactional
@@ -98,7 +95,7 @@ def tell(ctx: UpdateContext, tx: Transaction) -> None:
     if not text:
         ctx.answer_fixed(tx, "staff_tell_usage")
     elif tx.chats.exists(chat):
-        _send(ctx, tx, chat, [*as_text(text), *as_media(ctx.incoming.message)], takes_over=False)
+        send(ctx, tx, chat, [*as_text(text), *as_media(ctx.incoming.message)], takes_over=False)
     else:
         ctx.answer_fixed(tx, "no_such_chat", chat=chat)
 
@@ -123,25 +120,46 @@ def send_draft(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, cho
     # Two admins can press at the same moment, each in their own chat.
     if tx.callbacks.get(callback.token):
         ctx.end_callback(tx, callback)
-        _send(ctx, tx, callback.chat, formatted(callback.payload["text"]))
+        send(ctx, tx, callback.chat, formatted(callback.payload["text"]))
 
 
-def _send(
+def send(
     ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media], *, takes_over: bool = True
 ) -> None:
     """Each part's `said` is added to the transcript once Telegram has accepted that part."""
+    if is_banned(tx, chat):
+        ctx.answer_fixed(tx, "staff_is_banned")
+        return
     tx.callbacks.withdraw_all(DRAFT, chat)
-    author = staff_name(ctx.incoming.author)
-    ctx.services.desk.staff_wrote(tx, chat, author, takes_over=takes_over)
-    send_to_customer(
-        tx,
-        chat,
-        [replace(part, said=part.said or part.unformatted, author=author) for part in parts],
-        from_staff=True,
+    ctx.services.desk.staff_wrote(tx, chat, staff_name(ctx.incoming.author), takes_over=takes_over)
+    message, command = ctx.incoming.message, ctx.incoming.command
+    sent = SentMessage(
+        staff_messages.origin_of(message),
+        command.name if command else "",
+        staff_messages.wording_of(message),
+        staff_messages.files_of(message),
     )
+    tx.sent_messages.save(chat, sent)
+    send_to_customer(tx, chat, labelled(ctx, parts))
 
 
-def _as_sent(incoming: Incoming) -> Sequence[Text | Media]:
+def labelled(ctx: UpdateContext, parts: Sequence[Text | Media]) -> list[Text | Media]:
+    """Mark the parts as this staff message's. Texts and files are counted apart, as an edit can add texts."""
+    counts = {Text.op: count(), Media.op: count()}
+    return [
+        replace(
+            part,
+            said=part.said or part.unformatted,
+            author=staff_name(ctx.incoming.author),
+            from_staff=True,
+            origin=staff_messages.origin_of(ctx.incoming.message),
+            part=f"{part.op}{next(counts[part.op])}",
+        )
+        for part in parts
+    ]
+
+
+def as_sent(incoming: Incoming) -> Sequence[Text | Media]:
     """Files go by their id, not as a copy: a Business chat takes no copies."""
     message, files = incoming.message, as_media(incoming.message)
     if "rich_message" in message:

@@ -8,7 +8,7 @@ from functools import partial
 from telegram.error import TelegramError
 
 from deskwren.channels.telegram import business, staff_messages
-from deskwren.channels.telegram.commands import business_chat, registry, staff
+from deskwren.channels.telegram.commands import business_chat, corrections, registry, staff
 from deskwren.channels.telegram.commands.context import Services, UpdateContext
 from deskwren.channels.telegram.inbound.bursts import gather, read_burst
 from deskwren.channels.telegram.inbound.intake import Intake
@@ -55,8 +55,8 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
         return await _press(ctx, incoming.press)
     if ctx.in_topic and "forum_topic_closed" in incoming.message:
         return await ctx.commit(lambda tx: tx.state.set(ctx.about, TOPIC_CLOSED, "yes"))
-    if ctx.about and incoming.is_rewording:
-        return await staff.edited(ctx)
+    if ctx.about and incoming.is_edit and "location" not in incoming.message:
+        return await corrections.edited(ctx)
     if (
         incoming.is_edit
         or incoming.by_bot

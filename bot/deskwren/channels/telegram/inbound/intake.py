@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deskwren.channels.telegram import business
+from deskwren.channels.telegram.commands.banning import only_erasure
 from deskwren.channels.telegram.commands.registry import CUSTOMER_COMMANDS, GROUP_COMMANDS, belongs_in_burst
 from deskwren.channels.telegram.inbound.card_masking import with_cards_masked
 from deskwren.channels.telegram.outbound.outbox import Text
 from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.config.settings import LONGEST_BURST_FACTOR, Settings
+from deskwren.desk.bans import is_banned
 from deskwren.language.detect import choose_language
 from deskwren_prompts import translate
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE, UNREADABLE
@@ -56,7 +58,9 @@ class Intake:
         if "business_connection" in update:
             business.remember(tx, update["business_connection"])
         elif incoming := read_update(update):
-            if queue_key := self._queue_key_for(tx, incoming):
+            if self._is_banned(tx, incoming):
+                self._enqueue_erasure(tx, update, incoming, source)
+            elif queue_key := self._queue_key_for(tx, incoming):
                 quiet = self._quiet_seconds(queue_key, incoming)
                 update = {"received_by": self.bot_id} | with_cards_masked(
                     tx, queue_key, update, self.settings.order_pattern
@@ -76,6 +80,16 @@ class Intake:
                     tx.inbox.add(STAFF_SIDE + queue_key, update, f"{source}:staff")
             elif self._is_addressed_in_group(incoming):
                 self._point_to_private(tx, incoming, source)
+
+    def _is_banned(self, tx: Transaction, incoming: Incoming) -> bool:
+        """A private chat's id is the customer's, also where a Business account's owner writes in it."""
+        person = incoming.chat_id if incoming.message["chat"]["type"] == "private" else incoming.sender_id
+        is_staff = person in self.settings.admins or incoming.chat_id == self.settings.staff_group
+        return not is_staff and is_banned(tx, str(person))
+
+    def _enqueue_erasure(self, tx: Transaction, update: Payload, incoming: Incoming, source: str) -> None:
+        if (queue_key := self._queue_key_for(tx, incoming)) and (kept := only_erasure(tx, update, incoming)):
+            tx.inbox.add(queue_key, {"received_by": self.bot_id} | kept, source)
 
     def _queue_key_for(self, tx: Transaction, incoming: Incoming) -> str | None:
         """Staff have a separate queue, so that they can step in while a turn is under way."""

@@ -111,6 +111,43 @@ class BotApi:
         async with self._paced(group):
             await self.bot.edit_forum_topic(group, thread_id, name)
 
+    async def reword(self, chat_id: int, message_id: int, message: Text | Media) -> None:
+        """Give a message that was sent this one's text or caption."""
+        async with self._paced(chat_id):
+            if message.entities:
+                with suppress(BadRequest):
+                    entities = MessageEntity.de_list([*message.entities])
+                    return await self._reword(chat_id, message_id, message, entities)
+            return await self._reword(chat_id, message_id, message)
+
+    async def _reword(
+        self,
+        chat_id: int,
+        message_id: int,
+        message: Text | Media,
+        entities: Sequence[MessageEntity] | None = None,
+    ) -> None:
+        text, connection = message.text if entities else message.unformatted, _connection(message)
+        if isinstance(message, Media):
+            await self.bot.edit_message_caption(
+                chat_id,
+                message_id,
+                caption=text,
+                caption_entities=entities,
+                business_connection_id=connection,
+            )
+        else:
+            await self.bot.edit_message_text(
+                text, chat_id, message_id, entities=entities, business_connection_id=connection
+            )
+
+    async def delete(self, chat_id: int, message_id: int, route: str | None) -> None:
+        with delivery_errors():
+            if route:
+                await self.bot.delete_business_messages(Route.parse(route).connection, [message_id])
+            else:
+                await self.bot.delete_message(chat_id, message_id)
+
     async def remove_buttons(self, chat_id: int, op: RemoveButtons) -> None:
         with delivery_errors():
             await self.bot.edit_message_reply_markup(

@@ -9,6 +9,7 @@ from deskwren.channels.telegram import business
 from deskwren.channels.telegram.outbound.outbox import (
     STAFF_LIMIT,
     Card,
+    Correction,
     Keyboard,
     Media,
     Text,
@@ -18,6 +19,7 @@ from deskwren.channels.telegram.outbound.outbox import (
     read_op,
 )
 from deskwren.channels.telegram.outbound.staff_queue import card_tag, priority_of_notices
+from deskwren.desk.bans import is_banned
 from deskwren.desk.case_card import spoken_line
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import how_long
@@ -82,7 +84,8 @@ class TelegramNotifier(Notifier):
         post_for_staff(tx, "", text)
 
     def tell_customer(self, tx: Transaction, chat: str, text: str) -> None:
-        send_to_customer(tx, chat, as_text(text))
+        if not is_banned(tx, chat):
+            send_to_customer(tx, chat, as_text(text))
 
     def can_reach(self, tx: Transaction, chat: str) -> bool:
         stored = tx.contacts.get(chat).route
@@ -123,7 +126,7 @@ def post_for_staff(
 
 
 def send_to_customer(
-    tx: Transaction, chat: str, parts: Sequence[Text | Media], *, from_staff: bool = False
+    tx: Transaction, chat: str, parts: Sequence[Text | Media | Correction], *, from_staff: bool = False
 ) -> None:
     """Send to the topic and Business connection, if any, of the customer's last message."""
     route, thread_id = tx.contacts.get(chat).route, int(tx.state.get(chat, THREAD) or 0)

@@ -54,6 +54,10 @@ class _Message(_Operation):
     """Added to the transcript as staff's words once the message is delivered."""
     author: str = ""
     """The name of the member of staff who wrote it."""
+    origin: str = ""
+    """The staff message that this is a part of."""
+    part: str = ""
+    """Its name among that message's parts, such as `text0`."""
     private: bool | str = False
     """Whether it answers a private note. In an admin's own chat, this is the chat that the note is about."""
     about: Sequence[str] | None = None
@@ -110,7 +114,20 @@ class DeleteTopic(_Operation):
     thread_id: int = field()  # `field()` drops the inherited default.
 
 
-OutboxOp = Text | Media | Card | Export | RemoveButtons | DeleteTopic
+@dataclass(frozen=True)
+class Correction(_Operation):
+    """Make the customer's copy of a staff message consist of these parts. With none, it is deleted."""
+
+    op = "correction"
+    origin: str
+    parts: Sequence[Payload] = ()
+
+    def by_part(self) -> dict[str, Text | Media]:
+        parts = (replace(read_op(part), route=self.route, thread_id=self.thread_id) for part in self.parts)
+        return {one.part: one for one in parts if isinstance(one, Text | Media)}
+
+
+OutboxOp = Text | Media | Correction | Card | Export | RemoveButtons | DeleteTopic
 _TYPES: dict[str, type[OutboxOp]] = {kind.op: kind for kind in get_args(OutboxOp)}
 
 

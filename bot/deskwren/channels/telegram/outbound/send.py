@@ -10,8 +10,10 @@ from functools import partial
 
 from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.outbound.api import BotApi, delivery_errors, error_mentions
+from deskwren.channels.telegram.outbound.copies import Corrector, as_corrected, record_copy
 from deskwren.channels.telegram.outbound.outbox import (
     Card,
+    Correction,
     DeleteTopic,
     Export,
     Media,
@@ -44,6 +46,13 @@ class Sender:
         match read_op(entry.payload):
             case Text() | Media() | Card() as op if claim.chat.startswith(STAFF_SIDE):
                 await StaffSender(self.api, self.store, self.desk, claim, entry.id, op).send()
+            case Text() | Media() as message if message.origin:
+                if corrected := await self.store.read(partial(as_corrected, claim.chat, message)):
+                    await self._post(claim, entry, corrected)
+            case Correction() as op:
+                await Corrector(
+                    self.api, self.store, self.desk, self._write_with_retries, claim.chat, op
+                ).correct()
             case Text() | Media() as message:
                 await self._post(claim, entry, message)
             case RemoveButtons() as op:
@@ -77,7 +86,7 @@ class Sender:
             if message.from_staff:
                 await self.store.write(partial(self._report_undelivered, claim, error))
             raise
-        if message.said or message.private:
+        if message.said or message.origin or message.private:
             await self._write_with_retries(partial(self._record, claim.chat, entry, message, message_id))
 
     async def _write_with_retries(self, work: Callable[[Transaction], None]) -> None:
@@ -96,6 +105,8 @@ class Sender:
         tx.outbox.settle([entry])
         if isinstance(message.private, str):
             tx.topics.mark_private(message.private, int(chat), message_id)
+        elif message.origin:
+            record_copy(self.desk, chat, message, message_id, tx)
         else:
             self.desk.delivered(tx, chat, message.said, message.author)
 

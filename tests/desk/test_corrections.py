@@ -1,0 +1,155 @@
+"""An edit of a staff message, or /unsend, reaches the customer's chat and memory."""
+
+import time
+
+import pytest
+
+from tests.desk.staff import OWNER, hears
+
+
+def waiting_customer(shop, staff):
+    staff.open()
+    ana = shop.customer()
+    hears(shop, ana, "/human")
+    return ana
+
+
+def edit(shop, message, text):
+    edited = shop.telegram.edit(message, text)
+    shop.settle()
+    return edited
+
+
+def has(shop, customer):
+    """What staff's messages now read in the customer's chat, which must be what memory holds."""
+    shown = shop.telegram.visible(customer.id)[1:]
+    remembered = [
+        text.removeprefix("[photo]").strip() for role, text in customer.transcript if role == "agent"
+    ]
+    assert remembered[len(remembered) - len(shown) :] == [text.strip() for text in shown]
+    assert len(remembered) - len(shown) <= 1
+    return shown
+
+
+def test_an_edit_and_then_unsend(shop, staff):
+    ana = waiting_customer(shop, staff)
+    price = staff.say(ana, "It is $420.00")
+    staff.say(ana, "Shall I send it?")
+    staff.say(ana, "Wrong chat")
+    price = edit(shop, price, "It is $42.00")
+    assert has(shop, ana) == ["It is $42.00", "Shall I send it?", "Wrong chat"]
+    assert "420" not in staff.card(ana)
+    staff.say(ana, "/unsend", reply_to_message=price)
+    staff.say(ana, "/unsend")
+    edit(shop, price, "It is $4.20")
+    assert has(shop, ana) == ["Shall I send it?"]
+    assert ana.transcript == [("agent", "Shall I send it?")]
+    assert staff.notices(ana).count("Taken back") == 2
+    staff.say(ana, "/unsend", reply_to_message=price)
+    assert "no message from staff to take back" in staff.notices(ana)
+    assert has(shop, ana) == ["Shall I send it?"]
+
+
+def test_a_caption_that_grows_past_the_limit_and_shrinks_again(shop, telegram, group):
+    ana = waiting_customer(shop, group)
+    photo = group.say(ana, None, caption="The red one", photo=[telegram.file(b"picture")])
+    for caption, shown in [
+        ("The blue one", ["The blue one"]),
+        ("b" * 1500, ["", "b" * 1500]),
+        ("Blue", ["Blue"]),
+    ]:
+        edit(shop, photo, caption)
+        assert has(shop, ana) == shown
+
+
+def test_a_message_in_parts(shop, group):
+    ana = waiting_customer(shop, group)
+    long = group.say(ana, "🙂" * 2048 + "$420")
+    edit(shop, long, "🙂" * 2048 + "$42")
+    assert has(shop, ana) == ["🙂" * 2048, "$42"]
+    group.say(ana, "/unsend")
+    assert has(shop, ana) == ana.transcript == []
+
+
+def test_what_still_waits_never_arrives_in_its_first_wording(shop, telegram, group):
+    ana = waiting_customer(shop, group)
+    with telegram.hold("sendMessage", chat_id=ana.id) as gate:
+        under_way = group.write(ana, "Helo")
+        gate.wait_arrived()
+        telegram.edit(under_way, "Hello")
+        telegram.edit(group.write(ana, "It is $420.00"), "It is $42.00")
+        group.write(ana, "Wrong chat")
+        group.write(ana, "/unsend")
+
+        def all_queued():
+            with shop.store.reading() as tx:
+                return len(tx.outbox.waiting(ana.chat, 9)) == 6
+
+        shop.wait_until(all_queued)
+    shop.settle()
+    assert ana.received[1:] == ["Helo", "It is $42.00"]
+    assert has(shop, ana) == ["Hello", "It is $42.00"]
+
+
+def test_retry_does_not_deliver_what_was_taken_back(shop, telegram, group):
+    ana = waiting_customer(shop, group)
+    telegram.block(ana.id)
+    group.say(ana, "Refund approved")
+    group.say(ana, "/unsend")
+    telegram.unblock(ana.id)
+    group.command("/retry")
+    assert has(shop, ana) == []
+
+
+def test_a_summary_loses_the_old_wording(shop, group):
+    ana = waiting_customer(shop, group)
+    price = group.say(ana, "It is $420.00")
+    with shop.store.writing() as tx:
+        last = tx.messages.last(ana.chat, 1)[0]
+        tx.summaries.advance(ana.chat, tx.summaries.get(ana.chat), "Quoted $420.00.", last.place)
+    assert "420" in ana.summary
+    edit(shop, price, "It is $42.00")
+    assert "420" not in ana.summary
+
+
+def test_notes_and_commands_stay_private_through_edits(shop, group):
+    ana = waiting_customer(shop, group)
+    edit(shop, group.say(ana, "/note rude"), "very rude")
+    edit(shop, group.say(ana, "Hello"), "/note rude")
+    for mistyped in (" /unsned", "\\unsend", "／ban", "//note rude", "＼note rude"):
+        group.say(ana, mistyped)
+    assert has(shop, ana) == ["Hello"]
+    assert group.notices(ana).count("earlier wording") == 1
+    assert group.notices(ana).count("Nothing was sent") == 5
+
+
+def test_a_message_sent_with_tell_is_edited_too(shop, group):
+    ana = waiting_customer(shop, group)
+    edit(shop, group.say(ana, "/tell It is $420.00"), "/tell It is $42.00")
+    assert has(shop, ana) == ["It is $42.00"]
+
+
+def test_after_48_hours_staff_are_told_and_memory_keeps_what_the_customer_has(shop, telegram, group):
+    ana = waiting_customer(shop, group)
+    group.say(ana, "It is $420.00")
+    telegram.seconds = lambda: time.time() + 49 * 3600
+    group.say(ana, "/unsend")
+    assert "could not be taken back" in group.notices(ana)
+    assert has(shop, ana) == ["It is $420.00"]
+
+
+@pytest.mark.parametrize("can_delete", [True, False])
+def test_over_a_business_connection(shop, telegram, group, can_delete):
+    group.open()
+    ana, connection = shop.customer(), telegram.connect_business(OWNER, can_delete=can_delete)
+    telegram.say_business(connection, ana.id, "/human")
+    shop.settle()
+    price = group.say(ana, "It is $420.00")
+    edit(shop, price, "It is $42.00")
+    telegram.close_business_window(ana.id)
+    edit(shop, price, "It is $4.20")
+    assert "refused the edit" in group.notices(ana)
+    assert has(shop, ana) == ["It is $42.00"]
+    group.say(ana, "/unsend")
+    assert has(shop, ana) == ([] if can_delete else ["It is $42.00"])
+    assert ("could not be taken back" in group.notices(ana)) != can_delete
