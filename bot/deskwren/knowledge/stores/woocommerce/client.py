@@ -117,7 +117,7 @@ class WooCommerce:
             "products": partial(self._api.some, _PRODUCTS, first),
             "currency": partial(self._api.one, _CURRENCY),
         }
-        checks = []
+        checks: list[Check] = []
         for what, ask in asks.items():
             try:
                 await ask()
