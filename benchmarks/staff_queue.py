@@ -3,18 +3,26 @@
 import argparse
 import re
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.bots import DESKWREN, FIRST_CHAT, Process, print_table, wait_for
 from benchmarks.databases import add_database_flags, scratch_database
 from tests.doubles import TOKEN, TelegramDouble
 from tests.doubles.flood import GROUP_PER_MINUTE
+from tests.harness.workers import WorkerProcess
 
-GROUP, CLERK, LIVE = -100500, 901, 444001
+GROUP, CLERK, LIVE, FIRST_CHAT = -100500, 901, 444001, 555001
 _LINE_EVERY_SECONDS = 20
+
+
+def wait_for(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return bool(condition())
 
 
 def posts(telegram: TelegramDouble) -> list[tuple[float, str]]:
@@ -49,22 +57,22 @@ def measure(options: argparse.Namespace, stack: ExitStack) -> list[object]:
         "DESKWREN_TOKENIZER": "estimate",
     }
 
-    def start(name: str) -> Process:
-        process = Process(DESKWREN, variables, folder / f"{name}.log")
+    def start(name: str) -> WorkerProcess:
+        process = WorkerProcess(folder / f"{name}.log", variables)
         stack.callback(process.kill)
         return process
 
     workers = []
     for number in range(options.workers):
         workers.append(start(str(number)))
-        wait_for(workers[-1].is_up, 120)
+        wait_for(lambda: "Serving @" in workers[-1].log, 120)
     start_conversation(telegram)
     started = time.monotonic()
     for chat in range(FIRST_CHAT, FIRST_CHAT + options.customers):
         telegram.say(chat, "/human my parcel is late")
 
     written: dict[str, float] = {}
-    while not wait_for(lambda: len(cards(telegram)) >= options.customers, _LINE_EVERY_SECONDS, 0.2):
+    while not wait_for(lambda: len(cards(telegram)) >= options.customers, _LINE_EVERY_SECONDS):
         if len(written) > options.customers:
             raise RuntimeError(f"The cards have stopped:\n{workers[0].log}")
         line = f"It hums at setting {len(written)}."
@@ -96,7 +104,8 @@ def main() -> None:
     with ExitStack() as stack:
         row = measure(parser.parse_args(), stack)
     header = ["Live lines", "Median wait", "Longest wait", "Cards", "In order", "Last card"]
-    print_table([*header, "At 20 a minute", "Ratio", "Refused sends"], [row])
+    for title, figure in zip([*header, "At 20 a minute", "Ratio", "Refused sends"], row, strict=True):
+        print(f"{title}: {figure}")
 
 
 if __name__ == "__main__":

@@ -54,7 +54,9 @@ def test_a_customers_text_stays_text(shop, telegram, staff):
     assert "\nOwed" not in staff.card(eve)
     assert not any(post.get("entities") for post in staff.posts(eve))
     if staff.id == GROUP:
-        assert telegram.topics(GROUP)[staff.thread(eve)] == staff.card(eve).partition("\n")[0]
+        assert telegram.topics(GROUP)[staff.thread(eve)].startswith(
+            "<b>*Eve*{0}…: <a href='x'>_hi_</a> {name}"
+        )
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

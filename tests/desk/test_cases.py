@@ -1,5 +1,6 @@
 """What a case is called, who owns it, and when its customer counts as waiting."""
 
+import json
 
 import pytest
 
@@ -14,6 +15,7 @@ from deskwren_storage.records import Mark, Message, Role
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.desk.contacts import Contact
 from tests.desk.staff import CLERK, GROUP, cases, hears, time_passes
+from tests.harness import deskwren
 
 
 @pytest.fixture
@@ -147,6 +149,14 @@ def test_the_first_to_answer_owns_the_case_and_each_line_names_its_author(shop, 
     with shop.store.reading() as tx:
         messages = export_chat(tx, ana.chat)["messages"]
     assert [message.get("author") for message in messages] == [None, "Maya", "<b>Tom</b> Bot"]
+
+
+def test_authors_survive_an_export_and_an_import(database_url, tmp_path):
+    chat = {"chat": "555", "messages": [{"role": "agent", "text": "Which lamp?", "author": "Maya"}]}
+    (tmp_path / "chats.jsonl").write_text(json.dumps(chat))
+    deskwren("import-transcript", "chats.jsonl")
+    assert json.loads(deskwren("export").stdout)["messages"][0]["author"] == "Maya"
+    assert "Agent (Maya): Which lamp?" in deskwren("memory", "555").stdout
 
 
 def test_staff_list_and_find_chats_anywhere_in_their_group(shop, telegram, group, ana):
