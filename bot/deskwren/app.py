@@ -18,6 +18,7 @@ from deskwren.channels.telegram.outbound.api import BotApi
 from deskwren.channels.telegram.outbound.notifier import TelegramNotifier
 from deskwren.channels.telegram.outbound.pacing import wait_to_send
 from deskwren.channels.telegram.outbound.send import Sender
+from deskwren.channels.telegram.outbound.translating import translate_next
 from deskwren.channels.terminal import Terminal
 from deskwren.config.prompt_files import persona
 from deskwren.config.settings import Settings
@@ -26,7 +27,7 @@ from deskwren.desk.followups import follow_up
 from deskwren.desk.handoff import Desk
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.watches import send_due_notices
-from deskwren.knowledge.orders import open_order_lookup
+from deskwren.knowledge.orders import OrderLookup, open_order_lookup
 from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.searcher import Searcher
 from deskwren.knowledge.site.loader import refresh_due
@@ -47,6 +48,7 @@ from deskwren.turn.sources.hours import HoursSource
 from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
 from deskwren.turn.sources.watches import WithWatches
+from deskwren.turn.translation import Translator
 from deskwren.worker.backups import backup_jobs
 from deskwren.worker.cleanup import delete_expired, erase_idle, purge_deleted
 from deskwren.worker.health import Health
@@ -72,6 +74,7 @@ class Parts:
     summariser: Summariser
     searcher: Searcher
     models: Models | None
+    orders: OrderLookup
 
     async def catch_up(self, chat: str) -> None:
         if self.models:
@@ -118,7 +121,7 @@ async def open_parts(
         context_builder = ContextBuilder(settings, memory, sources)
         drafter = Drafter(store, settings, context_builder, prompts, models.reply if models else None)
         answerer = Answerer(store, memory, desk, context_builder, drafter)
-        yield Parts(memory, answerer, summariser, searcher, models)
+        yield Parts(memory, answerer, summariser, searcher, models, orders)
 
 
 def describe_mode(settings: Settings) -> str:
@@ -137,7 +140,7 @@ async def run_worker(
 
 
 async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio.Event) -> None:
-    notifier = TelegramNotifier(settings.staff_language) if settings.admins or settings.staff_group else None
+    notifier = TelegramNotifier(settings) if settings.admins or settings.staff_group else None
     async with open_parts(settings, store, notifier) as parts, open_bot(settings) as bot:
         # A worker that cannot sign in is no standby.
         with health.polling():
@@ -153,9 +156,13 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
             desk,
             parts.answerer,
             parts.models.transcriber if parts.models else None,
+            parts.orders,
         )
         pace = partial(wait_to_send, store) if settings.pacing else None
         intake = Intake(bot.id, bot.username, settings)
+        translator = Translator(store, settings, parts.models.reply if parts.models else None)
+        # Entries may still wait for a translation from before the setting was turned off.
+        translates = settings.translate or await store.read(lambda tx: tx.outbox.has_untranslated())
         worker = Worker(
             store,
             turn=partial(take_turn, store, partial(handle, services), partial(report_dead_letter, desk)),
@@ -165,6 +172,7 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
             summarise=parts.fold if settings.has_model else None,
             jobs=_jobs(settings, store, parts, health),
             turn_slots=settings.concurrency,
+            translate=partial(translate_next, translator) if translates else None,
         )
 
         async def lead() -> None:

@@ -93,3 +93,5 @@ class Fact:
     note: str = ""
     label: str = ""
     """What a detail is, such as "shoe size". A later detail with the same label supersedes it."""
+    by_staff: bool = False
+    """Whether staff set it. The quote is then their command."""

@@ -16,6 +16,7 @@ from deskwren_storage.repositories.desk.contacts import Contacts
 from deskwren_storage.repositories.desk.misses import Misses
 from deskwren_storage.repositories.desk.promises import Promises
 from deskwren_storage.repositories.desk.requests import Requests
+from deskwren_storage.repositories.desk.saved_replies import SavedReplies
 from deskwren_storage.repositories.desk.sent_messages import SentMessages
 from deskwren_storage.repositories.desk.topics import Topics
 from deskwren_storage.repositories.desk.watches import Watches
@@ -72,6 +73,7 @@ class Transaction:
         self.requests = Requests(sql, at)
         self.contacts = Contacts(sql, at)
         self.state = State(sql, at)
+        self.saved_replies = SavedReplies(sql, at)
         self.topics = Topics(sql, at)
         self.sent_messages = SentMessages(sql, at)
         self.sources = Sources(sql, at)

@@ -13,6 +13,26 @@ order_id,email,phone,address,status,items,total,tracking
 0071043,bo@example.org,,3 Birch Way,packing,Heron lamp,$149.00,
 """
 
+PHRASEBOOK = {
+    "La lámpara de mi pedido 1042 llegó rota": "The lamp from my order 1042 arrived broken",
+    "Muchas gracias": "Thank you very much",
+    "Sorry! We will refund $42.00 for order 1042 today.": "¡Perdón! Le devolvemos $42.00 del pedido 1042.",
+}
+
+
+def is_translation(call):
+    return call.system.startswith("You translate")
+
+
+def translations(model):
+    return list(filter(is_translation, model.calls))
+
+
+def translator(call):
+    """A model's reply. A text that the phrasebook lacks is repeated after the language's name."""
+    text = call.dialogue[-1][1]
+    return PHRASEBOOK.get(text) or f"({call.system.partition(' into ')[2].partition('.')[0]}) {text}"
+
 
 def hears(shop, customer, text, **fields):
     """All that a message brings its sender, which may be nothing."""

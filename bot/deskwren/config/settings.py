@@ -103,6 +103,7 @@ class Settings(BaseModel):
     admins: UserIds = frozenset()
     staff_group: int | None = Field(None, lt=0)
     staff_language: Language = DEFAULT_LANGUAGE
+    translate: bool = False
     hours: OpeningHours = Hours()
     raise_minutes: float = Field(15, gt=0, le=10_000)
     idle_hours: float = Field(24, gt=0, le=10_000)

@@ -18,7 +18,7 @@ from deskwren_storage.repositories.desk.requests import Request, RequestState
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
-_LAST_MESSAGES = 8
+LAST_MESSAGES = 8
 
 
 def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
@@ -26,7 +26,7 @@ def case_card(tx: Transaction, chat: str, settings: Settings) -> str:
     language, zone = settings.staff_language, settings.timezone
     owed = [f"{when(promise.due_at, zone, language)}: {promise.text}" for promise in tx.promises.owed(chat)]
     owed[:0] = [request_line(one, language) for one in tx.requests.of(chat, RequestState.OPEN)]
-    lately = tx.messages.last(chat, _LAST_MESSAGES)
+    lately = tx.messages.last(chat, LAST_MESSAGES)
     sections = (
         ("card_facts", fact_lines(current_facts(tx, chat, most=8), language), 500),
         ("card_summary", [tx.summaries.get(chat).text], 500),

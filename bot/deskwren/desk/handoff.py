@@ -70,11 +70,11 @@ class Desk:
         if is_done and tx.state.set(chat, "offered_to_resolve", f"{case.id} {case.idle_at}"):
             self.notifier.offer_to_resolve(tx, case, self.translate_for_staff("staff_seems_done"))
 
-    def note_change(self, tx: Transaction, chat: str, news: str = "") -> None:
+    def note_change(self, tx: Transaction, chat: str, news: str = "", quotes: Sequence[str] = ()) -> None:
         """Bring an open case's card up to date after the chat's past has changed."""
         if tx.cases.current(chat):
             self.notifier.show_case(tx, chat)
-            self.notifier.tell_staff(tx, chat, news)
+            self.notifier.tell_staff(tx, chat, news, quotes)
 
     def ask_for_person(
         self, tx: Transaction, chat: str, about: str = "", *, already_told: bool = False

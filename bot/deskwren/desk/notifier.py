@@ -17,7 +17,8 @@ class Notifier:
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
         """Pass a customer's messages on to staff."""
 
-    def tell_staff(self, tx: Transaction, chat: str, text: str) -> None: ...
+    def tell_staff(self, tx: Transaction, chat: str, text: str, quotes: Sequence[str] = ()) -> None:
+        """`quotes` are the customer's words in the text, which staff may need translated."""
 
     def offer_to_resolve(self, tx: Transaction, case: Case, text: str) -> None:
         """Tell staff, with a button that resolves the case."""

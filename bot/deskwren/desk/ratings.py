@@ -27,11 +27,11 @@ def pass_on_complaint(desk: Desk, tx: Transaction, chat: str, burst: Sequence[Me
         tx.state.unset(chat, _ASKED_UNTIL)
         if tx.now < datetime.fromisoformat(until):
             text = one_line(" ".join(message.text for message in burst))[:_LONGEST_COMPLAINT]
-            _tell_shop(desk, tx, chat, desk.translate_for_staff("staff_complaint", text=text))
+            _tell_shop(desk, tx, chat, desk.translate_for_staff("staff_complaint", text=text), [text])
 
 
-def _tell_shop(desk: Desk, tx: Transaction, chat: str, text: str) -> None:
+def _tell_shop(desk: Desk, tx: Transaction, chat: str, text: str, quotes: Sequence[str] = ()) -> None:
     """The colleague who had the case reads its topic, and the shop's owner may not."""
-    desk.notifier.tell_staff(tx, chat, text)
+    desk.notifier.tell_staff(tx, chat, text, quotes)
     if desk.settings.staff_group and desk.settings.admins:
         desk.notifier.alert(tx, f"{title_of(tx, chat)}\n{text}")

@@ -62,6 +62,11 @@ def is_short(text: str) -> bool:
     return len(_WORD.findall(_NOT_PROSE.sub(" ", text[:_LONGEST_READ]))) <= _MOST_WORDS_IF_SHORT
 
 
+def has_prose(text: str) -> bool:
+    """Whether it has any word, besides placeholders, links and codes."""
+    return _WORD.search(_NOT_PROSE.sub(" ", text[:_LONGEST_READ])) is not None
+
+
 def _candidates(texts: Iterable[str]) -> set[str]:
     """The first text that shows anything decides; the texts after it only settle a tie."""
     found: set[str] = set()

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.facts.readings import Reading
+from deskwren.memory.facts.staff_facts import StaffFact
 from deskwren_storage.records import Mark, Role
 from deskwren_storage.repositories.memory.facts import Removal
 
@@ -102,6 +103,7 @@ class ExportedMemory:
     model_facts: Sequence[Proposal] = ()
     removed: Sequence[Removal] = ()
     readings: Sequence[Reading] = ()
+    staff_facts: Sequence[StaffFact] = ()
 
 
 FileEntry = FileMessage | LeftOut | Opened | ExportedMemory

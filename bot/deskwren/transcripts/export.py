@@ -5,6 +5,7 @@ from typing import Any
 
 from deskwren.memory.facts.proposals import as_proposals
 from deskwren.memory.facts.readings import Reading, readings_in
+from deskwren.memory.facts.staff_facts import staff_facts_in
 from deskwren.memory.service import facts_of
 from deskwren_storage.records import END, START, Kind
 from deskwren_storage.store import Transaction
@@ -12,7 +13,12 @@ from deskwren_storage.store import Transaction
 
 def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
     summary, subjects = tx.summaries.get(chat), tx.cases.subjects(chat)
-    readings = readings_in(tx.facts.mentions.between(chat, START, END))
+    mentions = tx.facts.mentions.between(chat, START, END)
+    readings = readings_in(mentions)
+    by_staff = [
+        {"kind": one.fact.kind, "value": one.fact.value, "label": one.fact.label, "at": _iso(one.at)}
+        for one in staff_facts_in(mentions)
+    ]
     # Only keyed hashes of the contacts are stored, and those mean nothing outside this database.
     proven = [{"by": one.proof, "at": _iso(one.at)} for one in tx.order_checks.proven(chat)]
     watches = [{"order": one.number, "at": _iso(one.at)} for one in tx.watches.of(chat)]
@@ -35,6 +41,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
                 "at": _iso(fact.at),
             }
             | ({"label": fact.label} if fact.kind is Kind.DETAIL else {})
+            | ({"by": "staff"} if fact.by_staff else {})
             for fact in facts_of(tx, chat)
         ],
         "model_facts": [
@@ -45,6 +52,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         **({"model_readings": [_reading(one) for one in readings]} if readings else {}),
         **({"order_watches": watches} if watches else {}),
         **({"order_requests": requests} if requests else {}),
+        **({"staff_facts": by_staff} if by_staff else {}),
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],

@@ -8,6 +8,7 @@ from deskwren.knowledge.orders.verified import proven_contacts
 from deskwren.memory import recall
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.facts.readings import readings_in, restore
+from deskwren.memory.facts.staff_facts import staff_facts_in, store_staff_facts
 from deskwren.memory.facts.verification import with_evidence
 from deskwren.memory.recorder import Recorder, next_slice
 from deskwren.parsing.scratch import scratch_database
@@ -140,6 +141,7 @@ def _move_some(tx: Transaction, imported: str, live: str, repeats: set[int]) -> 
     tx.facts.mentions.add(live, [*by_rules, *with_evidence(tx, live, by_model)])
     # What a model made of a repeated message goes to the live chat's copy of it.
     restore(tx, live, readings_in(one for one in mentions if one.place not in places))
+    store_staff_facts(tx, live, staff_facts_in(mentions))
     keys = {(one.kind, one.key) for one in mentions}
     for kind, key, remark in remarks:
         if (kind, key) in keys:

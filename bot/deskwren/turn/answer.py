@@ -51,12 +51,14 @@ class Answerer:
             await self.store.write(partial(self._record_calls, draft))
             raise
 
-    async def suggest(self, chat: str, delivery: Delivery) -> Draft | None:
+    async def suggest(self, chat: str, delivery: Delivery, instruction: str = "") -> Draft | None:
         """Draft an answer to the customer's last messages for staff to look at. Nothing is sent."""
         turn = await self.store.read(lambda tx: self.context_builder.read(tx, _last_burst(tx, chat)))
         if not turn.burst.messages:
             return None
-        turn = await self.context_builder.with_sections(turn, delivery.check)
+        turn = await self.context_builder.with_sections(
+            replace(turn, instruction=instruction), delivery.check
+        )
         draft = await self.drafter.draft(turn, delivery.check)
         await self.store.write(partial(self._record_calls, draft))
         return draft
@@ -96,7 +98,10 @@ class Answerer:
                 stored = [edited if message.id == edited.id else message for message in stored]
             elif not is_flooding(tx, self.desk.settings, chat):
                 self.desk.note_change(
-                    tx, chat, self.desk.translate_for_staff("staff_edited", text=quoted(edited.text))
+                    tx,
+                    chat,
+                    self.desk.translate_for_staff("staff_edited", text=quoted(edited.text)),
+                    [edited.text],
                 )
         return replace(burst, messages=stored)
 

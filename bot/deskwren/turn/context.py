@@ -65,6 +65,8 @@ class TurnContext:
     """Set once the server has refused a prompt as too long."""
     search: str = ""
     """Words that the model has asked to have looked up."""
+    instruction: str = ""
+    """What staff want a draft to say. Like their messages, it is a source for the draft's details."""
     sections: Sequence[Section] = ()
     """When a source is asked again in one turn, these are the sections that the model was last shown."""
 

@@ -49,7 +49,8 @@ class ReplyCheck:
 
     def objections(self, reply: str, sums: Sequence[str], earlier: Iterable[Message]) -> list[str]:
         """`earlier` is newest first. The summary and the bot's replies are no source: a model wrote them."""
-        people = (one for one in earlier if Mark.AUTOMATIC not in one.marks)
+        instructed = [Message(Role.AGENT, self.turn.instruction)] if self.turn.instruction else []
+        people = (one for one in chain(instructed, earlier) if Mark.AUTOMATIC not in one.marks)
         latest = [*islice(people, _MESSAGES_READ_FOR_FIGURES), *self.turn.memory.recalled]
         latest = [one for one in latest if Mark.AUTOMATIC not in one.marks]
         stated, sums = StatedFigures(reply), [*sums, *equations_in(reply)]

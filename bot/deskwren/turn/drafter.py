@@ -142,6 +142,7 @@ class Drafter:
         while not turn.burst.wordless or turn.burst.documents or (turn.burst.pictures and attempts.can_see):
             shown = turn if attempts.can_see else replace(turn, burst=replace(turn.burst, pictures=()))
             notices = [one for section in turn.sections for one in section.notices]
+            notices += [notice("instruction", text=turn.instruction)] if turn.instruction else []
             prompt = self.prompts.build(shown, [*notices, *attempts.notices])
             attempts.shown = prompt.shown
             if attempts.on_prompt:

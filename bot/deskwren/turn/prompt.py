@@ -233,7 +233,8 @@ def _block(title: str, records: Iterable[str]) -> str:
 
 def _fact_line(fact: Fact) -> str:
     # The note of a name, email or phone only repeats the lines around it.
-    return one_line(f"{fact.kind}: {fact.value}" + ("" if fact.kind in SINGULAR else f" ({fact.note})"))
+    note = "" if fact.kind in SINGULAR else f" ({fact.note})"
+    return one_line(f"{fact.kind}: {fact.value}{note}" + (" (set by staff)" if fact.by_staff else ""))
 
 
 def _begun_by_customer(messages: list[Message]) -> list[Message]:

@@ -27,13 +27,20 @@ class Worker:
         summarise: Step | None,
         jobs: Sequence[Job],
         turn_slots: int,
+        translate: Step | None = None,
     ) -> None:
         self._jobs = jobs
         self._store = store
         self._sends = WorkerPool(store, Work.SEND, send, SEND_SLOTS)
         self._summaries = [WorkerPool(store, Work.SUMMARY, summarise, SUMMARY_SLOTS)] if summarise else []
-        self._turns = WorkerPool(store, Work.TURN, turn, turn_slots, wakes=[self._sends, *self._summaries])
-        self._pools = [self._turns, self._sends, *self._summaries]
+        self._translations = (
+            [WorkerPool(store, Work.TRANSLATION, translate, turn_slots, wakes=[self._sends])]
+            if translate
+            else []
+        )
+        after_turns = [self._sends, *self._summaries, *self._translations]
+        self._turns = WorkerPool(store, Work.TURN, turn, turn_slots, wakes=after_turns)
+        self._pools = [self._turns, *after_turns]
 
     def wake(self) -> None:
         """Look for new entries in the queues now."""
@@ -53,7 +60,7 @@ class Worker:
         async with asyncio.TaskGroup() as tasks:
             loops = {pool: tasks.create_task(pool.run()) for pool in self._pools}
             await stop.wait()
-            for pool in (self._turns, *self._summaries):
+            for pool in (self._turns, *self._summaries, *self._translations):
                 pool.close()
             with suppress(TimeoutError):
                 async with asyncio.timeout(TURN_GRACE_SECONDS):

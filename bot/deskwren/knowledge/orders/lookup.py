@@ -14,7 +14,7 @@ from deskwren.knowledge.orders.checks import Checks, OrderCandidate, Problem
 from deskwren.knowledge.orders.endpoint import Answer, Endpoint, Miss
 from deskwren.knowledge.orders.guesses import Guess, guesses_in
 from deskwren.knowledge.orders.order import Order
-from deskwren.knowledge.orders.pairs import pair_of
+from deskwren.knowledge.orders.pairs import order_key, pair_of
 from deskwren.knowledge.orders.recent_answers import RecentAnswers, Turn, Urgency
 from deskwren.knowledge.orders.shapes import loaded_shapes
 from deskwren.knowledge.orders.verified import (
@@ -89,6 +89,7 @@ class OrderLookup:
         self._live = live
         self._shipments_asked: deque[str] = deque(maxlen=_MOST_REMEMBERED)
         self._settings = settings
+        self._endpoint = endpoint
         self._answers = RecentAnswers(endpoint, store.clock) if endpoint else None
         self._recorder = Recorder(settings.order_pattern)
 
@@ -130,6 +131,19 @@ class OrderLookup:
         if problem is Problem.NO_MATCH and self._live and self._live.hides_old_orders:
             problem = Problem.NO_RECENT_MATCH
         return LookupResult(tuple(shown), problem)
+
+    async def look_up_for_staff(self, number: str) -> LookupResult:
+        """The orders with this number, whoever placed them. No chat is given them."""
+        key = order_key(number)
+        deadline = asyncio.get_running_loop().time() + self._settings.order_seconds
+        answer = await self._endpoint.fetch(number, deadline) if self._endpoint else Miss.UNKNOWN
+        if self._live and not await self._live.load(number, (), deadline, urgent=True):
+            answer = Miss.FAILED if isinstance(answer, Miss) else answer
+        records = await self._store.read(lambda tx: tx.orders.known_as(key))
+        return LookupResult(
+            [Order.of(one) for one in (records if isinstance(answer, Miss) else [answer])],
+            Problem.UNAVAILABLE if answer is Miss.FAILED else None,
+        )
 
     def _plan(
         self,

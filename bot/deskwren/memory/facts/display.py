@@ -13,7 +13,8 @@ def by_kind(facts: Iterable[Fact]) -> list[Fact]:
 def fact_line(fact: Fact, language: str) -> str:
     # The kind always comes first, so that a model's label cannot pass for "Email" or a line of the card.
     label = translate(language, f"kind_{fact.kind}") + (f" ({fact.label})" if fact.label else "")
-    return translate(language, "labelled", label=label, value=fact.value)
+    line = translate(language, "labelled", label=label, value=fact.value)
+    return translate(language, "set_by_staff", fact=line) if fact.by_staff else line
 
 
 def fact_lines(facts: Iterable[Fact], language: str) -> list[str]:

@@ -21,7 +21,16 @@ def resolve(latest_first: Sequence[Statement]) -> list[Fact]:
     current = _current_notes(latest_first)
     notes = (current.get(one, "") for one in latest_first)
     return [
-        Fact(one.kind, one.value, one.quote, moment_if_dated(one.place.at), bool(note), note, one.label)
+        Fact(
+            one.kind,
+            one.value,
+            one.quote,
+            moment_if_dated(one.place.at),
+            bool(note),
+            note,
+            one.label,
+            by_staff=one.origin is Origin.STAFF,
+        )
         for one, note in zip(latest_first, notes, strict=True)
         if not one.removed
     ]
@@ -77,7 +86,7 @@ def _current_of(latest_first: Sequence[Statement]) -> Statement | None:
     guessed = [one for one in latest_first if one.rank is Rank.GUESS]
     best, to_beat = None, Rank.DOUBTED
     for one in reversed(sure or guessed or latest_first[-1:]):
-        if best and not best.removed and _is_short_for(one, best):
+        if best and not best.removed and one.origin is not Origin.STAFF and _is_short_for(one, best):
             to_beat = max(to_beat, one.rank)
         elif one.rank >= to_beat or (best and _is_short_for(best, one)):
             # A bare answer is enough to replace a removed value.

@@ -58,7 +58,7 @@ def replace_mentions(
     found: Sequence[StoredMention],
     order_pattern: OrderPattern,
 ) -> list[StoredMention]:
-    """Replace a stretch's mentions, and give the old ones. A model's stay while they have evidence."""
+    """Replace a stretch's mentions, and give the old ones. Staff's stay, and a model's with evidence."""
     old = tx.facts.mentions.between(chat, after, through)
     mistaken = {(one.place, one.kind, one.key) for one in old if one.mistaken}
     found = [one.as_mistaken() if (one.place, one.kind, one.key) in mistaken else one for one in found]
@@ -67,7 +67,8 @@ def replace_mentions(
     inside = [one for one in proposed if after < one.place <= through]
     # These go in first, so that their facts, which hold the remarks, are never without a mention.
     tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])
-    tx.facts.mentions.replace(chat, old, [*found, *inside])
+    by_staff = [one for one in old if one.origin is Origin.STAFF]
+    tx.facts.mentions.replace(chat, old, [*found, *inside, *by_staff])
     return old
 
 

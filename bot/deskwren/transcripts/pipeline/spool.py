@@ -37,6 +37,7 @@ class CardMask:
                 replace(fact, value=self.text(fact.value), remark=self.text(fact.remark))
                 for fact in exported.model_facts
             ],
+            staff_facts=[one for one in exported.staff_facts if self.text(one.fact.value) == one.fact.value],
             removed=[removal for removal in exported.removed if self.text(removal.key) == removal.key],
         )
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from deskwren.memory.facts.readings import restore
 from deskwren.memory.facts.rules import LOOKBACK
+from deskwren.memory.facts.staff_facts import store_staff_facts
 from deskwren.memory.facts.verification import accept
 from deskwren.memory.recorder import Prepared, Recorder
 from deskwren.transcripts.pipeline.dedupe import Deduplicator, stored_messages
@@ -205,6 +206,7 @@ def _restore(tx: Transaction, staged: StagedChat) -> None:
     for exported in staged.exported:
         restore(tx, chat, exported.readings)
         accept(tx, chat, exported.model_facts)
+        store_staff_facts(tx, chat, exported.staff_facts)
         for removal in exported.removed:
             tx.facts.remove(chat, removal)
         summary = tx.summaries.get(chat)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from deskwren.memory.facts.proposals import Proposal
 from deskwren.memory.facts.readings import Reading
+from deskwren.memory.facts.staff_facts import StaffFact
 from deskwren.transcripts.entries import (
     Conversation,
     ExportedMemory,
@@ -63,8 +64,17 @@ def read(source: InputFile, options: ReadOptions) -> Iterator[FileEntry]:
             _model_facts(record),
             [_removal(one, times) for one in record.children("removed")],
             [_reading(one, times) for one in record.children("model_readings")],
+            [_staff_fact(one, times) for one in record.children("staff_facts")],
         )
-        if exported.summary or exported.model_facts or exported.removed or exported.readings:
+        if any(
+            (
+                exported.summary,
+                exported.model_facts,
+                exported.removed,
+                exported.readings,
+                exported.staff_facts,
+            )
+        ):
             yield exported
 
 
@@ -85,8 +95,10 @@ def _entry(message: Node, conversation: Conversation, times: JsonTimes) -> FileE
 
 
 def _model_facts(record: Node) -> list[Proposal]:
-    # No rule finds a detail, so one among the facts can only have come from a model.
-    details = [fact for fact in record.children("facts") if fact.word("kind") == Kind.DETAIL]
+    # No rule finds a detail, so one among the facts that is not staff's came from a model.
+    details = [
+        fact for fact in record.children("facts") if fact.word("kind") == Kind.DETAIL and not fact.word("by")
+    ]
     found: dict[tuple[Kind, str], Proposal] = {}
     for fact in (*record.children("model_facts"), *details):
         proposal = Proposal(_kind(fact), fact.text("value"), fact.text("note"), fact.text("label"))
@@ -100,6 +112,12 @@ def _reading(reading: Node, times: JsonTimes) -> Reading:
     )
     rank = Rank.__members__.get(reading.word("rank").upper(), Rank.GUESS)
     return Reading(fact, times.of(reading), reading.text("quote"), rank, reading.fields.get("wrong") is True)
+
+
+def _staff_fact(fact: Node, times: JsonTimes) -> StaffFact:
+    if not (at := times.of(fact)):
+        raise fact.error('there is no "at": add the time at which staff set the fact.')
+    return StaffFact(Proposal(_kind(fact), fact.text("value"), label=fact.text("label")), at)
 
 
 def _removal(removed: Node, times: JsonTimes) -> Removal:

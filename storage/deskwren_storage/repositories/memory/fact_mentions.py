@@ -12,6 +12,7 @@ from deskwren_storage.repositories.base import Repository, locks_chat
 class Origin(StrEnum):
     RULE = "rule"
     MODEL = "model"
+    STAFF = "staff"
 
 
 class StoredMention(NamedTuple):

@@ -8,7 +8,7 @@ from enum import StrEnum
 from deskwren_storage.engine.database import marks
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository
-from deskwren_storage.repositories.queues.entries import MAY_SEND
+from deskwren_storage.repositories.queues.entries import MAY_SEND, UNTRANSLATED
 
 LEASE_SECONDS = 10
 # A statement takes only so many values.
@@ -19,6 +19,7 @@ class Work(StrEnum):
     TURN = "turn"
     SEND = "send"
     SUMMARY = "summary"
+    TRANSLATION = "translation"
     POLL = "poll"
 
 
@@ -47,11 +48,17 @@ _DUE = {
     Work.TURN: (_QUEUED.format("inbox"), "id"),
     Work.SEND: (f"{_QUEUED.format('outbox')} AND {MAY_SEND}", "id"),
     Work.SUMMARY: ("chats AS due WHERE summary_due_at <= ?", "summary_due_at"),
+    Work.TRANSLATION: (
+        f"outbox AS due WHERE {UNTRANSLATED} AND due_at <= ?"
+        f" AND id IN (SELECT min(id) FROM outbox WHERE {UNTRANSLATED} GROUP BY chat)",
+        "id",
+    ),
 }
 _NEXT = {
     Work.TURN: "SELECT min(due_at) FROM inbox WHERE state = 'waiting' AND due_at > ?",
     Work.SEND: "SELECT min(due_at) FROM outbox WHERE state = 'waiting' AND due_at > ?",
     Work.SUMMARY: "SELECT min(summary_due_at) FROM chats WHERE summary_due_at > ?",
+    Work.TRANSLATION: f"SELECT min(due_at) FROM outbox WHERE {UNTRANSLATED} AND due_at > ?",
 }
 _THIS_CLAIM = "work = ? AND chat = ? AND token = ?"
 

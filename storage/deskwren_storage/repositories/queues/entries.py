@@ -17,11 +17,18 @@ Payload = dict[str, Any]
 _BLANK = "state = 'done', chat = '', payload = ''"
 _ENTRY = "id, payload, attempts, created_at"
 _FUTURE_WAIT = "state = 'waiting' AND wait_started_at > ?"
+UNTRANSLATED = "state = 'waiting' AND untranslated = 1"
+_NOT_BEHIND_A_TRANSLATION = (
+    f"NOT EXISTS (SELECT 1 FROM outbox AS held WHERE {UNTRANSLATED}"
+    " AND held.chat = outbox.chat AND held.id <= outbox.id)"
+)
 # Staff's posts share one rate limit, so only one queue of them may send: the one with the most pressing
-# entry. It keeps its place while it waits for the limit, and gives way while it waits after a failure.
+# entry. It keeps its place while it waits for the limit, and gives way while it waits after a failure
+# or for a translation.
 _STAFF_POSTS = "FROM outbox WHERE state = 'waiting' AND priority IS NOT NULL"
 MAY_SEND = (
-    f"(priority IS NULL OR chat = (SELECT chat {_STAFF_POSTS}"
+    f"untranslated = 0 AND (priority IS NULL OR chat = (SELECT chat {_STAFF_POSTS}"
+    f" AND {_NOT_BEHIND_A_TRANSLATION}"
     f" AND chat NOT IN (SELECT chat {_STAFF_POSTS} AND failed = 1 AND due_at > ?)"
     " ORDER BY priority, id LIMIT 1))"
 )
@@ -202,6 +209,30 @@ class Outbox(Queue):
             "INSERT INTO outbox (chat, payload, priority, created_at, wait_started_at, due_at)"
             " VALUES (?, ?, ?, ?, ?, ?)",
             *(chat, _stored(payload), priority.value, self._now, self._now, self._now),
+        )
+
+    @locks_chat
+    def hold_last_for_translation(self, chat: str) -> None:
+        self._sql.run(
+            "UPDATE outbox SET untranslated = 1"
+            " WHERE id = (SELECT max(id) FROM outbox WHERE chat = ? AND state = 'waiting')",
+            chat,
+        )
+
+    @locks_chat
+    def first_untranslated(self, chat: str) -> Entry | None:
+        row = self._sql.row(
+            f"SELECT {_ENTRY} FROM outbox WHERE chat = ? AND {UNTRANSLATED} ORDER BY id LIMIT 1", chat
+        )
+        return _entry(row) if row else None
+
+    def has_untranslated(self) -> bool:
+        return self._sql.row(f"SELECT 1 FROM outbox WHERE {UNTRANSLATED} LIMIT 1") is not None
+
+    def translated(self, entry: Entry, payload: Payload) -> None:
+        """Give the entry its final payload, and let it be sent."""
+        self._sql.run(
+            "UPDATE outbox SET payload = ?, untranslated = 0 WHERE id = ?", _stored(payload), entry.id
         )
 
     @locks_chat

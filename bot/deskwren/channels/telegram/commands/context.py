@@ -20,10 +20,12 @@ from deskwren.channels.telegram.outbound.outbox import (
     as_text,
     queue,
     with_buttons,
+    with_translation,
 )
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren.desk.handoff import Desk
+from deskwren.knowledge.orders import OrderLookup
 from deskwren.llm.transcription import Transcriber
 from deskwren.memory.service import MemoryService
 from deskwren.text.sanitize import without_bidi
@@ -52,6 +54,7 @@ class Services:
     desk: Desk
     answerer: Answerer
     transcriber: Transcriber | None
+    orders: OrderLookup
     typing_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
 
 
@@ -101,7 +104,14 @@ class UpdateContext:
         sent_at = incoming.sent_at
         return sent_at if sent_at and self.services.store.clock() - sent_at > _LATE else None
 
-    def answer(self, tx: Transaction, text: str, keyboard: Keyboard = (), about: Sequence[str] = ()) -> None:
+    def answer(
+        self,
+        tx: Transaction,
+        text: str,
+        keyboard: Keyboard = (),
+        about: Sequence[str] = (),
+        to_translate: str = "",
+    ) -> None:
         """Answer where the update came from. An admin's answer is erased with any chat that it is about."""
         if self.in_topic and not self.about:
             # It came from the staff group, outside any customer's topic.
@@ -110,10 +120,12 @@ class UpdateContext:
             parts = [replace(part, about=about) for part in as_text(without_bidi(text), keyboard)]
             queue(tx, str(self.incoming.chat_id), parts, Priority.LIVE, plain=True, thread_id=thread_id)
         elif self.in_topic:
-            post_for_staff(tx, self.about, text, keyboard, private=self.private, about=about)
+            post_for_staff(
+                tx, self.about, text, keyboard, private=self.private, about=about, to_translate=to_translate
+            )
         elif self.by_admin:
             shown = [*about, self.about] if self.about else list(about)
-            parts = as_text(without_bidi(text), keyboard)
+            parts = with_translation(as_text(without_bidi(text), keyboard), to_translate)
             self.send_back(
                 tx, [replace(part, about=shown, private=self.private and self.about) for part in parts]
             )

@@ -8,15 +8,15 @@ from deskwren.channels.telegram.commands import staff
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.notifier import send_to_customer
 from deskwren.channels.telegram.outbound.outbox import Correction, Media, Text, as_media, as_text
+from deskwren.channels.telegram.outbound.translating import for_customer
 from deskwren_storage.repositories.desk.sent_messages import SentMessage
 from deskwren_storage.store import Transaction
 
 
 async def edited(ctx: UpdateContext) -> None:
-    """Whatever is done to a new message's parts before `staff.send` must be done to `parts` here too.
+    """A part's `text` is what the customer sees, and its `said` what memory keeps.
 
-    A part's `text` is what the customer sees, and its `said` what memory keeps. Copies are found by their
-    ids, so the two may differ, as they do in a translation, and so may the number of parts.
+    Copies are found by their ids, so the two may differ, as in a translation, and so may the number of parts.
     """
     if await ctx.services.store.read(lambda tx: _to_correct(ctx, tx)):
         parts = staff.as_sent(ctx.incoming)
@@ -48,6 +48,7 @@ def _correct(ctx: UpdateContext, tx: Transaction, parts: Sequence[Text | Media])
     if parts and (sent := _to_correct(ctx, tx)):
         wording = staff_messages.wording_of(ctx.incoming.message)
         tx.sent_messages.save(ctx.about, replace(sent, wording=wording))
+        parts = for_customer(tx, ctx.services.settings, ctx.about, parts)
         payloads = [part.payload() for part in staff.labelled(ctx, parts)]
         send_to_customer(tx, ctx.about, [Correction(sent.origin, payloads)])
 

@@ -15,7 +15,9 @@ from deskwren.channels.telegram.commands import (
     imports,
     links,
     order_buttons,
+    saved_replies,
     staff,
+    staff_records,
     verify,
 )
 from deskwren.channels.telegram.commands.context import UpdateContext
@@ -41,6 +43,13 @@ CUSTOMER_COMMANDS: dict[str, CommandHandler] = {
     "export": customer.export,
     "forget": customer.forget,
 }
+# These need no customer, so they work anywhere in the staff group, and for admins in private.
+_SHOP_COMMANDS: dict[str, CommandHandler] = {
+    "say": saved_replies.say,
+    "save": saved_replies.save,
+    "unsave": saved_replies.unsave,
+    "order": staff_records.order,
+}
 ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "chats": admin.chats,
     "find": admin.find,
@@ -55,12 +64,15 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "articles": admin.articles,
     "import_transcript": imports.import_transcript,
     "link": links.link,
+    **_SHOP_COMMANDS,
     "retry": admin.retry,
     "unban": banning.unban,
 }
 STAFF_COMMANDS: dict[str, CommandHandler] = {
     "note": staff.note,
     "draft": staff.draft,
+    **_SHOP_COMMANDS,
+    "fact": staff_records.fact,
     "remind": staff.remind,
     "verify": verify.verify,
     "resolve": staff.resolve,
@@ -69,7 +81,7 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "unban": banning.unban,
     "tell": staff.tell,
 }
-GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find}
+GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find, **_SHOP_COMMANDS}
 """What all staff can use anywhere in their group."""
 
 # Buttons are keyed by the purpose of their callback token.

@@ -18,12 +18,14 @@ from deskwren.channels.telegram.outbound.outbox import (
     as_text,
     buttons,
 )
+from deskwren.channels.telegram.outbound.translating import for_customer
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.desk.bans import is_banned
 from deskwren.desk.case_card import staff_name
 from deskwren.desk.times import read_delay, when
 from deskwren.text.sanitize import storable
 from deskwren.text.splitting import utf16_length
+from deskwren.turn.translation import foreign_to_staff
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.desk.sent_messages import SentMessage
@@ -31,6 +33,7 @@ from deskwren_storage.store import Transaction
 
 DRAFT = "draft"
 _DRAFT_SECONDS = 24 * 3600
+_LONGEST_INSTRUCTION = 1000
 # A poll or a game would not work as text, so staff are told that it was not delivered.
 _SENT_AS_TEXT = {"text", "rich_message", "contact", "location", "venue", "checklist"}
 
@@ -101,7 +104,10 @@ def tell(ctx: UpdateContext, tx: Transaction) -> None:
 
 
 async def draft(ctx: UpdateContext) -> None:
-    suggestion = await ctx.services.answerer.suggest(ctx.about, ctx)
+    if len(ctx.argument) > _LONGEST_INSTRUCTION:
+        await ctx.reply(ctx.translate("staff_instruction_too_long", most=_LONGEST_INSTRUCTION))
+        return
+    suggestion = await ctx.services.answerer.suggest(ctx.about, ctx, ctx.argument)
 
     def show(tx: Transaction) -> None:
         if not (suggestion and suggestion.by_model and suggestion.concern is not Reason.UNSOURCED):
@@ -110,7 +116,8 @@ async def draft(ctx: UpdateContext) -> None:
             callback = tx.callbacks.make(DRAFT, ctx.about, {"text": suggestion.text}, _DRAFT_SECONDS)
             keyboard = buttons(callback, {"send": ctx.translate("staff_send")})
             preview = "\n".join(part.unformatted for part in formatted(suggestion.text))
-            ctx.answer(tx, ctx.translate("staff_draft", text=preview), keyboard)
+            foreign = foreign_to_staff(tx, ctx.services.settings, ctx.about, [preview])
+            ctx.answer(tx, ctx.translate("staff_draft", text=preview), keyboard, to_translate=foreign)
 
     await ctx.commit(show)
 
@@ -140,7 +147,7 @@ def send(
         staff_messages.files_of(message),
     )
     tx.sent_messages.save(chat, sent)
-    send_to_customer(tx, chat, labelled(ctx, parts))
+    send_to_customer(tx, chat, labelled(ctx, for_customer(tx, ctx.services.settings, chat, parts)))
 
 
 def labelled(ctx: UpdateContext, parts: Sequence[Text | Media]) -> list[Text | Media]:

@@ -30,7 +30,9 @@ def as_corrected(chat: str, message: Text | Media, tx: Transaction) -> Text | Me
         if entry.payload.get("op") == Correction.op and entry.payload["origin"] == message.origin:
             correction = read_op(entry.payload)
             assert isinstance(correction, Correction)
-            return correction.by_part().get(message.part)
+            part = correction.by_part().get(message.part)
+            # The correction itself sends a part that has yet to be translated.
+            return None if part and part.to_translate else part
     return message
 
 
@@ -45,6 +47,8 @@ def record_copy(desk: Desk, chat: str, message: Text | Media, message_id: int, t
             desk.corrected(tx, chat, source, message.said)
         elif message.said:
             desk.delivered(tx, chat, message.said, message.author, source=source)
+        if message.receipt and (earlier is None or earlier.digest != copy.digest):
+            desk.notifier.tell_staff(tx, chat, message.receipt)
 
 
 def _shown(message: Text | Media) -> str:

@@ -17,15 +17,18 @@ from deskwren.channels.telegram.outbound.outbox import (
     buttons,
     queue,
     read_op,
+    with_translation,
 )
 from deskwren.channels.telegram.outbound.staff_queue import card_tag, priority_of_notices
+from deskwren.config.settings import Settings
 from deskwren.desk.bans import is_banned
-from deskwren.desk.case_card import spoken_line
+from deskwren.desk.case_card import LAST_MESSAGES, spoken_line
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import how_long
 from deskwren.text.sanitize import QUOTE_MARK, without_bidi
+from deskwren.turn.translation import foreign_to_staff
 from deskwren_prompts import translate
-from deskwren_storage.records import Message
+from deskwren_storage.records import Message, Role
 from deskwren_storage.repositories.desk.cases import Case
 from deskwren_storage.repositories.desk.requests import Request
 from deskwren_storage.repositories.memory.chats import STAFF_SIDE
@@ -45,7 +48,7 @@ _BUTTON_SECONDS = 7 * 24 * 3600
 
 @dataclass(frozen=True, slots=True)
 class TelegramNotifier(Notifier):
-    language: str
+    settings: Settings
 
     def show_case(self, tx: Transaction, chat: str) -> None:
         case = tx.cases.latest(chat)
@@ -58,26 +61,36 @@ class TelegramNotifier(Notifier):
             tx.outbox.promote(queue_key, Priority.NOTICE, notices)
         if not case.closed_at:
             queue(tx, queue_key, map(read_op, tx.attachments.take(chat, _MOST_FILES)), notices)
+            # What led to the case is on its card alone, so it gets one translation below the card.
+            if self.settings.translate and tx.state.set(chat, "translated_case", str(case.id)):
+                lately = tx.messages.last(chat, LAST_MESSAGES)
+                self.tell_staff(tx, chat, "", [one.text for one in lately if one.role is Role.CUSTOMER])
 
     def relay(self, tx: Transaction, chat: str, messages: Sequence[Message]) -> None:
-        lines = [spoken_line(message, self.language) for message in messages]
+        lines = [spoken_line(message, self.settings.staff_language) for message in messages]
         if messages and (sent_at := messages[0].at) and tx.now - sent_at > _LONG_AGO:
-            lines.insert(0, translate(self.language, "staff_sent_ago", age=how_long(tx.now - sent_at)))
-        self.tell_staff(tx, chat, "\n".join(lines))
+            lines.insert(
+                0, translate(self.settings.staff_language, "staff_sent_ago", age=how_long(tx.now - sent_at))
+            )
+        self.tell_staff(tx, chat, "\n".join(lines), [message.text for message in messages])
 
-    def tell_staff(self, tx: Transaction, chat: str, text: str) -> None:
+    def tell_staff(self, tx: Transaction, chat: str, text: str, quotes: Sequence[str] = ()) -> None:
         parts = as_text(without_bidi(text), limit=STAFF_LIMIT)
         # A customer's long line goes on in the next post, where it must not pass for a line of ours.
         parts[1:] = [
             part if before.text.endswith("\n") else Text(QUOTE_MARK + part.text)
             for before, part in pairwise(parts)
         ]
+        parts = with_translation(parts, foreign_to_staff(tx, self.settings, chat, quotes))
         queue(tx, STAFF_SIDE + chat, parts, priority_of_notices(tx.cases.latest(chat)), plain=True)
 
     def offer_to_resolve(self, tx: Transaction, case: Case, text: str) -> None:
         callback = tx.callbacks.make(RESOLVE, case.chat, {"case": case.id}, _BUTTON_SECONDS)
         post_for_staff(
-            tx, case.chat, text, buttons(callback, {"yes": translate(self.language, "staff_resolve")})
+            tx,
+            case.chat,
+            text,
+            buttons(callback, {"yes": translate(self.settings.staff_language, "staff_resolve")}),
         )
 
     def alert(self, tx: Transaction, text: str) -> None:
@@ -114,11 +127,12 @@ def post_for_staff(
     *,
     private: bool = False,
     about: Sequence[str] = (),
+    to_translate: str = "",
 ) -> None:
     queue(
         tx,
         STAFF_SIDE + chat,
-        as_text(without_bidi(text), keyboard, STAFF_LIMIT),
+        with_translation(as_text(without_bidi(text), keyboard, STAFF_LIMIT), to_translate),
         plain=True,
         private=private,
         about=about,

@@ -62,6 +62,10 @@ class _Message(_Operation):
     """Whether it answers a private note. In an admin's own chat, this is the chat that the note is about."""
     about: Sequence[str] | None = None
     """In an answer to an admin, the chats that it shows. Erasing one of them deletes the entry."""
+    to_translate: str = ""
+    """Words to translate first. A customer gets the translation in place of `text`, and staff below it."""
+    receipt: str = ""
+    """Told to staff once the message is delivered."""
     after_scrub: bool = False
     """Whether deleted rows must be purged from the database's files before it is sent."""
 
@@ -153,6 +157,8 @@ def queue(
             tx.outbox.add(chat, payload)
         else:
             tx.outbox.add_for_staff(chat, payload, priority)
+        if any("to_translate" in one for one in (payload, *payload.get("parts", ()))):
+            tx.outbox.hold_last_for_translation(chat)
 
 
 def as_text(text: str, keyboard: Keyboard = (), limit: int = MESSAGE_LIMIT) -> list[Text]:
@@ -170,6 +176,12 @@ def with_buttons(parts: Sequence[Text], offered: Sequence[Button | PhoneButton])
     lasts = [replace(last, keyboard=keyboard or (), phone_button=phone) for last in parts[-1:]]
     apart = [one for one in offered if inline and isinstance(one, PhoneButton) and one.own_message]
     return [*parts[:-1], *lasts, *(Text(one.own_message, phone_button=one.label) for one in apart)]
+
+
+def with_translation(parts: Sequence[Text], words: str) -> list[Text]:
+    """Posts for staff, the last of which is to show a translation of the words, if there are any."""
+    *earlier, last = parts or [Text()]
+    return [*earlier, replace(last, to_translate=words)] if words else list(parts)
 
 
 def as_media(message: Payload) -> list[Media]:

@@ -1,0 +1,4 @@
+CREATE TABLE saved_replies (
+    name TEXT PRIMARY KEY,
+    text TEXT NOT NULL
+);
