@@ -106,7 +106,7 @@ def test_woocommerces_export(load, store):
 def test_rows_with_their_own_tracking_are_parcels(load, store):
     load(PARCELS)
     assert told(stored(store))[-2:] == [
-        "parcel 2: Shipped: Fri 2026-11-13 · Expected: Tue 2026-11-17 · Tracking: ZX99887766 (UPS)"
+        "parcel 2: shipped · Shipped: Fri 2026-11-13 · Expected: Tue 2026-11-17 · Tracking: ZX99887766 (UPS)"
         " · Tracking link: https://ups.example/ZX99887766",
         "parcel 2, items: Lid",
     ]

@@ -7,6 +7,7 @@ import pytest
 from deskwren_storage.migrations import SCHEMA_VERSION
 from deskwren_storage.store import Store
 from tests.harness import Clock, Shop, deskwren
+from tests.knowledge.test_orders_lookup import Customer
 from tests.schemas import FOLDER, contents
 
 
@@ -39,6 +40,12 @@ def test_a_released_database_opens_whole(expected, database_url):
     assert all(expected.values())
     with Store.open(database_url) as store, store.reading() as tx:
         assert within(contents(tx), expected) == expected
+
+
+def test_an_order_that_it_had_loaded_opens_for_a_new_customer(expected, database_url):
+    with Store.open(database_url) as store:
+        [order] = Customer(store, "504").says("Order 0071042, ana@example.org").orders
+    assert (order.has_shipped, order.proof) == (True, "email")
 
 
 def test_a_worker_takes_up_what_was_waiting_in_it(expected, database_url, telegram, model, tmp_path):

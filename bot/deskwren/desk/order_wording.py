@@ -64,11 +64,11 @@ class OrderWording:
     for_model: bool = False
 
     def lines(self, *, with_parcels: bool = True) -> Iterator[Line]:
+        parcels = self.order.shipments if with_parcels and len(self.order.shipments) > 1 else ()
         for name, value in self._summary():
-            if value:
+            if value and not (name == "tracking" and 0 < len(parcels) <= _MOST_SHIPMENTS):
                 yield self._label(name), value
-        parcels = self.order.shipments[:_MOST_SHIPMENTS]
-        for count, parcel in enumerate(parcels if with_parcels and len(parcels) > 1 else (), 1):
+        for count, parcel in enumerate(parcels[:_MOST_SHIPMENTS], 1):
             title = translate(self.language, "order_parcel", count=count)
             parts = [f"{self._label(name)}: {value}" for name, value in self._parcel(parcel) if value]
             state = self._state(parcel.state, parcel.status)

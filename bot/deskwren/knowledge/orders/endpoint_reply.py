@@ -75,7 +75,8 @@ class OrderReply(BaseModel):
             Shipment(
                 *(one.tracking or "", one.carrier or "", one.tracking_url or ""),
                 *(OrderState(state_named(one.status or "")), one.status or ""),
-                *(day(one.shipped_at), day(one.expected_at), day(one.delivered_at), _items(one.items)),
+                *(day(one.shipped_at), day(one.expected_at), day(one.delivered_at)),
+                items=_items(one.items),
             )
             for one in self.shipments or ()
         ]

@@ -236,5 +236,6 @@ def _bounded_json(value: object, name: str = "") -> object:
 
 
 def _short(text: str, limit: int) -> str:
-    line = printable(one_line(storable(text)))
+    is_plain = text.isascii() and text.isprintable()
+    line = one_line(text) if is_plain else printable(one_line(storable(text)))
     return line if len(line) <= limit else head(line, limit - 1).rstrip() + "…"

@@ -36,7 +36,8 @@ def contacts_in(cell: str) -> set[Contact]:
 
 def emails_in(cell: str) -> list[str]:
     """As keys."""
-    found = _EMAIL.findall(_plain(cell)) if "@" in _plain(cell) else ()
+    text = _plain(cell)
+    found = _EMAIL.findall(text) if "@" in text else ()
     return [key_of(Kind.EMAIL, email) for email in found if "*" not in email]
 
 

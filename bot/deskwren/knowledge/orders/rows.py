@@ -95,7 +95,8 @@ def order_rows(table: Table, skipped: list[int], secret: str) -> Iterator[OrderR
         written = _identifier(row, "number")
         if _ERROR.fullmatch(written):
             raise TableError(f"its order number is the spreadsheet's {written}: {_EXPORT_AGAIN}", row.number)
-        contacts = {one for name in contact_names for one in contacts_in(_identifier(row, name))}
+        given = {name: cell for name in contact_names if (cell := _identifier(row, name))}
+        contacts = {one for cell in given.values() for one in contacts_in(cell)}
         status, item, own = _status(row), _item(row), order_key(written)
         if own and (contacts or status or item or own == key or _is_number(own)):
             if len(written) > _LONGEST_NUMBER:
@@ -110,9 +111,10 @@ def order_rows(table: Table, skipped: list[int], secret: str) -> Iterator[OrderR
         tracking = _tracking(row)
         numbers.note(number, row.number)
         trackings.note(tracking.partition(" ")[0], row.number)
-        other_key, country = order_key(_identifier(row, "confirmation")), _cell(row, "country")
-        pairs = [(one[0], pair_of(each, one)) for each in (key, other_key) if each for one in contacts]
-        buyers = (buyer_hashes(secret, _identifier(row, name), country) for name in buyer_names)
+        keys = [key, *([order_key(other)] if (other := _identifier(row, "confirmation")) else [])]
+        pairs = [(one[0], pair_of(each, one)) for each in keys for one in contacts]
+        country = _cell(row, "country")
+        buyers = (buyer_hashes(secret, given[name], country) for name in buyer_names if name in given)
         yield OrderRow(
             *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(row), tracking),
             emails=" ".join(pair for kind, pair in pairs if kind is Kind.EMAIL),

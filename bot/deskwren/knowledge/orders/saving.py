@@ -34,7 +34,7 @@ def order_record(order: Order, contacts: OrderContacts, secret: str) -> OrderRec
 
 def hashed_record(order: Order, pairs: Iterable[str], buyers: Iterable[str]) -> OrderRecord:
     placed = order.placed_at
-    if placed and not isinstance(placed, datetime):
+    if placed is not None and not isinstance(placed, datetime):
         placed = datetime.combine(placed, time(), UTC)
     return OrderRecord(
         *(order.key, order.details, frozenset(pairs), order.loaded_at, order.reports_tracking),

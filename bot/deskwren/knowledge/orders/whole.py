@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, time
 
 from deskwren.knowledge.orders.order import Item, Moment, Order, OrderState, Refund, Shipment
@@ -76,29 +77,33 @@ class WholeOrders:
                 parcels.setdefault(name, []).append((row, cells))
         if not parcels:
             return tuple(Shipment(carrier=cells["carrier"]) for _, cells in rows[:1] if "carrier" in cells)
-        shipments = []
-        for own in parcels.values():
-            cells = own[0][1]
-            dates = {name: read_moment(self._dates, cells[name]) for name in DATES if name in cells}
-            shipments.append(
-                Shipment(
-                    *(cells.get("tracking", ""), cells.get("carrier", ""), cells.get("link", "")),
-                    shipped_at=dates.get("shipped") if len(parcels) > 1 else None,
-                    expected_at=dates.get("expected") if len(parcels) > 1 else None,
-                    delivered_at=dates.get("delivered") if len(parcels) > 1 else None,
-                    items=tuple(Item(row.item) for row, _ in own if row.item and len(parcels) > 1),
-                )
-            )
-        return tuple(shipments)
+        if len(parcels) == 1:
+            return tuple(_tracked(own[0][1]) for own in parcels.values())
+        return tuple(map(self._one_of_several, parcels.values()))
+
+    def _one_of_several(self, rows: Sequence[tuple[OrderRow, Cells]]) -> Shipment:
+        cells, states = rows[0][1], {state_named(_status_of(*one)) for one in rows}
+        return replace(
+            _tracked(cells),
+            state=OrderState(states.pop()) if len(states) == 1 else OrderState.UNKNOWN,
+            shipped_at=read_moment(self._dates, cells.get("shipped")),
+            expected_at=read_moment(self._dates, cells.get("expected")),
+            delivered_at=read_moment(self._dates, cells.get("delivered")),
+            items=tuple(Item(row.item) for row, _ in rows if row.item),
+        )
+
+
+def _tracked(cells: Cells) -> Shipment:
+    return Shipment(cells.get("tracking", ""), cells.get("carrier", ""), cells.get("link", ""))
+
+
+def _status_of(row: OrderRow, cells: Cells) -> str:
+    return cells.get("item_status") or "".join(split_status(row.status)[0][:1])
 
 
 def _lines(rows: Sequence[tuple[OrderRow, Cells]]) -> tuple[Item, ...]:
     """The items with the status of their own column or else of their row, if those statuses differ."""
-    items = [
-        (row.item, cells.get("item_status") or "".join(split_status(row.status)[0][:1]))
-        for row, cells in rows
-        if row.item
-    ]
+    items = [(row.item, _status_of(row, cells)) for row, cells in rows if row.item]
     if len({status.lower() for _, status in items}) < 2:
         return ()
     return tuple(Item(name, 1, OrderState(state_named(status)), status) for name, status in items)

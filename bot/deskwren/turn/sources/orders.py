@@ -46,6 +46,7 @@ class OrdersSource:
         named = _named(turn, found)
         subjects = named or (list(found.orders) if about_orders and not found.problem else [])
         age = [self._age_of(order, turn.language) for order in subjects if _is_old(order, turn)][:1]
+        told = ["\n".join(order_lines(order, self.zone, turn.language)) for order in subjects]
         section = Section(
             "orders",
             "The customer's orders, from the shop's records:",
@@ -56,9 +57,7 @@ class OrdersSource:
             reports_actions=True,
             notices=[*map(notice, _caveats(turn, found, bool(age))), *([notice(problem)] if problem else [])],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else age,
-            plain_answer=[
-                line for order in subjects for line in order_lines(order, self.zone, turn.language)
-            ],
+            plain_answer=["\n\n".join(told)] if told else [],
         )
         more = age + ([translate(turn.language, "order_another")] if subjects and not named else [])
         if found.problem and (about_orders or Kind.ORDER in given):
