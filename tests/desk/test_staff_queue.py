@@ -37,7 +37,8 @@ class Rush(ExitStack):
         """The time and the text of each post, with "edit" or "rename" for those."""
         self.stores = [self.enter_context(Store.open(database_url, self.clock)) for _ in range(2)]
         self.recorder = Recorder()
-        self.desk = Desk(Settings.load(staff_group=GROUP), self.recorder, TelegramNotifier("en"))
+        settings = Settings.load(staff_group=GROUP)
+        self.desk = Desk(settings, self.recorder, TelegramNotifier(settings))
         self._counts = dict.fromkeys(["sendMessage", "editMessageText", "editForumTopic"], 0)
 
     def clock(self):
