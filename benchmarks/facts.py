@@ -1,5 +1,6 @@
 """F1 of the fact rules on public chats: `python -m benchmarks.facts [DATA_FOLDER]`."""
 
+import asyncio
 import json
 import re
 import sys
@@ -7,15 +8,22 @@ import tempfile
 import unicodedata
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from deskwren import Kind, Memory, Message, Role
-from deskwren.memory.facts.proposals import Proposal
-from deskwren.memory.recorder import Recorder
+from deskwren.app import open_parts
+from deskwren.channels.terminal import Direct
+from deskwren.config.settings import Settings
+from deskwren.llm.model import Completion, PromptMessage
+from deskwren.memory.facts.proposals import MOST_PROPOSALS, Proposal
 from deskwren.memory.service import facts_of
-from deskwren_storage.store import Store, Transaction
+from deskwren.turn.answer import Answerer
+from deskwren.turn.burst import Burst
+from deskwren_storage.repositories.usage import Usage
+from deskwren_storage.store import Store
 
 Chat = dict[str, Any]
 
@@ -107,36 +115,47 @@ def rows(folder: Path, url: str) -> Iterator[list[str]]:
     yield from false_fact_rows(chats_in(folder, NO_FACTS), url)
 
 
-def proposal_rows(folder: Path, url: str) -> Iterator[list[str]]:
-    """A script proposes each gold value, and near misses of it, after each customer's message."""
+@dataclass
+class ScriptedModel:
+    answer: str = ""
+
+    async def complete(self, messages: Sequence[PromptMessage]) -> Completion:
+        return Completion(self.answer, Usage("script", 0, 0))
+
+
+async def proposal_rows(folder: Path) -> list[list[str]]:
+    """Each customer's message is a turn, whose model proposes the gold values and near misses of them."""
     counts: Counter[tuple[str, str]] = Counter()
-    recorder = Recorder()
-    with Store.open(url) as store:
-        for file in sorted((folder / "understanding/facts").glob("*.jsonl")):
-            for chat in chats_in(file.parent, file.stem):
-                with store.writing() as tx:
-                    outcome = _propose(tx, recorder, chat)
-                counts.update({(name, half_of(chat["chat"])): count for name, count in outcome.items()})
-    for title, kind in (("Gold facts stored when proposed", "gold"), ("Unwritten proposals stored", "false")):
-        yield [title, *(f"{counts[f'{kind} stored', half]} of {counts[kind, half]}" for half in HALVES)]
+    model = ScriptedModel()
+    with Store.open("sqlite:///:memory:") as store:
+        async with open_parts(Settings(tokenizer="estimate", embedding_model="off"), store) as parts:
+            answerer = replace(parts.answerer, drafter=replace(parts.answerer.drafter, model=model))
+            for file in sorted((folder / "understanding/facts").glob("*.jsonl")):
+                for chat in chats_in(file.parent, file.stem):
+                    outcome = await _propose(store, answerer, model, chat)
+                    counts.update({(name, half_of(chat["chat"])): count for name, count in outcome.items()})
+    titles = {"gold": "Gold facts stored when proposed", "false": "Unwritten proposals stored"}
+    return [
+        [title, *(f"{counts[f'{kind} stored', half]} of {counts[kind, half]}" for half in HALVES)]
+        for kind, title in titles.items()
+    ]
 
 
-def _propose(tx: Transaction, recorder: Recorder, chat: Chat) -> dict[str, int]:
-    name = f"proposed-{chat['chat']}"
+async def _propose(store: Store, answerer: Answerer, model: ScriptedModel, chat: Chat) -> dict[str, int]:
     gold = [Proposal(Kind(kind), value) for kind, values in chat["gold"].items() for value in values]
-    written = " ".join(one["text"] for one in chat["messages"] if one["role"] == "customer").casefold()
+    texts = [one["text"] for one in chat["messages"] if one["role"] == "customer"]
     false = [
         Proposal(kind, value, label="note")
         for one in gold
         for value in (one.value + "x", "9" + one.value, one.value[::-1])
         for kind in (one.kind, Kind.DETAIL)
-        if value.casefold() not in written
-    ]
-    for line in chat["messages"]:
-        message = recorder.append(tx, name, Message(Role(line["role"]), line["text"]))
-        if message.by_customer:
-            recorder.accept(tx, name, [*gold, *false], [message])
-    facts = facts_of(tx, name)
+        if value.casefold() not in " ".join(texts).casefold()
+    ][: MOST_PROPOSALS - len(gold)]
+    model.answer = f"Thank you.<desk>{json.dumps({'facts': [asdict(one) for one in (*gold, *false)]})}</desk>"
+    for text in texts:
+        await answerer.answer(Burst(chat["chat"], [Message(Role.CUSTOMER, text)]), Direct())
+    with store.reading() as tx:
+        facts = facts_of(tx, chat["chat"])
     stored = {(fact.kind, comparable(fact.kind, fact.value)) for fact in facts}
     values = {(fact.kind, fact.value.casefold()) for fact in facts}
     return {
@@ -155,7 +174,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for row in rows(folder, f"sqlite:///{scratch}/facts.db"):
             print(f"| {' | '.join(row)} |", flush=True)
-        for row in proposal_rows(folder, f"sqlite:///{scratch}/proposals.db"):
+        for row in asyncio.run(proposal_rows(folder)):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -9,7 +9,7 @@ from deskwren.text.sanitize import one_line, storable
 from deskwren_storage.records import Kind
 from deskwren_storage.repositories.memory.facts import Origin, Statement
 
-_MOST_PROPOSALS = 30
+MOST_PROPOSALS = 30
 _LONGEST_TEXT = 1000
 _LONGEST_REMARK = 160
 _LONGEST_LABEL = 40
@@ -28,7 +28,7 @@ class Proposal:
 
 def proposals_in(value: object) -> list[Proposal]:
     """The proposals in a model's `facts`, which may be any JSON value."""
-    listed = value[:_MOST_PROPOSALS] if isinstance(value, list) else [value]
+    listed = value[:MOST_PROPOSALS] if isinstance(value, list) else [value]
     found = (_proposal(one) for one in listed if isinstance(one, dict))
     return [one for one in found if one.value]
 
