@@ -60,8 +60,50 @@ def test_a_figure_needs_a_source_with_its_unit(frame, true, invented):
 
 
 @pytest.mark.parametrize(
+    ("source", "frame", "true", "invented"),
+    [
+        ("You have a fortnight.", "You have {}.", "14 days", "half a year"),
+        ("Гарантия полгода.", "It lasts {}.", "6 months", "5 yrs"),
+        ("Beds have a 3-yr guarantee.", "It lasts {}.", "thirty-six months", "twenty-five years"),
+        ("Son treinta  y seis meses.", "It lasts {}.", "3 years", "6 months"),
+        ("It has a year's guarantee.", "It lasts {}.", "12 months", "18 months"),
+        ("It takes an hour and a half.", "It takes {}.", "90 minutes", "60 minutes"),
+        ("It comes every 3, 4 or 6 weeks.", "Every {} is fine.", "3 weeks", "5 weeks"),
+        ("my pup is 8wks", "He is {} old.", "8 weeks", "9 weeks"),
+        ("Open Tue-Sat 9.30-5.", "We are open {}.", "9:30am to 5pm", "9:30pm"),
+        ("Mo-Fr 10 bis 19 Uhr", "Wir öffnen {}.", "10:00 bis 19:00", "9:00"),
+        ("Anruf bis 16 Uhr, Lieferung in 7-9 days", "Call by {}.", "4 pm", "9 pm"),
+        ("Tag: price 6.25, 140 in stock", "The tag? We have over {}.", "100 in stock", "200 in stock"),
+    ],
+)
+def test_a_source_is_read_as_people_write_it(source, frame, true, invented):
+    assert objections(frame.format(true), customer=source) == []
+    assert f"no source: {invented}" in objections(frame.format(invented), customer=source)[0]
+
+
+@pytest.mark.parametrize(
     "reply",
     [
+        "No problem I have cancelled it.",
+        "Kein Problem ich habe sie storniert.",
+        "Sorry to hear that and I've refunded you.",
+        "I've changed the address and let our team know.",
+        "I'm cancelling it now.",
+        "Consider it cancelled.",
+        "A replacement is on its way.",
+        "I've added a second mug to your order.",
+        "I've placed a new order for you.",
+    ],
+)
+def test_a_claim_is_found_beside_other_words(reply):
+    assert "neither staff nor" in objections(reply, orders=[SHIPPED])[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I'm sorry to hear your order was cancelled. I'm sorry you were sent the wrong size.",
+        "Cancelling is up to the team. You get a link once it is on its way.",
         "One moment. Give me 2 minutes. Have a nice day!",
         "There are two options available, and I am 100% sure.",
         "I have noted your new email, and I have sent your question to the team.",

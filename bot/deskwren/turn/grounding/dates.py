@@ -32,6 +32,12 @@ _TIME = re.compile(
     r"(?<![0-9a-z#])(?<![0-9][.,:])(?P<hour>2[0-4]|[01]?[0-9])"
     r"(?:[:h.](?P<minute>[0-5][0-9]))?(?![0-9]) ?(?P<half>[ap](?=\.?m\b))?"
 )
+_HOUR = r"(?:2[0-4]|[01]?[0-9])(?:[:.][0-5][0-9])?(?![0-9])"
+_OPENING = r"(?=0?[5-9]|1[0-4])"
+_PLAIN_HOURS = (
+    rf"{_START}(?:{_OPENING}(?P<opens>{_HOUR})(?: ?am|h)?{_UNTIL}(?P<closes>{_HOUR})"
+    rf"(?! ?(?:%|(?!<figures.oclock>|[ap]m)<details.units>))|(?P<hour>{_HOUR}) ?<figures.oclock>)"
+)
 _MONTH_NAMES = frozenset(
     plain(name)
     for code in LOCALES
@@ -101,6 +107,17 @@ def times_in(normalized: NormalizedText) -> Iterator[tuple[Span, set[int]]]:
         elif match["minute"] and "." not in match[0]:
             hours = {hour, hour + 12} if hour < 12 and match["hour"][0] != "0" else {hour}
             yield (match.start(), match.end("minute")), {one * 60 + minute for one in hours}
+
+
+def plain_hours_in(normalized: NormalizedText) -> Iterator[int]:
+    """The minutes after midnight that a source may mean by "9.30-5" or "6 o'clock"."""
+    for match in pattern(_PLAIN_HOURS).finditer(normalized.lower):
+        for name, written in match.groupdict().items():
+            if written:
+                hour, _, minute = written.replace(".", ":").partition(":")
+                yield (time := int(hour) * 60 + int(minute or 0))
+                if name != "opens" and int(hour) < 12:
+                    yield time + 12 * 60
 
 
 def named_days_in(normalized: NormalizedText, today: date) -> Iterator[tuple[Span, set[date]]]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from deskwren.language.cues import pattern
 from deskwren.turn.grounding.addresses import extract_addresses
 from deskwren.turn.grounding.amounts import extract_amounts
-from deskwren.turn.grounding.dates import Day, extract_dates, times_in
+from deskwren.turn.grounding.dates import Day, extract_dates, plain_hours_in, times_in
 from deskwren.turn.grounding.normalized_text import NormalizedText
 from deskwren.turn.grounding.quantities import (
     Period,
@@ -44,12 +44,13 @@ class Figures:
         self.codes.update(codes_offered(normalized))
         self.days.update(day for _, days in extract_dates(normalized) for day in days)
         self.times.update(time for _, times in times_in(normalized) for time in times)
+        self.times.update(plain_hours_in(normalized))
         if pattern("<figures.noon>").search(normalized.lower):
             self.times.add(12 * 60)
         if pattern("<figures.next_day>").search(normalized.lower):
             self.periods.add(Period(Decimal(1), "business_day"))
         self.percentages.update(rate for _, rate in percentages_in(normalized))
-        periods = list(periods_in(normalized))
+        periods = list(periods_in(normalized, in_source=True))
         self.periods.update(period for _, period in periods)
         normalized.blank(span for span, _ in periods)
         self.measures |= measures_in(normalized)

@@ -18,7 +18,11 @@ _RANGE = rf"(?:(?P<low>{_NUMBER}) ?(?:[-~—]|<figures.range>) ?)?"
 _MINUTES_IN = {"minute": 1, "hour": 60, "day": 1440, "business_day": 1440, "week": 10_080}
 _MONTHS_IN = {"month": 1, "year": 12}
 _UNITS = "|".join(f"(?P<{unit}><figures.{unit}>)" for unit in (*_MINUTES_IN, *_MONTHS_IN))
-_PERIOD = rf"{_RANGE}(?:(?P<high>{_NUMBER})|<figures.article>)\)?[ -]?(?:{_UNITS})"
+_LISTED = r"(?P<listed>(?<![0-9a-z#.,])(?:[0-9]{1,2}, ){1,5})?"
+_PERIOD = (
+    "<figures.named_periods>"
+    rf"|{_LISTED}{_RANGE}(?:(?P<high>{_NUMBER})|<figures.article>)\)?[ -]?(?:{_UNITS})"
+)
 _PERCENTAGE = rf"{_RANGE}(?P<high>{_NUMBER}) ?(?:%|<figures.percent>)(?! <figures.no_rate>)"
 _TENTHS_PAID = rf"(?P<digits>[1-9]\.?[1-9]?|{_HAN_NUMERAL}{{1,2}}) ?<figures.tenths_paid>"
 _NO_COUNT = r"(?! ?(?:%|<figures.no_pieces>|(?!<figures.pieces>)<details.units>))"
@@ -52,14 +56,20 @@ class Period(NamedTuple):
         return lengths
 
 
-def periods_in(normalized: NormalizedText) -> Iterator[tuple[Span, Period]]:
-    """Both ends of a range are periods."""
+def periods_in(normalized: NormalizedText, *, in_source: bool = False) -> Iterator[tuple[Span, Period]]:
+    """Both ends of a range are periods. A source is read more freely, since a reply may reword it."""
     for match in pattern(_PERIOD).finditer(normalized.lower):
-        unit = match.lastgroup
-        assert unit is not None
+        if (unit := match.lastgroup) is None:
+            number, unit = _meaning("figures.named_periods", match[0]).split()
+            yield match.span(), Period(Decimal(number), unit)
+            continue
         counts = _ends(match) or [Decimal(1)]
-        if not _is_no_period(normalized, match, unit, counts[-1]):
-            yield from ((match.span(), Period(count, unit)) for count in counts)
+        if in_source and match["listed"] and match["low"]:
+            counts += map(Decimal, match["listed"].split(", ")[:-1])
+        is_meant = in_source and counts == [1] and unit in ("hour", "month", "year")
+        span = (match.end("listed") if match["listed"] else match.start(), match.end())
+        if is_meant or not _is_no_period(normalized, match, unit, counts[-1]):
+            yield from ((span, Period(count, unit)) for count in counts)
 
 
 def _is_no_period(normalized: NormalizedText, match: re.Match[str], unit: str, count: Decimal) -> bool:
@@ -137,4 +147,8 @@ def _ends(match: re.Match[str]) -> list[Decimal]:
 
 
 def _number(written: str) -> Decimal:
-    return value_of(written) if written[0].isdigit() else Decimal(meanings("figures.numbers")[fold(written)])
+    return value_of(written) if written[0].isdigit() else Decimal(_meaning("figures.numbers", written))
+
+
+def _meaning(name: str, written: str) -> str:
+    return meanings(name)[" ".join(fold(written).split())]

@@ -117,7 +117,8 @@ class StatedFigures:
         named = next(filter(None, (_products_named(text, known.figures.products) for text in texts)), None)
         counts = {one for name, one in known.figures.stock if not (name and named) or name in named}
         # "Yes, we have 5 in stock" answers a customer who asked for five.
-        is_enough = count in known.counts and count <= max(counts, default=0)
+        is_a_floor = count in known.counts or bool(self._text.before(r"<figures.at_least> ?\Z", span[0]))
+        is_enough = is_a_floor and count <= max(counts, default=0)
         return count in counts or is_enough or Value(Unit.MEASURE, count) in known.results
 
     def _unknown_days(self, known: Known) -> Iterator[Span]:
