@@ -45,6 +45,8 @@ def test_where_the_rules_are_unsure_the_model_decides(shop, model, group):
     ("reply", "reason"),
     [
         ("I'll let you know when it ships.", Reason.PROMISED),
+        ("I've let the team know.", Reason.PROMISED),
+        ("I have sent your request to our team.", Reason.PROMISED),
         ("I'm flagging this for our staff. [STAFF]", Reason.PROMISED),
         (desk("Üzgünüm. Ekibimiz size dönecek.", staff="promised"), Reason.PROMISED),
         (desk("I have passed this on to our team.", staff="urgent"), Reason.URGENT),
@@ -90,6 +92,8 @@ def test_in_an_outage_a_wish_to_cancel_or_return_reaches_staff(shop, model, admi
     wishes = (
         "pls cancel order 0071043, bo@example.org",
         "Can I return a lamp?",
+        "wanna send these back",
+        "dont want it anymore, stop the order",
         "quiero devolver la lámpara",
         "我要退货",
     )

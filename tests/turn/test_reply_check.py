@@ -73,6 +73,7 @@ def test_a_figure_needs_a_source_with_its_unit(frame, true, invented):
         ("Open Tue-Sat 9.30-5.", "We are open {}.", "9:30am to 5pm", "9:30pm"),
         ("Mo-Fr 10 bis 19 Uhr", "Wir öffnen {}.", "10:00 bis 19:00", "9:00"),
         ("Anruf bis 16 Uhr, Lieferung in 7-9 days", "Call by {}.", "4 pm", "9 pm"),
+        ("bought on dec 10", "Return it by {}.", "December 24", "December 31"),
         ("Tag: price 6.25, 140 in stock", "The tag? We have over {}.", "100 in stock", "200 in stock"),
     ],
 )
@@ -103,6 +104,7 @@ def test_a_claim_is_found_beside_other_words(reply):
     "reply",
     [
         "I'm sorry to hear your order was cancelled. I'm sorry you were sent the wrong size.",
+        "Size 9 is in stock. We have sizes 10, 11 and 12 available. Größe 42 ist auf Lager.",
         "Cancelling is up to the team. You get a link once it is on its way.",
         "One moment. Give me 2 minutes. Have a nice day!",
         "There are two options available, and I am 100% sure.",

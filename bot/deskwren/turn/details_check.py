@@ -9,7 +9,7 @@ from deskwren.turn.context import TurnContext
 from deskwren.turn.grounding import unsourced
 from deskwren.turn.grounding.actions import claims_in, unconfirmed
 from deskwren.turn.grounding.arithmetic import equations_in, results_of
-from deskwren.turn.grounding.dates import Day
+from deskwren.turn.grounding.dates import Day, extract_dates
 from deskwren.turn.grounding.evidence import stable_keys
 from deskwren.turn.grounding.figures import figures_in, stable_figures
 from deskwren.turn.grounding.normalized_text import NormalizedText
@@ -86,8 +86,11 @@ class ReplyCheck:
         written = (one.at.astimezone(self.settings.timezone) for one in self.turn.memory.recent if one.at)
         today = self.turn.now.astimezone(self.settings.timezone).date()
         at_hand.days.update(Day(at.month, at.day, at.year) for at in written if at.date() < today)
-        figures = at_hand | figures_in(self._others) | stable_figures((self.persona, *self._stable))
         customer = [burst.text, *(one.text for one in people if one.role is Role.CUSTOMER)]
+        # A month's short form is known by its capital, which people leave out: "dec 10".
+        typed = (NormalizedText(text.title()) for text in customer)
+        at_hand.days.update(day for text in typed for _, days in extract_dates(text) for day in days)
+        figures = at_hand | figures_in(self._others) | stable_figures((self.persona, *self._stable))
         counts = {count for text in customer for count in counts_in(NormalizedText(text))}
         return Known(
             self.turn.now.astimezone(self.settings.timezone),

@@ -32,6 +32,7 @@ _STOCK = (
     rf"|<figures.stock_is> ?(?:[{LETTERS}]{{4,6}} )?(?P<last>{_DIGITS}){_NO_COUNT}"
     rf"|(?P<apart>{_DIGITS}){_NO_COUNT}(?: (?!<figures.no_pieces>)[{LETTERS}]+){{1,5}} <figures.in_stock>"
 )
+_SIZES = r"<figures.size> ?(?:(?:[0-9.]+, )*[0-9.]+(?:-|,? <figures.range> ))?\Z"
 _CODE = re.compile(r"(?<![A-Za-z0-9-])[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*+")
 _CODE_LABEL = r"<figures.code>(?:[ :\"'«“]|<details.links>){0,6}\Z"
 _CODE_SHAPE = re.compile("[A-Z]{4,}[0-9]{1,4}")
@@ -98,6 +99,8 @@ def stock_counts_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]
     """Blank out amounts, dates and periods first: "3 days left" is no stock."""
     for match in pattern(_STOCK).finditer(normalized.lower):
         written = match["first"] or match["last"] or match["apart"]
+        if not match["last"] and normalized.before(_SIZES, match.start()):
+            continue
         # In most languages "one" is also the article.
         if (count := _number(written)) != 1 or written.isdigit():
             yield match.span(), count
