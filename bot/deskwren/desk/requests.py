@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from deskwren.desk.case_card import request_line
 from deskwren.desk.handoff import Desk
+from deskwren.desk.order_wording import order_summary
 from deskwren.knowledge.orders import Order
 from deskwren.language.intents import is_small_talk
 from deskwren_storage.records import Role
@@ -37,7 +38,7 @@ def show_to_staff(desk: Desk, tx: Transaction, request: Request, order: Order, h
     lines = (
         say(heading),
         request_line(request, language),
-        order.describe(desk.settings.timezone),
+        order_summary(order, desk.settings.timezone, desk.settings.staff_language),
         say(f"staff_proof_{order.proof or 'contact'}"),
         order.admin_url,
         say("staff_request_how"),

@@ -1,6 +1,7 @@
 """Staff's commands about records: `/order` looks an order up, and `/fact` corrects a customer's memory."""
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
+from deskwren.desk.order_wording import order_summary
 from deskwren.knowledge.orders import Order, verified_orders
 from deskwren.memory.facts.display import fact_line
 from deskwren.memory.facts.kinds import KINDS, key_of
@@ -35,7 +36,7 @@ async def order(ctx: UpdateContext) -> None:
 
 
 def _described(ctx: UpdateContext, tx: Transaction, order: Order) -> str:
-    lines = [order.describe(ctx.services.settings.timezone), order.admin_url]
+    lines = [order_summary(order, ctx.services.settings.timezone, ctx.language), order.admin_url]
     if ctx.about and all(one.key != order.key for one in verified_orders(tx, ctx.about)):
         lines.append(ctx.translate("staff_order_unverified"))
     return "\n".join(filter(None, lines))
