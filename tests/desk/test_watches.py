@@ -15,7 +15,7 @@ SHIPPED = "Your order 1043 has shipped.\nTracking: LP48120937"
 
 @pytest.fixture
 def load(shop, tmp_path):
-    """Load a file through another connection than the worker's, and wait for the notices."""
+    """Load a file through another connection than the worker's, as the command line does."""
 
     def load(*rows):
         path = tmp_path / "orders.csv"
@@ -128,6 +128,7 @@ def test_a_business_notice_waits_until_telegram_allows_it(shop, load, bo):
 def test_the_bot_keeps_its_own_promise_to_say_when_it_ships(shop, model, load, bo):
     model.reply = 'It is being packed. I\'ll let you know when it ships!<desk>{"staff":"promised"}</desk>'
     hears(shop, bo, ASKS)
+    offered = bo.last
     assert cases(shop) == []
     model.reply = "I'll let you know once it ships. We will get back to you about the invoice."
     hears(shop, bo, "and my invoice?")
@@ -138,7 +139,9 @@ def test_the_bot_keeps_its_own_promise_to_say_when_it_ships(shop, model, load, b
         ]
     load("1043,bo@example.org,shipped,LP48120937")
     looked_at(shop)
-    assert bo.received[-1] == SHIPPED
+    shop.telegram.press(bo.id, offered, BUTTON)
+    shop.settle()
+    assert bo.received[2:] == [SHIPPED]
 
 
 def test_a_tap_takes_over_a_promise_made_before_the_order_was_verified(shop, model, bo):

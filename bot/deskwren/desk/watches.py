@@ -7,13 +7,14 @@ from deskwren.knowledge.orders import Order, OrderState, verified_order
 from deskwren.language.intents import has_cue
 from deskwren.memory.service import language_of
 from deskwren_prompts import translate
+from deskwren_storage.repositories.desk.callbacks import CallbackToken
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.desk.watches import Watch
 from deskwren_storage.store import Store, Transaction
 
 WATCH = "watch"
 """The purpose of the buttons that start and stop a watch."""
-WATCH_BUTTON_SECONDS = 365 * 24 * 3600
+_BUTTON_SECONDS = 365 * 24 * 3600
 _BATCH = 50
 _ENDS_WITHOUT_SHIPPING = (OrderState.CANCELLED, OrderState.REFUNDED, OrderState.READY_FOR_PICKUP)
 
@@ -29,6 +30,17 @@ def can_be_watched(tx: Transaction, order: Order) -> bool:
     """The shop's endpoint is asked only during a turn, so an order that only it knows would never be told."""
     may_have_shipped = order.state is OrderState.UNKNOWN and order.tracking
     return not (notice_key(order) or may_have_shipped) and tx.orders.find(order.key) is not None
+
+
+def watch_token(tx: Transaction, chat: str, key: str) -> CallbackToken:
+    """For a button that starts or stops the watch of this order."""
+    return tx.callbacks.make(WATCH, chat, {"key": key}, _BUTTON_SECONDS)
+
+
+def end_watch(tx: Transaction, chat: str, key: str) -> None:
+    """Its buttons stop working too, so that a late tap brings no second notice."""
+    tx.watches.delete(chat, key)
+    tx.callbacks.withdraw_alike(WATCH, chat, {"key": key})
 
 
 def start_watch(desk: Desk, tx: Transaction, chat: str, order: Order) -> None:
@@ -61,9 +73,9 @@ def _look_at(desk: Desk, tx: Transaction, watch: Watch) -> None:
     if order is None:
         # An order that one file leaves out may be in the next.
         if tx.orders.find(watch.key):
-            tx.watches.delete(watch.chat, watch.key)
+            end_watch(tx, watch.chat, watch.key)
     elif notice_key(order) and desk.notifier.can_reach(tx, watch.chat):
-        tx.watches.delete(watch.chat, watch.key)
+        end_watch(tx, watch.chat, watch.key)
         desk.say(tx, watch.chat, watch_notice(order, language_of(tx, watch.chat)))
 
 

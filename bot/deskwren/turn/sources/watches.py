@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from deskwren.desk.handoff import Desk
-from deskwren.desk.watches import WATCH, WATCH_BUTTON_SECONDS, can_be_watched, start_watch
+from deskwren.desk.watches import can_be_watched, start_watch, watch_token
 from deskwren.knowledge.orders import Order, verified_orders
 from deskwren.language.intents import has_cue, sentences
 from deskwren.memory.facts.evidence import locate
@@ -29,16 +29,20 @@ class WithWatches:
             return section
         offer = await self.store.read(lambda tx: _Offer.read(tx, turn))
         watched = [one.number for one in offer.unshipped if one.key in offer.watched]
-        others = section.buttons
 
-        def buttons(tx: Transaction, reply: str) -> Sequence[Button | PhoneButton]:
+        def on_reply(tx: Transaction, reply: str) -> None:
+            if section.on_reply:
+                section.on_reply(tx, reply)
             for order in offer.promised_in(reply):
                 start_watch(self.desk, tx, turn.burst.chat, order)
-            return [*offer.buttons(tx, reply), *(others(tx, reply) if others else ())]
+
+        def buttons(tx: Transaction, reply: str) -> Sequence[Button | PhoneButton]:
+            return [*offer.buttons(tx, reply), *(section.buttons(tx, reply) if section.buttons else ())]
 
         return replace(
             section,
             notices=[*section.notices, *([notice("watched", orders=", ".join(watched))] if watched else [])],
+            on_reply=on_reply,
             buttons=buttons,
             keeps_promise=lambda sentence, reply: _is_promise(sentence) and bool(offer.promised_in(reply)),
         )
@@ -62,7 +66,7 @@ class _Offer:
         return [
             Button(
                 translate(self.turn.language, label, number=order.number),
-                tx.callbacks.make(WATCH, self.turn.burst.chat, {"key": order.key}, WATCH_BUTTON_SECONDS),
+                watch_token(tx, self.turn.burst.chat, order.key),
                 "start",
             )
             for order in self._subjects(reply)

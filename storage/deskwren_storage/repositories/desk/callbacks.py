@@ -40,11 +40,12 @@ class CallbackTokens(Repository):
     def withdraw(self, callback: CallbackToken) -> None:
         self._sql.run("DELETE FROM offers WHERE token = ?", callback.token)
 
-    def withdraw_alike(self, callback: CallbackToken) -> None:
-        """Withdraw it, and every other that stands for the same thing."""
+    @locks_chat
+    def withdraw_alike(self, purpose: str, chat: str, payload: Payload) -> None:
+        """Withdraw every token that stands for this."""
         self._sql.run(
             "DELETE FROM offers WHERE chat = ? AND purpose = ? AND payload = ?",
-            *(callback.chat, callback.purpose, json.dumps(callback.payload)),
+            *(chat, purpose, json.dumps(payload)),
         )
 
     @locks_chat

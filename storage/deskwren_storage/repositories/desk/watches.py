@@ -31,8 +31,8 @@ class Watches(Repository):
         return self._where("chat = ? ORDER BY at, key", chat)
 
     @locks_chat
-    def delete(self, chat: str, key: str) -> bool:
-        return bool(self._sql.run("DELETE FROM order_watches WHERE chat = ? AND key = ?", chat, key))
+    def delete(self, chat: str, key: str) -> None:
+        self._sql.run("DELETE FROM order_watches WHERE chat = ? AND key = ?", chat, key)
 
     def mark_orders_due(self, keys: Collection[str] | None) -> None:
         """None means every order."""

@@ -5,7 +5,7 @@ from deskwren.channels.telegram.outbound.notifier import send_to_customer
 from deskwren.channels.telegram.outbound.outbox import Keyboard, Text, buttons
 from deskwren.desk import requests
 from deskwren.desk.case_card import staff_name
-from deskwren.desk.watches import WATCH, WATCH_BUTTON_SECONDS, notice_key, start_watch, watch_notice
+from deskwren.desk.watches import WATCH, end_watch, notice_key, start_watch, watch_notice, watch_token
 from deskwren.knowledge.orders import verified_order
 from deskwren.memory.service import language_of
 from deskwren_prompts import translate
@@ -18,7 +18,7 @@ from deskwren_storage.store import Transaction
 def press_watch(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
     chat, key = callback.chat, callback.payload["key"]
     # Several replies may offer the same order, and only the first tap counts.
-    tx.callbacks.withdraw_alike(callback)
+    tx.callbacks.withdraw_alike(WATCH, chat, callback.payload)
     # Buttons for the customer's other orders stay.
     if len(ctx.incoming.message.get("reply_markup", {}).get("inline_keyboard", ())) < 2:
         ctx.end_callback(tx, callback)
@@ -27,14 +27,18 @@ def press_watch(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, ch
     elif (order := verified_order(tx, chat, key)) is None:
         ctx.answer_fixed(tx, "stale_button")
     elif notice_key(order):
-        tx.watches.delete(chat, key)
+        end_watch(tx, chat, key)
         _say(ctx, tx, watch_notice(order, ctx.language))
     else:
         start_watch(ctx.services.desk, tx, chat, order)
         lines = [ctx.translate("watch_on", number=order.number)]
         lines += [ctx.translate("watch_business")] if ctx.incoming.connection else []
-        stopping = tx.callbacks.make(WATCH, chat, {"key": key, "stops": True}, WATCH_BUTTON_SECONDS)
-        _say(ctx, tx, " ".join(lines), buttons(stopping, {"stop": ctx.translate("watch_stop")}))
+        _say(
+            ctx,
+            tx,
+            " ".join(lines),
+            buttons(watch_token(tx, chat, key), {"stop": ctx.translate("watch_stop")}),
+        )
 
 
 @transactional
@@ -46,7 +50,7 @@ def _stop(ctx: UpdateContext, tx: Transaction, key: str | None) -> None:
     """With no key, stop all of the chat's watches."""
     watches = [watch for watch in tx.watches.of(ctx.chat) if key in (None, watch.key)]
     for watch in watches:
-        tx.watches.delete(ctx.chat, watch.key)
+        end_watch(tx, ctx.chat, watch.key)
     if watches:
         _say(ctx, tx, "\n".join(ctx.translate("watch_off", number=watch.number) for watch in watches))
     else:
