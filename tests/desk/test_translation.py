@@ -1,6 +1,6 @@
 import pytest
 
-from tests.desk.staff import PHRASEBOOK, hears, is_translation, translations, translator
+from tests.desk.staff import OWNER, PHRASEBOOK, hears, is_translation, translations, translator
 from tests.doubles.answers import Answer
 
 BROKEN, SORRY = (
@@ -84,11 +84,11 @@ def test_an_edit_is_translated_too_and_unsend_takes_the_translation_back(shop, t
     ana = with_staff(shop, staff)
     telegram.edit(staff.say(ana, SORRY.replace("42.", "420.")), SORRY)
     shop.settle()
-    assert [copy["text"] for copy in telegram.messages(ana.id)[1:]] == [PHRASEBOOK[SORRY]]
+    assert telegram.visible(ana.id)[1:] == [PHRASEBOOK[SORRY]]
     assert f"Sent to the customer: {PHRASEBOOK[SORRY]}" in staff.notices(ana)
     assert ana.transcript[-1] == ("agent", SORRY)
     staff.say(ana, "/unsend")
-    assert (telegram.messages(ana.id)[1:], ana.transcript) == ([], [("customer", BROKEN)])
+    assert (telegram.visible(ana.id)[1:], ana.transcript) == ([], [("customer", BROKEN)])
 
 
 def test_a_message_edited_while_it_is_translated_arrives_once_in_its_new_wording(
@@ -166,3 +166,22 @@ def test_a_slow_translation_delays_no_other_chat_and_outlasts_a_restart(shop, mo
     shop.settle()
     assert ana.received[len(received) :] == [PHRASEBOOK[SORRY], "https://example.org/returns"]
     assert staff.notices(ana).count("Muchas gracias") == 1
+
+
+def test_a_business_chat_gets_the_translation_through_its_connection(shop, telegram, model, group):
+    group.open(translate=True)
+    ana, connection = shop.customer(), telegram.connect_business(OWNER)
+    telegram.say_business(connection, ana.id, f"/human {BROKEN}")
+    shop.settle()
+    group.say(ana, SORRY)
+    assert (ana.last["text"], "business_connection_id" in ana.last) == (PHRASEBOOK[SORRY], True)
+
+
+def test_what_waits_is_still_sent_after_the_setting_is_turned_off(shop, model, group):
+    ana = with_staff(shop, group)
+    with model.hold() as gate:
+        group.write(ana, SORRY)
+        gate.wait_arrived()
+        shop.restart(translate=False)
+    group.say(ana, "Anything else?")
+    assert ana.received[1:] == [PHRASEBOOK[SORRY], "Anything else?"]
