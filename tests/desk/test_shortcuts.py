@@ -3,6 +3,7 @@
 import pytest
 
 from tests.desk.staff import hears
+from tests.doubles.orders import OrdersDouble
 
 
 @pytest.fixture
@@ -94,3 +95,12 @@ def test_an_order_is_shown_to_staff_alone_and_opens_nothing(shop, model, staff, 
     hears(shop, ana, "So where is order 0071042?")
     assert "LP48120937" not in model.replies[-1].text
     assert "Heron lamp" in staff.command("/order 0071043")
+
+
+def test_an_order_comes_from_the_endpoint_and_an_outage_is_not_called_no_order(shop, admins):
+    with OrdersDouble() as endpoint:
+        endpoint.add("1042", email="ana@example.org", tracking="LP48120937")
+        admins.open(order_url=endpoint.url)
+        assert "LP48120937" in admins.command("/order 1042")
+        endpoint.fail()
+        assert admins.command("/order 1042").startswith("The order system is not answering")

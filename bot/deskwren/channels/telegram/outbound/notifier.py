@@ -110,7 +110,8 @@ class TelegramNotifier(Notifier):
 
     def ask_to_decide(self, tx: Transaction, request: Request, text: str) -> None:
         callback = tx.callbacks.make(DECISION, request.chat, {"request": request.id}, _DECISION_SECONDS)
-        labels = {one: translate(self.language, f"staff_request_{one}") for one in ("done", "declined")}
+        language = self.settings.staff_language
+        labels = {one: translate(language, f"staff_request_{one}") for one in ("done", "declined")}
         post_for_staff(tx, request.chat, text, buttons(callback, labels))
 
     def ask_rating(self, tx: Transaction, case: Case, text: str) -> None:
