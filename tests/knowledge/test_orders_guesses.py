@@ -13,6 +13,7 @@ from deskwren.memory import edits
 from deskwren.memory.service import current_facts
 from deskwren_storage.records import Kind, Mark, Message, Role
 from deskwren_storage.repositories.memory.facts import Removal
+from deskwren_storage.slices import Slices
 from tests.doubles.orders import OrdersDouble
 from tests.harness import deskwren
 from tests.knowledge.test_orders_lookup import Customer, numbers
@@ -77,7 +78,7 @@ def test_the_contact_may_come_before_or_after_and_the_fact_survives_a_rebuild(an
     assert ana.says(first, asked=False).orders == ()
     assert numbers(ana.says(second, asked=False)) == ["WEB-20117"]
     with ana.store.writing() as tx:
-        ana.recorder.rebuild(tx, ana.chat)
+        ana.recorder.rebuild_in_slices(Slices(tx), ana.chat)
     assert orders_of(ana) == {"web-20117": "web-20117 never came"}
     assert tries_of(ana) == 0
 
