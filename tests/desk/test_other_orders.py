@@ -137,3 +137,13 @@ def test_an_order_closes_again(shop, admins, change):
     else:
         shares(shop, ana, "447700900777")
     assert list(opened(shop, ana)) == ([] if change == "new phone" else ["1041"])
+
+
+def test_the_phone_button_gets_its_own_message_when_the_reply_has_another(shop, model, admins):
+    load(admins.open())
+    ana = shop.customer()
+    model.reply = "Order 1042 has not shipped yet."
+    hears(shop, ana, "order 1042, ana@example.org")
+    assert ana.buttons
+    hears(shop, ana, "and my other one? i lost the order number")
+    assert phone_buttons(shop, ana) == ["Share my phone number"]
