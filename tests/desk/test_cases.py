@@ -135,6 +135,8 @@ def test_tell_sends_one_message_and_the_bot_goes_on(shop, model, staff, ana):
     assert not cases(shop)[0].waiting
     model.reply = "Oak."
     assert hears(shop, ana, "What wood is it?") == "Oak."
+    staff.say(ana, "/unsend")
+    assert ("agent", "We do, for $5.") not in ana.transcript
 
 
 def test_the_first_to_answer_owns_the_case_and_each_line_names_its_author(shop, telegram, group, ana):
