@@ -2,9 +2,11 @@ import gzip
 
 import pytest
 from httpx import URL
+from selectolax.lexbor import LexborHTMLParser
 
 from deskwren.knowledge.site import crawl, fetch
 from deskwren.knowledge.site.addresses import host_of
+from deskwren.knowledge.site.pruning import remove_prices
 from tests.doubles.site import SiteDouble
 from tests.harness import deskwren
 
@@ -156,3 +158,10 @@ def test_the_model_is_shown_a_pages_folded_answer_and_not_its_struck_price(store
     deskwren("articles", "add", site.url)
     deskwren("chat", stdin="hello\n")
     assert "> Delivery: It costs $5." in model.replies[0].system
+
+
+@pytest.mark.parametrize("price", ["$20", "20 EUR", "20 euros", "500 руб", "98元"])
+def test_a_products_page_loses_its_price_in_any_language(price):
+    page = LexborHTMLParser(f"<p>A glass teapot. Now {price}.</p>")
+    remove_prices(page, whole_page=True)
+    assert page.text().strip() == "A glass teapot."

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from deskwren.language.cues import words
+from deskwren.language.cues import pattern, words
 
 _MARKED_REVIEWS = (
     "[itemprop~=review], [itemprop~=reviews], [itemprop~=comment], [itemprop~=aggregateRating],"
@@ -27,8 +27,8 @@ _CONTROL_NAME = re.compile(
 _PRICE_NAME = re.compile(r"(.*-)?(price|prices|money)(-.*)?")
 _PRODUCT_MARKS = "meta[property='og:type'][content*=product], body.single-product, body.template-product"
 _PRODUCT_CARDS = "[class*=product]:not(body, main), .card-wrapper, [itemtype$=Product]"
-_CURRENCY = r"(?:[$£€¥₽₹￥元]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b)"
-_AMOUNT = re.compile(rf"{_CURRENCY}\s?\d|\d\s?{_CURRENCY}")
+_CURRENCY = r"(?:[$£€¥₽₹￥]|\b(?:usd|eur|gbp|cad|aud|chf)\b)"
+_AMOUNT = rf"{_CURRENCY}\s?\d|\d\s?(?:{_CURRENCY}|<details.currencies>)"
 _SENTENCE_END = re.compile(r"(?<=[.!?]\s)|(?<=。)")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -53,10 +53,12 @@ def remove_prices(page: LexborHTMLParser, *, whole_page: bool) -> None:
     _remove(page.css("[itemtype$=Product] [itemprop=offers], [itemtype$=Product] [itemprop=price], .stock"))
     if whole_page and page.body:
         for node in list(page.body.traverse(include_text=True)):
-            if _AMOUNT.search(text := node.text_content or ""):
-                node.replace_with(
-                    "".join(one for one in _SENTENCE_END.split(text) if not _AMOUNT.search(one))
-                )
+            if _has_amount(text := node.text_content or ""):
+                node.replace_with("".join(one for one in _SENTENCE_END.split(text) if not _has_amount(one)))
+
+
+def _has_amount(text: str) -> bool:
+    return bool(pattern(_AMOUNT).search(text.lower()))
 
 
 def _named(nodes: Iterable[LexborNode], *patterns: re.Pattern[str]) -> list[LexborNode]:
