@@ -31,8 +31,10 @@ from deskwren.knowledge.orders import OrderLookup, open_order_lookup
 from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.searcher import Searcher
 from deskwren.knowledge.site.loader import refresh_due
+from deskwren.knowledge.stores.client import StoreClient
 from deskwren.knowledge.stores.connect import open_store_client
 from deskwren.knowledge.stores.live import LiveOrders
+from deskwren.knowledge.stores.runner import SyncJob
 from deskwren.llm.client import Models, open_models
 from deskwren.llm.embeddings import open_embedder
 from deskwren.llm.tokens import load_counter
@@ -47,6 +49,7 @@ from deskwren.turn.sources.documents import DocumentsSource
 from deskwren.turn.sources.hours import HoursSource
 from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
+from deskwren.turn.sources.stale_products import StaleProductsSource
 from deskwren.turn.sources.watches import WithWatches
 from deskwren.turn.translation import Translator
 from deskwren.worker.backups import backup_jobs
@@ -75,6 +78,7 @@ class Parts:
     searcher: Searcher
     models: Models | None
     orders: OrderLookup
+    store_client: StoreClient | None
 
     async def catch_up(self, chat: str) -> None:
         if self.models:
@@ -118,10 +122,12 @@ async def open_parts(
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]
+        if client:
+            sources.append(StaleProductsSource(store, settings))
         context_builder = ContextBuilder(settings, memory, sources)
         drafter = Drafter(store, settings, context_builder, prompts, models.reply if models else None)
         answerer = Answerer(store, memory, desk, context_builder, drafter)
-        yield Parts(memory, answerer, summariser, searcher, models, orders)
+        yield Parts(memory, answerer, summariser, searcher, models, orders, client)
 
 
 def describe_mode(settings: Settings) -> str:
@@ -216,6 +222,9 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
         Job(partial(store.write, delete_expired), 600),
         *backup_jobs(settings, store, partial(alerts.backup_failed, desk)),
     ]
+    if parts.store_client:
+        sync = SyncJob(store, parts.store_client, settings, partial(alerts.sync_ended, desk))
+        jobs.append(Job(sync.run_if_due, sync.check_seconds))
     if settings.health_port:
         jobs.append(Job(health.watch_queues, 5))
     if settings.retention_days:

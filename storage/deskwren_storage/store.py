@@ -25,6 +25,7 @@ from deskwren_storage.repositories.knowledge.embeddings import Embeddings
 from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
 from deskwren_storage.repositories.knowledge.orders import Orders
 from deskwren_storage.repositories.knowledge.sites import Sites
+from deskwren_storage.repositories.knowledge.sync import SyncState
 from deskwren_storage.repositories.memory.chats import PURGE_PENDING, Chats
 from deskwren_storage.repositories.memory.facts import Facts
 from deskwren_storage.repositories.memory.imports import Imports
@@ -63,6 +64,7 @@ class Transaction:
         self.articles = Articles(sql, at)
         self.embeddings = Embeddings(sql, at)
         self.sites = Sites(sql, at)
+        self.sync = SyncState(sql, at)
         self.imports = Imports(sql, at)
         self.callbacks = CallbackTokens(sql, at)
         self.orders = Orders(sql, at)

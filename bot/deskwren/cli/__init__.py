@@ -9,6 +9,7 @@ import typer
 
 from deskwren.cli import articles, chat, database, imports, maintenance, orders, products, records, run
 from deskwren.cli.setup.commands import doctor, init
+from deskwren.cli.sync import sync
 from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import printable
 from deskwren_storage.errors import StorageError, ValueRefused
@@ -30,6 +31,7 @@ app.command(context_settings=_TAKES_CHAT)(records.export)
 app.command(context_settings=_TAKES_CHAT)(records.find)
 app.command(context_settings=_TAKES_CHAT)(maintenance.rebuild)
 app.command(context_settings=_TAKES_CHAT)(maintenance.forget)
+app.command()(sync)
 app.command()(maintenance.retry)
 app.command()(database.backup)
 app.command()(database.copy_db)

@@ -19,6 +19,16 @@ def model_back(desk: Desk, tx: Transaction) -> None:
         desk.notifier.alert(tx, desk.translate_for_staff("alert_model_back"))
 
 
+def sync_ended(desk: Desk, tx: Transaction, cause: str) -> None:
+    """`cause` is empty after a sync that succeeded."""
+    if not desk.staffed:
+        return
+    if cause and tx.state.set(SHOP, "sync_failing", "1"):
+        desk.notifier.alert(tx, desk.translate_for_staff("alert_sync_failed", cause=cause))
+    elif not cause and tx.state.unset(SHOP, "sync_failing"):
+        desk.notifier.alert(tx, desk.translate_for_staff("alert_sync_back"))
+
+
 def budget_spent(desk: Desk, tx: Transaction) -> None:
     _once_a_day(desk, tx, "alert_budget", tokens=f"{desk.settings.daily_tokens:,}")
 

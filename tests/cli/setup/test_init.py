@@ -59,6 +59,7 @@ def test_an_owner_who_slips_at_every_step_ends_with_a_live_bot(owner, telegram, 
             terminal.sees("turn on Manage Topics")
             telegram.forum(GROUP)
             terminal.answers("Press Enter")
+            terminal.answers("Connect a Shopify")
             assert terminal.status() == 0
 
         assert not [
@@ -88,6 +89,7 @@ def test_behind_a_full_batch_of_customers_the_id_is_typed(owner, telegram):
         terminal.sees("which are numbers")
         terminal.answers("Press Enter", OWNER)
         terminal.answers("Add a group")
+        terminal.answers("Connect a Shopify")
         assert terminal.status() == 0
     assert read_env_file(ENV)["DESKWREN_ADMINS"] == str(OWNER)
     assert len(telegram.unconfirmed) == 101
@@ -103,6 +105,7 @@ def test_a_group_that_topics_gave_a_new_id_is_followed(owner, telegram):
         telegram.say(OWNER, None, chat=old, migrate_to_chat_id=GROUP)
         telegram.forum(GROUP)
         terminal.answers("Press Enter")
+        terminal.answers("Connect a Shopify")
         assert terminal.status() == 0
     assert read_env_file(ENV)["DESKWREN_STAFF_GROUP"] == str(GROUP)
 
@@ -121,6 +124,7 @@ def test_a_second_run_keeps_the_answers_and_asks_before_removing_a_webhook(owner
             terminal.answers("Remove the webhook", answer)
             terminal.answers("Add another")
             terminal.answers("Add a group")
+            terminal.answers("Connect a Shopify")
             assert terminal.status() == 0
     assert ENV.read_text() == before
     assert (telegram.webhook is None) == removed
@@ -134,6 +138,7 @@ def test_the_key_of_one_server_is_not_sent_to_another(owner, monkeypatch):
         terminal.answers("Server", model.url)
         terminal.answers("Key")
         terminal.answers("Model")
+        terminal.answers("Connect a Shopify")
         terminal.sees("OPENAI_API_KEY is also set in the environment")
         assert terminal.status() == 0
         assert [headers["Authorization"] for headers in model.headers] == ["Bearer none"]
@@ -162,5 +167,6 @@ def test_a_server_that_refuses_an_option_or_has_a_query_is_saved(owner, shape):
         terminal.answers("Server", model.url)
         terminal.answers("Key", KEY)
         terminal.answers("Model")
+        terminal.answers("Connect a Shopify")
         assert terminal.status() == 0
     assert read_env_file(ENV)["OPENAI_BASE_URL"] == model.url

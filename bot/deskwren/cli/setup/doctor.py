@@ -9,6 +9,7 @@ from deskwren.cli.setup.checks.database import check_database
 from deskwren.cli.setup.checks.knowledge import check_embeddings
 from deskwren.cli.setup.checks.models import check_models, check_tokenizer
 from deskwren.cli.setup.checks.settings import LoadedSettings, check_settings
+from deskwren.cli.setup.checks.store import check_store
 from deskwren.cli.setup.checks.telegram import check_telegram
 from deskwren.errors import SettingsError
 from deskwren.telemetry.logs import describe
@@ -22,6 +23,7 @@ CHECKS: dict[str, Check] = {
     "Telegram": check_telegram,
     "model": check_models,
     "embeddings": check_embeddings,
+    "store": check_store,
     "tokenizer": check_tokenizer,
 }
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import secrets
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -15,6 +16,7 @@ from deskwren.cli.common import tell
 from deskwren.cli.setup.checks import Finding, Verdict
 from deskwren.cli.setup.checks.models import NO_MODEL, check_models
 from deskwren.cli.setup.checks.settings import LoadedSettings
+from deskwren.cli.setup.checks.store import PREFIXES, check_store
 from deskwren.cli.setup.checks.telegram import check_admins, check_group, check_token
 from deskwren.cli.setup.telegram_call import call
 from deskwren.config.env_file import update_env_file
@@ -70,6 +72,7 @@ def run_init() -> None:
         _prepare_polling(answers.settings)
         _set_up_admin(answers, username)
         _set_up_group(answers, username)
+    _set_up_store(answers)
     tell("")
     for name, value in answers.saved.items():
         if os.environ.get(name, "").strip() not in ("", value):
@@ -182,6 +185,42 @@ def _set_up_group(answers: _Answers, username: str) -> None:
     while group := _ask_chat_id(answers.settings, code, private=False):
         if answers.check_and_save({"DESKWREN_STAFF_GROUP": group}, check_group):
             return
+
+
+def _set_up_store(answers: _Answers) -> None:
+    present = answers.settings.store_url
+    question = f"The store is {present}. Change it?" if present else "Connect a Shopify or WooCommerce store?"
+    if _confirm(f"\n{question}", default=False):
+        while not _try_store(answers) and _confirm("Try again?", default=True):
+            pass
+
+
+def _try_store(answers: _Answers) -> bool:
+    url = _ask("The store's address (for Shopify, NAME.myshopify.com), or none").rstrip("/")
+    if not url:
+        return True
+    # What was set before is emptied, so that one store's keys never go to another.
+    values = {name: "" for name in LoadedSettings.load(answers.saved).names if name.startswith(PREFIXES)}
+    if url.lower() == "none":
+        return answers.check_and_save(values)
+    url = url if "://" in url else f"https://{url}"
+    if shopify := re.search(r"(?://admin\.shopify\.com/store/([\w-]+))|//([\w-]+)\.myshopify\.com", url):
+        url = f"https://{shopify[1] or shopify[2]}.myshopify.com"
+    if shopify or _confirm("Is it a Shopify store?", default=False):
+        tell("In Shopify's Dev Dashboard, make an app with read_orders, read_products and protected")
+        tell("customer data, and install it. docs/stores.md has the steps.")
+        values["DESKWREN_SHOPIFY_URL"] = url
+        if client_id := _ask("Client id, or Enter for an older app with a fixed token"):
+            values["DESKWREN_SHOPIFY_CLIENT_ID"] = client_id
+            values["DESKWREN_SHOPIFY_CLIENT_SECRET"] = _ask_secret("Client secret")
+        else:
+            values["DESKWREN_SHOPIFY_TOKEN"] = _ask_secret("Access token")
+    else:
+        tell("In WooCommerce, add a key that may read under Settings, Advanced, REST API.")
+        values["DESKWREN_WOOCOMMERCE_URL"] = url
+        values["DESKWREN_WOOCOMMERCE_KEY"] = _ask_secret("Consumer key")
+        values["DESKWREN_WOOCOMMERCE_SECRET"] = _ask_secret("Consumer secret")
+    return answers.check_and_save(values, check_store)
 
 
 def _ask_chat_id(settings: Settings, code: str, *, private: bool) -> str | None:

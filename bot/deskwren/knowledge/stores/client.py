@@ -26,6 +26,8 @@ class Change(Generic[T]):
     """When it last changed, by the store's clock."""
     value: T | None
     """None for what no customer may see: a product that is not published, or an order in the trash."""
+    key: str = ""
+    """A product's key in the catalogue, if that is not its id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +51,10 @@ class StoreClient(Protocol):
     """
 
     name: str
-    visible_days: int | None
-    """Older orders may be absent though they exist. None if the store shows all."""
+
+    @property
+    def visible_days(self) -> int | None:
+        """Older orders may be absent though they exist. None if the store shows all."""
 
     async def changed_orders(self, since: datetime | None, after: str | None) -> Page[Change[StoreOrder]]:
         """Those changed at `since` or later, to the second. With no `since`, all."""

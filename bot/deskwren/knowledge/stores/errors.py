@@ -16,8 +16,15 @@ class StoreUnavailable(StoreError):
 
 
 class StoreThrottled(StoreUnavailable):
-    """Clients never wait themselves: the sync waits `seconds` and asks again, and a turn gives up."""
+    """Asking again may work after `seconds`."""
 
     def __init__(self, store: str, seconds: float) -> None:
         super().__init__(f"{store} is limiting how often it is asked: check what else uses this key.")
         self.seconds = seconds
+
+
+class PositionLost(StoreError):
+    """The store no longer takes the `after` that it gave, so the pass must begin again."""
+
+    def __init__(self, store: str) -> None:
+        super().__init__(f"{store} has lost the place in its list: the next sync starts that list again.")

@@ -21,6 +21,7 @@ class Work(StrEnum):
     SUMMARY = "summary"
     TRANSLATION = "translation"
     POLL = "poll"
+    SYNC = "sync"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,10 +114,10 @@ class Claims(Repository):
             )
         )
 
-    def renew(self, claims: Sequence[Claim]) -> None:
+    def renew(self, claims: Sequence[Claim], seconds: float = LEASE_SECONDS) -> None:
         self._sql.run_many(
             f"UPDATE claims SET expires_at = ? WHERE {_THIS_CLAIM}",
-            [(self._in(LEASE_SECONDS), *key) for key in _in_order(claims)],
+            [(self._in(seconds), *key) for key in _in_order(claims)],
         )
 
     def require(self, claim: Claim) -> None:
