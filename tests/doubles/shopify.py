@@ -61,6 +61,8 @@ class ShopifyDouble(Double):
         self.tokens = {TOKEN}
         self.points_per_second = 1_000_000
         self.throttled = 0
+        self.drained = False
+        """Whether another program has just emptied the bucket."""
         self._points, self._counted_at = MOST_POINTS, time.monotonic()
         self._ids = count(5_000_000_001)
         self._sorted = {}
@@ -165,6 +167,8 @@ class ShopifyDouble(Double):
         if cost > MOST_POINTS:
             return {"errors": [_error(f"Query cost is {cost}", "MAX_COST_EXCEEDED")]}
         self._points = min(MOST_POINTS, self._points + (now - self._counted_at) * self.points_per_second)
+        if self.drained:
+            self._points, self.drained = 0, False
         self._counted_at, errors = now, []
         if cost > self._points:
             self.throttled += 1

@@ -64,7 +64,7 @@ def place(shopify, count, **fields):
 
 
 def test_a_whole_order_comes_through_nested_pages_and_throttling(shopify, sync, order):
-    shopify.points_per_second = 4000
+    shopify.points_per_second, shopify.drained = 4000, True
     teas = [line(f"Tea {n}", unfulfilledQuantity=0) for n in range(7)]
     refunds = [{"totalRefundedSet": money("8.5")}, {"totalRefundedSet": money("0.0")}]
     mugs = line("Mug", 3, currentQuantity=2, unfulfilledQuantity=1)
@@ -132,7 +132,7 @@ def test_a_killed_worker_s_sync_is_waited_for_and_then_resumed(shopify, shop, sy
     with shopify.hold_later_pages() as gate:
         worker = shop.spawn()
         gate.wait_arrived()
-        assert "shipped" not in shop.customer().says("Where is order 1001? ana@example.org")
+        assert "not shipped yet" in shop.customer().says("Where is order 1001? ana@example.org")
         assert sync() is None
         worker.kill()
     clock.advance(seconds=10)

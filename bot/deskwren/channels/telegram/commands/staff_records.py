@@ -2,7 +2,6 @@
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.desk.order_wording import order_summary
-from deskwren.desk.order_wording import order_summary
 from deskwren.knowledge.orders import Order, verified_orders
 from deskwren.memory.facts.display import fact_line
 from deskwren.memory.facts.kinds import KINDS, key_of
