@@ -45,6 +45,7 @@ def test_an_edit_and_then_unsend(shop, staff):
     assert has(shop, ana) == ["Shall I send it?"]
     assert ana.transcript == [("agent", "Shall I send it?")]
     assert staff.notices(ana).count("Taken back") == 2
+    assert "from memory.\n> Wrong chat" in staff.notices(ana)
     staff.say(ana, "/unsend", reply_to_message=price)
     assert "no message from staff to take back" in staff.notices(ana)
     assert has(shop, ana) == ["Shall I send it?"]

@@ -11,12 +11,12 @@ from deskwren_storage.store import Transaction
 
 HIGHEST_LOW_RATING = 2
 _ASKED_UNTIL = "complaint_until"
-_ANSWER_WITHIN = timedelta(days=1)
+ANSWER_WITHIN = timedelta(days=1)
 _LONGEST_COMPLAINT = 1500
 
 
 def ask_what_went_wrong(desk: Desk, tx: Transaction, chat: str, rating: int) -> None:
-    tx.state.set(chat, _ASKED_UNTIL, (tx.now + _ANSWER_WITHIN).isoformat())
+    tx.state.set(chat, _ASKED_UNTIL, (tx.now + ANSWER_WITHIN).isoformat())
     desk.tell_customer(tx, chat, "rated_low")
     _tell_shop(desk, tx, chat, desk.translate_for_staff("staff_low_rating", rating=rating))
 

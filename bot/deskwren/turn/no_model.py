@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
+from deskwren.desk.ratings import ANSWER_WITHIN
 from deskwren.desk.times import date_in_words
 from deskwren.language.intents import has_cue, is_small_talk, sentence_with
 from deskwren.memory.facts.display import by_kind, fact_line, fact_lines
@@ -61,9 +62,10 @@ def answer_without_model(turn: TurnContext, zone: tzinfo, *, outage: bool) -> Dr
 
 
 def _says_what_went_wrong(turn: TurnContext) -> bool:
-    asked = [message.text for message in turn.memory.recent if message.role is Role.AGENT][-1:]
-    is_question = has_cue("question", turn.burst.text)
-    return not is_question and any(asked == [translate(language, "rated_low")] for language in LANGUAGES)
+    last = next((one for one in reversed(turn.memory.recent) if one.role is Role.AGENT), None)
+    if not (last and last.at and turn.now - last.at < ANSWER_WITHIN) or has_cue("question", turn.burst.text):
+        return False
+    return any(last.text == translate(language, "rated_low") for language in LANGUAGES)
 
 
 def _is_brief_thanks(text: str) -> bool:

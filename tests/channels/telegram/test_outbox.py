@@ -7,6 +7,7 @@ import pytest
 
 from deskwren.channels.telegram.outbound.outbox import (
     Card,
+    Correction,
     DeleteTopic,
     Export,
     Media,
@@ -45,6 +46,11 @@ RELEASED = [
     ({"op": "delete_topic", "thread_id": 4}, DeleteTopic(4)),
 ]
 ADDED_SINCE = [
+    ({"op": "correction", "origin": "9:4:17"}, Correction("9:4:17")),
+    (
+        {"op": "text", "text": "Hi", "origin": "9:4:17", "part": "text0"},
+        Text("Hi", origin="9:4:17", part="text0"),
+    ),
     ({"op": "text", "text": "Hi", "said": "Hi"}, Text("Hi", said="Hi")),
     ({"op": "text", "text": "Noted", "private": True}, Text("Noted", private=True)),
     ({"op": "text", "text": "Noted", "private": "5", "about": []}, Text("Noted", private="5", about=[])),
@@ -58,7 +64,7 @@ def test_an_operation_is_read_from_its_json_and_writes_the_same(payload, op):
 
 
 def test_every_type_has_an_example():
-    assert {type(op) for _, op in RELEASED} == set(get_args(OutboxOp))
+    assert {type(op) for _, op in RELEASED + ADDED_SINCE} == set(get_args(OutboxOp))
 
 
 def test_a_field_from_a_newer_worker_is_ignored():

@@ -1,7 +1,7 @@
 """Starting and stopping "Tell me when it ships", confirming a request, and staff's decision on it."""
 
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
-from deskwren.channels.telegram.outbound.notifier import send_to_customer
+from deskwren.channels.telegram.commands.staff import queue_as_staff
 from deskwren.channels.telegram.outbound.outbox import Keyboard, Text, buttons
 from deskwren.desk import requests
 from deskwren.desk.case_card import staff_name
@@ -91,6 +91,6 @@ def decide_request(ctx: UpdateContext, tx: Transaction, callback: CallbackToken,
     # This is remembered as staff's word, so it must hold none of the customer's or the model's.
     key = f"request_{request.kind}_{choice}"
     text = translate(language_of(tx, chat), key, number=request.number)
-    send_to_customer(tx, chat, [Text(text, said=text, author=author)], from_staff=True)
+    queue_as_staff(ctx, tx, chat, [Text(text)])
     told = ctx.services.desk.translate_for_staff(key, number=request.number)
     ctx.answer(tx, ctx.services.desk.translate_for_staff("staff_request_told", text=told), about=[chat])

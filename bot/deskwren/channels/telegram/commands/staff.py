@@ -139,6 +139,11 @@ def send(
         return
     tx.callbacks.withdraw_all(DRAFT, chat)
     ctx.services.desk.staff_wrote(tx, chat, staff_name(ctx.incoming.author), takes_over=takes_over)
+    queue_as_staff(ctx, tx, chat, parts)
+
+
+def queue_as_staff(ctx: UpdateContext, tx: Transaction, chat: str, parts: Sequence[Text | Media]) -> None:
+    """Queue the parts with a record through which they can be edited or taken back."""
     message, command = ctx.incoming.message, ctx.incoming.command
     sent = SentMessage(
         staff_messages.origin_of(message),

@@ -9,14 +9,15 @@ from functools import partial
 
 from deskwren.channels.telegram.outbound.api import BotApi, error_mentions
 from deskwren.channels.telegram.outbound.notifier import post_for_staff
-from deskwren.channels.telegram.outbound.outbox import Correction, Media, Text, read_op
+from deskwren.channels.telegram.outbound.outbox import Correction, Media, OutboxOp, Text, read_op
 from deskwren.desk.handoff import Desk
 from deskwren.errors import Undeliverable
-from deskwren.text.sanitize import digest
-from deskwren_storage.repositories.desk.sent_messages import Copy
+from deskwren.text.sanitize import QUOTE_MARK, digest, one_line
+from deskwren_storage.repositories.desk.sent_messages import Copy, SentMessage
 from deskwren_storage.store import Store, Transaction
 
 _MOST_ENTRIES_READ = 200
+_LONGEST_QUOTE = 80
 
 
 def source_of(origin: str, part: str) -> str:
@@ -63,6 +64,8 @@ class Corrector:
     store: Store
     desk: Desk
     write: Callable[[Callable[[Transaction], None]], Awaitable[None]]
+    reachable_id: Callable[[OutboxOp], int]
+    """Gives the chat's id, or raises `Undeliverable` if the bot cannot send it a new message."""
     chat: str
     correction: Correction
 
@@ -72,6 +75,7 @@ class Corrector:
         if sent is None:
             return
         await self.write(self._drop_dead_letters)
+        opening = await self.store.read(partial(self._opening_words, sent))
         try:
             for part, message in wanted.items():
                 message_id = await self._show(message, sent.copies.get(part))
@@ -81,13 +85,13 @@ class Corrector:
                     await self._delete(copy)
                     await self.write(partial(self._forget, part))
         except Undeliverable as error:
-            await self.write(partial(self._report, str(error)))
+            await self.write(partial(self._report, opening, str(error)))
         else:
-            await self.write(partial(self._report, None))
+            await self.write(partial(self._report, opening, None))
 
     async def _show(self, message: Text | Media, copy: Copy | None) -> int:
         if copy is None:
-            return await self.api.post(int(self.chat), message)
+            return await self.api.post(self.reachable_id(message), message)
         if copy.digest != _shown(message):
             try:
                 await self.api.reword(int(self.chat), copy.message_id, replace(message, route=copy.route))
@@ -104,6 +108,11 @@ class Corrector:
             if not error_mentions(error, "to delete not found"):
                 raise
 
+    def _opening_words(self, sent: SentMessage, tx: Transaction) -> str:
+        """The last message may be a colleague's, so staff are shown which one went."""
+        first = tx.messages.with_source(self.chat, source_of(sent.origin, next(iter(sent.copies), "")))
+        return one_line(first.text)[:_LONGEST_QUOTE] if first else ""
+
     def _drop_dead_letters(self, tx: Transaction) -> None:
         """Otherwise `/retry` would deliver the old wording."""
         for entry in tx.outbox.dead_letters_of(self.chat):
@@ -116,7 +125,7 @@ class Corrector:
             tx.sent_messages.save(self.chat, replace(sent, copies=copies))
             self.desk.corrected(tx, self.chat, source_of(sent.origin, part), "")
 
-    def _report(self, refusal: str | None, tx: Transaction) -> None:
+    def _report(self, opening: str, refusal: str | None, tx: Transaction) -> None:
         """An edit that worked needs no notice. One would use up the staff group's few posts a minute."""
         sent = tx.sent_messages.get(self.chat, self.correction.origin)
         if sent is None:
@@ -127,5 +136,7 @@ class Corrector:
             tx.sent_messages.save(self.chat, replace(sent, unsent=False))
             text = self.desk.translate_for_staff("staff_unsend_refused", cause=refusal)
         else:
-            text = self.desk.translate_for_staff("staff_unsent")
+            text = self.desk.translate_for_staff("staff_unsent") + (
+                f"\n{QUOTE_MARK}{opening}" if opening else ""
+            )
         post_for_staff(tx, self.chat, text)

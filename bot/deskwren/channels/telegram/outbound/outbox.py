@@ -127,8 +127,8 @@ class Correction(_Operation):
     parts: Sequence[Payload] = ()
 
     def by_part(self) -> dict[str, Text | Media]:
-        parts = (replace(read_op(part), route=self.route, thread_id=self.thread_id) for part in self.parts)
-        return {one.part: one for one in parts if isinstance(one, Text | Media)}
+        parts = (one for one in map(read_op, self.parts) if isinstance(one, Text | Media))
+        return {one.part: replace(one, route=self.route, thread_id=self.thread_id) for one in parts}
 
 
 OutboxOp = Text | Media | Correction | Card | Export | RemoveButtons | DeleteTopic

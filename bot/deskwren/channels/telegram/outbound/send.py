@@ -51,7 +51,13 @@ class Sender:
                     await self._post(claim, entry, corrected)
             case Correction() as op:
                 await Corrector(
-                    self.api, self.store, self.desk, self._write_with_retries, claim.chat, op
+                    self.api,
+                    self.store,
+                    self.desk,
+                    self._write_with_retries,
+                    partial(self._chat_id, claim),
+                    claim.chat,
+                    op,
                 ).correct()
             case Text() | Media() as message:
                 await self._post(claim, entry, message)
