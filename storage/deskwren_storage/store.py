@@ -19,6 +19,7 @@ from deskwren_storage.repositories.desk.requests import Requests
 from deskwren_storage.repositories.desk.saved_replies import SavedReplies
 from deskwren_storage.repositories.desk.sent_messages import SentMessages
 from deskwren_storage.repositories.desk.topics import Topics
+from deskwren_storage.repositories.desk.traces import Traces
 from deskwren_storage.repositories.desk.watches import Watches
 from deskwren_storage.repositories.knowledge.articles import Articles
 from deskwren_storage.repositories.knowledge.embeddings import Embeddings
@@ -79,6 +80,7 @@ class Transaction:
         self.topics = Topics(sql, at)
         self.sent_messages = SentMessages(sql, at)
         self.sources = Sources(sql, at)
+        self.traces = Traces(sql, at)
         self.misses = Misses(sql, at)
         self.limits = Limits(sql, at)
         self.usage = UsageLog(sql, at)

@@ -9,13 +9,16 @@ import typer
 
 from deskwren.cli.common import open_shop, require_chat, tell
 from deskwren.desk.stats import figures, report
+from deskwren.errors import DeskwrenError
 from deskwren.llm.tokens import TokenCounter
 from deskwren.memory.search_chats import find_chats, who_is
 from deskwren.memory.service import MemoryService, facts_of
 from deskwren.memory.turns import as_lines
 from deskwren.text.sanitize import one_line, printable
 from deskwren.transcripts.export import export_chat
+from deskwren_prompts import translate
 from deskwren_storage.records import Fact
+from deskwren_storage.repositories.desk.traces import KEPT_DAYS
 
 
 def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
@@ -38,6 +41,24 @@ def memory(chat: Annotated[str, typer.Argument(help="The chat's id.")]) -> None:
 def _describe(fact: Fact) -> str:
     standing = fact.note if fact.current else "not current"
     return f'{fact.kind}: {fact.value} ({standing})\n  "{one_line(fact.quote)}"'
+
+
+def why(
+    chat: Annotated[str, typer.Argument(help="The chat's id.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Write it as JSON.")] = False,
+) -> None:
+    """Show what the bot's last reply in a chat was made from."""
+    from deskwren.turn.why import explain
+
+    with open_shop() as (settings, store), store.reading() as tx:
+        require_chat(tx, chat)
+        found = explain(tx, chat)
+    if found is None:
+        raise DeskwrenError(translate(settings.staff_language, "why_none", days=KEPT_DAYS))
+    if as_json:
+        print(json.dumps(found.as_json(), ensure_ascii=False))
+    else:
+        print(printable(found.as_text(settings.staff_language, settings.timezone)))
 
 
 def find(

@@ -128,6 +128,8 @@ def delete(tx: Transaction, recorder: Recorder, chat: str, sources: Iterable[str
         recall.unindex(tx, chat, messages)
         for message in messages:
             tx.messages.delete(chat, message)
+        # A stopped draft may quote them.
+        tx.traces.delete(chat)
         _update_derived(tx, recorder, chat, messages)
 
 

@@ -26,6 +26,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         {"order": one.number, "kind": one.kind, "detail": one.detail, "state": one.state, "at": _iso(one.at)}
         for one in tx.requests.of(chat)
     ]
+    traces = [*reversed(tx.traces.latest(chat).values())]
     return {
         "chat": chat,
         "summary": summary.text,
@@ -53,6 +54,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         **({"order_watches": watches} if watches else {}),
         **({"order_requests": requests} if requests else {}),
         **({"staff_facts": by_staff} if by_staff else {}),
+        **({"reply_traces": traces} if traces else {}),
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],

@@ -17,6 +17,7 @@ from deskwren.turn.draft import Draft
 from deskwren.turn.drafter import Drafter, OnPrompt, read_back
 from deskwren.turn.limits import flood_notice, is_flooding
 from deskwren.turn.requests import with_request
+from deskwren.turn.trace import Trace
 from deskwren_prompts import translate
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.records import Mark, Message, Role
@@ -68,7 +69,10 @@ class Answerer:
         delivery.check(tx)
         turn = self.context_builder.read(tx, self._store_burst(tx, burst))
         instead = self._instead_of_an_answer(tx, turn)
-        return turn, None if instead is None else self._finish(tx, burst.chat, Reply(plain=instead), delivery)
+        if instead is None:
+            return turn, None
+        trace = Trace(asked=[message.place for message in turn.burst.messages])
+        return turn, self._finish(tx, burst.chat, Reply(plain=instead), delivery, trace)
 
     def _store_burst(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.memory.recorder
@@ -133,7 +137,7 @@ class Answerer:
             tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
         # Staff may have taken over while the model was writing; its reply is then dropped.
         if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
-            return self._finish(tx, burst.chat, Reply(plain=notice), delivery)
+            return self._finish(tx, burst.chat, Reply(plain=notice), delivery, Trace(draft.trace.asked))
         self.desk.relay_to_staff(tx, burst.chat, burst.messages)
         for section in draft.sections:
             if section.on_reply:
@@ -146,7 +150,7 @@ class Answerer:
                 [confirmation] if confirmation else [one for one in buttons if isinstance(one, PhoneButton)]
             )
         reply = draft.reply(self._involve_staff(tx, turn, draft))
-        return self._finish(tx, burst.chat, replace(reply, buttons=buttons), delivery)
+        return self._finish(tx, burst.chat, replace(reply, buttons=buttons), delivery, draft.trace)
 
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""
@@ -173,13 +177,12 @@ class Answerer:
         elif draft.usages and not draft.failure:
             alerts.model_back(self.desk, tx)
 
-    def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery) -> Reply:
+    def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery, trace: Trace) -> Reply:
         # The reply is masked too, because a model can read a card number from a photo.
         reply = replace(reply, markdown=self.memory.recorder.cleaned(tx, chat, reply.markdown))
         if reply.text:
-            self.memory.recorder.append(
-                tx, chat, Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))
-            )
+            said = Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))
+            tx.traces.add(chat, self.memory.recorder.append(tx, chat, said).place, trace.as_json())
         delivery.finish(tx, reply)
         if self.drafter.model and self.memory.fold_before(tx, chat):
             tx.summaries.mark_due(chat)

@@ -32,6 +32,8 @@ class Section:
     stable_title: str = ""
     stable: tuple[str, ...] = ()
     """Records that are the same for every chat. They go into the prompt's prefix, which servers cache."""
+    stable_ids: Sequence[str] = ()
+    """Where those records come from."""
     notices: Sequence[str] = ()
     """Instructions to the model for this turn."""
     postscripts: Sequence[str] = ()

@@ -1,13 +1,14 @@
 """A reply before it is committed, and what it means for staff."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskwren.language.intents import has_cue, sentence_with, sentences
 from deskwren.llm.model import ModelError
 from deskwren.turn.burst import Reply
 from deskwren.turn.context import Section, TurnContext
 from deskwren.turn.metadata import Metadata, ReportedRequest, StaffNeed
+from deskwren.turn.trace import Trace
 from deskwren_prompts import translate
 from deskwren_storage.records import Kind
 from deskwren_storage.repositories.desk.cases import Reason
@@ -37,6 +38,7 @@ class Draft:
     postscripts: Sequence[str] = ()
     sections: Sequence[Section] = ()
     """The turn's sections as they finally stood."""
+    trace: Trace = field(default_factory=Trace)
     usages: Sequence[Usage] = ()
     failure: ModelError | None = None
     """Why the first model did not answer. If the draft is by a model all the same, a second one did."""

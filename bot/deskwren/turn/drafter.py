@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from time import monotonic
 
 from deskwren.config.settings import Settings
 from deskwren.llm.model import CannotSee, Completion, Model, ModelError, PromptTooLong
 from deskwren.memory.facts.display import fact_lines
+from deskwren.memory.payment_cards import mask_blindly
 from deskwren.memory.service import current_facts
 from deskwren.telemetry.logs import ThrottledLogger
 from deskwren.text.normalize import fold
@@ -17,6 +19,7 @@ from deskwren.turn.draft import Draft, model_draft
 from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
+from deskwren.turn.trace import StoppedDraft, Trace, fact_reference
 from deskwren_prompts import notice, translate
 from deskwren_storage.records import Fact, Mark
 from deskwren_storage.repositories.desk.cases import Reason
@@ -25,6 +28,7 @@ from deskwren_storage.store import Store, Transaction
 _throttled = ThrottledLogger(logging.getLogger(__name__))
 
 _MOST_CUTS = 3
+_LONGEST_STOPPED_DRAFT = 1000
 _ABOUT_THE_CUSTOMER: dict[StaffNeed | None, Reason] = {
     StaffNeed.ASKED: Reason.ASKED,
     StaffNeed.URGENT: Reason.URGENT,
@@ -45,6 +49,31 @@ class _Attempts:
     shown: Sequence[Section] = ()
     """The sections as the last prompt showed them."""
     completions: list[Completion] = field(default_factory=list)
+    trace: Trace = field(default_factory=Trace)
+
+    def note_prompt(self, prompt: Prompt) -> None:
+        self.shown, trace, memory = prompt.shown, self.trace, prompt.memory
+        trace.facts = [fact_reference(fact) for fact in memory.facts]
+        trace.recalled = [message.place for message in memory.recalled]
+        trace.summary, trace.recent = bool(memory.summary), len(memory.recent)
+        trace.records = {section.name: section.ids for section in prompt.shown if section.ids}
+        trace.set_stable([one for section in prompt.shown for one in section.stable_ids])
+        if self.on_prompt:
+            self.on_prompt(prompt)
+
+    def finished_trace(self, failure: ModelError | None, seconds: float) -> Trace:
+        usages = [completion.usage for completion in self.completions]
+        return replace(
+            self.trace,
+            asked=[message.place for message in self.turn.burst.messages],
+            model=usages[-1].model if usages else "",
+            failure=str(failure or ""),
+            calls=len(usages),
+            prompt_tokens=sum(usage.prompt_tokens for usage in usages),
+            cached_tokens=sum(usage.cached_tokens for usage in usages),
+            completion_tokens=sum(usage.completion_tokens for usage in usages),
+            seconds=round(seconds, 2),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +85,7 @@ class Drafter:
     model: Model | None
 
     async def draft(self, turn: TurnContext, guard: Guard, on_prompt: OnPrompt | None = None) -> Draft:
-        attempts = _Attempts(turn, guard, on_prompt)
+        attempts, started = _Attempts(turn, guard, on_prompt), monotonic()
         try:
             draft = await self._from_model(attempts)
             failure = attempts.completions[-1].first_failure if attempts.completions else None
@@ -83,6 +112,7 @@ class Drafter:
             usages=[completion.usage for completion in attempts.completions],
             failure=failure,
             sections=turn.sections,
+            trace=attempts.finished_trace(failure, monotonic() - started),
         )
 
     async def _from_model(self, attempts: _Attempts) -> Draft | None:
@@ -90,6 +120,7 @@ class Drafter:
         metadata = Metadata()
         while answer := await self._ask(attempts):
             text, latest = split_reply(answer)
+            attempts.trace.add_metadata(latest)
             metadata = _carried_over(metadata, latest)
             await self._store_facts(attempts, latest)
             if may_add_evidence and await self._add_evidence(attempts, latest):
@@ -98,6 +129,8 @@ class Drafter:
             objections = await self._objections(attempts, text, metadata)
             if not objections:
                 return model_draft(attempts.turn, text, metadata)
+            stopped = mask_blindly(text)[:_LONGEST_STOPPED_DRAFT]
+            attempts.trace.stopped.append(StoppedDraft(stopped, list(map(mask_blindly, objections))))
             if not may_correct:
                 concern = _ABOUT_THE_CUSTOMER.get(metadata.staff, Reason.UNSOURCED)
                 fixed = translate(attempts.turn.language, "safe_answer" if text else "cannot_help")
@@ -144,9 +177,7 @@ class Drafter:
             notices = [one for section in turn.sections for one in section.notices]
             notices += [notice("instruction", text=turn.instruction)] if turn.instruction else []
             prompt = self.prompts.build(shown, [*notices, *attempts.notices])
-            attempts.shown = prompt.shown
-            if attempts.on_prompt:
-                attempts.on_prompt(prompt)
+            attempts.note_prompt(prompt)
             if self.model is None or not turn.may_spend:
                 break
             try:

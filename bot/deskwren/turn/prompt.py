@@ -10,6 +10,7 @@ from deskwren.errors import SettingsError
 from deskwren.llm.model import PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.memory.facts.kinds import SINGULAR
+from deskwren.memory.service import MemoryContext
 from deskwren.memory.turns import as_read, dated_line, turns_newest_first
 from deskwren.text.sanitize import as_record, one_line
 from deskwren.turn.context import Section, TurnContext
@@ -38,8 +39,10 @@ class Prompt:
     messages: list[PromptMessage]
     sections: dict[str, int]
     """Tokens by section, in the prompt's order."""
-    shown: Sequence[Section] = ()
+    shown: Sequence[Section]
     """The turn's sections, each with only the records that had room."""
+    memory: MemoryContext
+    """As much of the turn's memory as had room."""
 
     @property
     def tokens(self) -> int:
@@ -168,7 +171,14 @@ class PromptBuilder:
         dialogue = _alternating(_begun_by_customer([*recent, Message(Role.CUSTOMER, newest)]))
         dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
         names = ("persona", "shop", *(section.name for section in sections), "notices", "recent", "message")
-        return Prompt([system, *dialogue], {name: budget.spent[name] for name in names}, [*first, *last])
+        remembered = MemoryContext(
+            [fact for fact in memory.facts if _fact_line(fact) in facts.records],
+            memory.summary if summary.records else "",
+            memory.recent[len(memory.recent) - len(recent) :],
+            memory.recalled[: len(recall.records)],
+        )
+        spent = {name: budget.spent[name] for name in names}
+        return Prompt([system, *dialogue], spent, [*first, *last], remembered)
 
     def _stable_prefix(self, budget: _Budget, sections: Sequence[Section]) -> str:
         """The same bytes for every chat, since nothing of a chat has yet been taken from the budget."""

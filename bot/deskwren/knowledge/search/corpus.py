@@ -55,6 +55,10 @@ class Corpus:
         other = PassageKind.DESCRIPTION if passage.kind is PassageKind.PRICES else PassageKind.PRICES
         return sorted({position, self._first_of_kind.get((passage.article, other), position)})
 
+    def name_of(self, position: int) -> str:
+        passage = self.passages[position]
+        return f"{passage.title} ({passage.source}, passage {passage.number + 1})"
+
     def passage(self, position: int) -> Passage:
         together = [self.passages[one] for one in self.shown_with(position)]
         return Passage(together[0].source, together[0].title, "\n".join(one.text for one in together))

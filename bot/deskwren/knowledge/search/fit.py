@@ -29,6 +29,8 @@ class Fit:
     """The kinds of passage that are in every prompt."""
     records: tuple[str, ...]
     """Those passages, as the prompt shows them."""
+    sources: tuple[str, ...]
+    """Where they come from, the articles first."""
     everything: bool
     """Whether that leaves nothing to search."""
     free_tokens: int
@@ -64,7 +66,16 @@ class KnowledgeShare:
             whole.add(kind)
             free -= size
         records = tuple(record_of([one]) for one in passages if one.kind in whole)
-        return Fit(frozenset(whole), records, len(records) == len(passages), free if records else share)
+        sources = dict.fromkeys(
+            one.source for kind in PassageKind if kind in whole for one in passages if one.kind is kind
+        )
+        return Fit(
+            frozenset(whole),
+            records,
+            tuple(sources),
+            len(records) == len(passages),
+            free if records else share,
+        )
 
     def needs(self, passages: Sequence[StoredPassage]) -> tuple[int, int]:
         """The tokens that all the passages take, and the ceiling under which they would fit."""

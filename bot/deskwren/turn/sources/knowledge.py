@@ -62,9 +62,10 @@ class KnowledgeSource:
             notice("found_passages"),
             list(shown.values()),
             max_tokens,
-            ids=[_id_of(corpus, position) for position in shown],
+            ids=[corpus.name_of(position) for position in shown],
             stable_title=notice("whole_shop" if fit.everything else "part_of_shop"),
             stable=fit.records,
+            stable_ids=fit.sources,
             plain_answer=[
                 translate(turn.language, "from_article", title=best.title, text=best.text)
                 for best in map(corpus.passage, found.relevant[:1])
@@ -95,7 +96,7 @@ class KnowledgeSource:
         return replace(
             section,
             records=[*found.values(), *section.records],
-            ids=[*(_id_of(corpus, position) for position in found), *section.ids],
+            ids=[*(corpus.name_of(position) for position in found), *section.ids],
             missed=False,
             on_reply=partial(_keep_in_view, turn.burst.chat, corpus, found),
         )
@@ -145,11 +146,6 @@ def _records(corpus: Corpus, positions: Iterable[int], characters: int) -> Itera
             yield position, record
             if (characters := characters - len(record)) <= 0:
                 return
-
-
-def _id_of(corpus: Corpus, position: int) -> str:
-    passage = corpus.passages[position]
-    return f"{passage.title} ({passage.source}, passage {passage.number + 1})"
 
 
 def _is_in(records: str, corpus: Corpus, position: int) -> bool:

@@ -24,6 +24,7 @@ _MEMORY = (
     "terms",
     "messages",
     "revisions",
+    "traces",
     "import_parts",
     "aliases",
     "verified_orders",

@@ -71,6 +71,8 @@ def remove_fact(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, ch
     if choice in callback.payload:
         kind, value = callback.payload[choice]
         tx.facts.remove(ctx.chat, Removal(Kind(kind), key_of(Kind(kind), value), tx.now))
+        # The model's notes in a trace may have the value.
+        tx.traces.delete(ctx.chat)
         # Each button works once: a second tap must not remove what has since been stated again.
         tx.callbacks.revise(
             callback, {number: fact for number, fact in callback.payload.items() if number != choice}

@@ -21,6 +21,7 @@ from deskwren.channels.telegram.commands import (
     verify,
 )
 from deskwren.channels.telegram.commands.context import UpdateContext
+from deskwren.channels.telegram.commands.why import why
 from deskwren.channels.telegram.outbound.notifier import DECISION, RATING, RESOLVE
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
@@ -57,6 +58,7 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "take": admin.take,
     "tell": staff.tell,
     "stats": admin.stats,
+    "why": why,
     "pause": admin.pause,
     "resume": admin.resume,
     "orders": admin.orders,
@@ -74,6 +76,7 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     **_SHOP_COMMANDS,
     "fact": staff_records.fact,
     "remind": staff.remind,
+    "why": why,
     "verify": verify.verify,
     "resolve": staff.resolve,
     "unsend": corrections.unsend,
