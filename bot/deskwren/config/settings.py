@@ -71,6 +71,8 @@ class Settings(BaseModel):
     embedding_model: str | None = None
     embedding_base_url: WebAddress | None = Field(None, repr=False)
     embedding_api_key: ApiKey | None = None
+    price_in: float | None = Field(None, ge=0, allow_inf_nan=False)
+    price_out: float | None = Field(None, ge=0, allow_inf_nan=False)
     tokenizer: str | None = None
 
     strategy: Annotated[Strategy, ANY_CASE] = Strategy.SUMMARY_BUFFER
@@ -132,6 +134,12 @@ class Settings(BaseModel):
     @property
     def store_url(self) -> str | None:
         return self.shopify_url or self.woocommerce_url
+
+    def cost_of(self, prompt_tokens: int, completion_tokens: int) -> float | None:
+        """In the currency of the prices, which are for a million tokens. None if no price is set."""
+        if self.price_in is None and self.price_out is None:
+            return None
+        return (prompt_tokens * (self.price_in or 0) + completion_tokens * (self.price_out or 0)) / 1e6
 
     @classmethod
     def load(cls, **overrides: object) -> Self:
