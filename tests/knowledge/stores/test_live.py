@@ -6,11 +6,13 @@ from deskwren.config.settings import Settings
 from deskwren.knowledge.orders import LookupResult, Problem, open_order_lookup, order_record, save_orders
 from deskwren.knowledge.orders.checks import TRIES_A_DAY
 from deskwren.knowledge.stores.live import LiveOrders
+from deskwren.knowledge.stores.shopify.client import ShopifyClient
 from deskwren.knowledge.stores.woocommerce import WooCommerce
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.service import current_facts
 from deskwren_storage.records import Message, Role
 from tests.desk.staff import hears
+from tests.doubles.shopify import ShopifyDouble
 from tests.doubles.woocommerce import FIREWALL_PAGE, KEY, SECRET, WooCommerceDouble
 
 RIGHT = "Order 1042, my email is ana@example.org"
@@ -20,8 +22,8 @@ NO_MATCH, UNAVAILABLE = LookupResult((), Problem.NO_MATCH), LookupResult((), Pro
 class Lookup:
     """One worker's lookup, with a store connected."""
 
-    def __init__(self, store, runner):
-        self.store, self.run, self.client = store, runner.run, WooCommerce(Settings.load())
+    def __init__(self, store, runner, client):
+        self.store, self.run, self.client = store, runner.run, client(Settings.load())
         self.live = LiveOrders(store, self.client)
 
     def hears(self, text, chat="555001"):
@@ -55,7 +57,7 @@ def woo(monkeypatch):
 def lookup(store, woo):
     woo.add_order(id=1042, phone="+44 7700 900123")
     with asyncio.Runner() as runner:
-        lookup = Lookup(store, runner)
+        lookup = Lookup(store, runner, WooCommerce)
         yield lookup
         runner.run(lookup.client.close())
 
@@ -129,11 +131,20 @@ def test_a_store_that_hangs_is_given_up(lookup, woo, monkeypatch, caplog):
     assert "DESKWREN_ORDER_SECONDS" in caplog.text
 
 
-def test_a_store_that_hides_old_orders_never_calls_a_number_wrong(lookup):
-    lookup.client.visible_days = 60
-    unknown = lookup.hears("Order 3000, my email is ana@example.org")
-    wrong_email = lookup.hears("Order 1042, my email is bo@example.org", chat="2")
-    assert unknown == wrong_email == LookupResult((), Problem.NO_RECENT_MATCH)
+def test_shopify_is_asked_too_and_never_calls_a_number_wrong_that_may_be_old(store, monkeypatch):
+    with ShopifyDouble() as shopify, asyncio.Runner() as runner:
+        for name, value in (shopify.variables | {"DESKWREN_ORDER_SECONDS": "20"}).items():
+            monkeypatch.setenv(name, value)
+        shopify.put_order("#1042")
+        shopify.put_order("#1043", confirmationNumber="XK29PLM4Q")
+        shopify.put_order("#1001", createdAt="2020-01-01T00:00:00Z")
+        lookup = Lookup(store, runner, ShopifyClient)
+        assert numbers(lookup.hears(RIGHT)) == ["#1042"]
+        assert numbers(lookup.hears("And order XK29PLM4Q?")) == ["#1043", "#1042"]
+        old = lookup.hears("Order 1001, my email is ana@example.org", chat="2")
+        wrong_email = lookup.hears("Order 1042, my email is bo@example.org", chat="3")
+        assert old == wrong_email == LookupResult((), Problem.NO_RECENT_MATCH)
+        runner.run(lookup.client.close())
 
 
 def test_shipments_that_a_first_sync_left_out_are_fetched_for_the_orders_owner(lookup, woo):
