@@ -79,7 +79,7 @@ def test_the_figures_are_the_same_in_telegram_and_on_the_command_line(shop, mode
     report = group.command("/stats")
     for line in ("Chats: 4", "without staff: 75%", "median 10 min", "Rating: 4.0 of 5", "(model calls: 3)"):
         assert line in report
-    assert report.lower().endswith("no article:\n2× do you engrave?")
+    assert "no article:\n2× do you engrave?\n" in report.lower()
     assert deskwren("stats").stdout.strip() == report
     figures = json.loads(deskwren("stats", "--json", "--days", "1").stdout)
     assert (figures["days"], figures["settled_without_staff"]) == (1, 3)

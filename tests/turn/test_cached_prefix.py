@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from deskwren.config.settings import Settings
 from deskwren.desk.stats import figures, report
 from deskwren.knowledge.articles import add_text
 from deskwren.telemetry.metrics import REGISTRY
@@ -19,6 +20,6 @@ def test_a_second_customer_reads_the_shop_from_the_cache(store, model, last_repl
     last_reply("I'm Ana. Do you ship tea?")
     last_reply("¿Envían té?", chat="ben")
     with store.reading() as tx:
-        found = figures(tx, timedelta(days=1))
+        found = figures(tx, timedelta(days=1), Settings())
     assert found.cached_tokens == found.cache_write_tokens == metric() - before > 1024
     assert f"cache: {found.cached_tokens:,}; written" in report(found, "en")

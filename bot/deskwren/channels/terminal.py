@@ -55,7 +55,7 @@ class Terminal:
 
     async def _answer(self, line: str) -> Reply:
         return await self.answerer.answer(
-            Burst(self.chat, [Message(Role.CUSTOMER, line)]), Direct(), self._on_prompt
+            Burst(self.chat, [Message(Role.CUSTOMER, line)], trial=True), Direct(), self._on_prompt
         )
 
     def _known(self) -> str:

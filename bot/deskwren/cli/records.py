@@ -90,7 +90,7 @@ def stats(
 ) -> None:
     """Show chats, waiting times, ratings, tokens and the questions that found no article."""
     with open_shop() as (settings, store), store.reading() as tx:
-        found = figures(tx, timedelta(days=days))
+        found = figures(tx, timedelta(days=days), settings)
     print(
         json.dumps(asdict(found), ensure_ascii=False)
         if as_json

@@ -64,6 +64,6 @@ def _send_digest(desk: Desk, tx: Transaction) -> None:
     last = tx.state.get(SHOP, "digest")
     # A new shop only notes the day, and a day with no chats gets no digest.
     if (last is None or last < day) and tx.state.set(SHOP, "digest", day) and last:
-        found = figures(tx, timedelta(days=1))
+        found = figures(tx, timedelta(days=1), desk.settings)
         if found.chats:
             desk.notifier.alert(tx, report(found, desk.settings.staff_language))

@@ -1,15 +1,20 @@
 """The figures for `/stats` and the daily digest."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import mean, median
 
+from deskwren.config.settings import Settings
 from deskwren.desk.times import how_long
+from deskwren.memory.recall.subjects import readable, subject_words
 from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.store import Transaction
 
 _MISSES_SHOWN = 10
+_MISSES_READ = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +34,14 @@ class Figures:
     cached_tokens: int
     cache_write_tokens: int
     questions_without_article: list[tuple[str, int]]
+    """A question for each subject, with how often that subject was asked about."""
+    cost: float | None
 
 
-def figures(tx: Transaction, period: timedelta) -> Figures:
+def figures(tx: Transaction, period: timedelta, settings: Settings) -> Figures:
     since = tx.now - period
-    chats, cases = tx.contacts.heard_since(since), tx.cases.open_since(since)
+    chats, live = tx.contacts.heard_since(since), tx.contacts.with_cases()
+    cases = [case for case in tx.cases.open_since(since) if case.chat in live or case.picked_up_at]
     # Whoever asked for a person and got none has waited too, and often the longest.
     waits = [
         ((case.picked_up_at or case.closed_at or tx.now) - case.opened_at).total_seconds()
@@ -46,7 +54,9 @@ def figures(tx: Transaction, period: timedelta) -> Figures:
     return Figures(
         days=period.days,
         chats=len(chats),
-        settled_without_staff=len(chats - {case.chat for case in cases}),
+        settled_without_staff=len(
+            chats - {case.chat for case in cases} - tx.contacts.unanswered_since(since)
+        ),
         cases=len(cases),
         waiting_now=sum(case.waiting for case in cases),
         median_wait_seconds=median(waits) if waits else None,
@@ -58,8 +68,27 @@ def figures(tx: Transaction, period: timedelta) -> Figures:
         completion_tokens=completion_tokens,
         cached_tokens=cached_tokens,
         cache_write_tokens=cache_write_tokens,
-        questions_without_article=tx.misses.commonest(since, _MISSES_SHOWN),
+        questions_without_article=commonest_subjects(tx.misses.since(since, _MISSES_READ))[:_MISSES_SHOWN],
+        cost=settings.cost_of(prompt_tokens, completion_tokens),
     )
+
+
+def commonest_subjects(newest_first: Iterable[str]) -> list[tuple[str, int]]:
+    """Questions that share half of their subject words have one subject. The first asked names it."""
+    groups: list[tuple[frozenset[str], list[str]]] = []
+    with_word: defaultdict[str, list[int]] = defaultdict(list)
+    for question in newest_first:
+        words = frozenset(word.forms[0] for word in subject_words(readable(question)))
+        words = words or frozenset({"".join(filter(str.isalnum, readable(question)))})
+        sharing = Counter(number for word in words for number in with_word[word])
+        same = (one for one, shared in sharing.most_common() if 2 * shared >= len(words | groups[one][0]))
+        if (number := next(same, None)) is None:
+            number = len(groups)
+            groups.append((words, []))
+            for word in words:
+                with_word[word].append(number)
+        groups[number][1].append(question)
+    return sorted(((asked[-1], len(asked)) for _, asked in groups), key=lambda one: -one[1])
 
 
 def report(found: Figures, language: str) -> str:
@@ -84,5 +113,11 @@ def report(found: Figures, language: str) -> str:
     if found.cached_tokens or found.cache_write_tokens:
         read, written = f"{found.cached_tokens:,}", f"{found.cache_write_tokens:,}"
         text += "\n" + translate(language, "stats_cache", read=read, written=written)
+    if found.cost is not None:
+        amount = f"{found.cost:,.2f}" if found.cost >= 0.1 else f"{found.cost:.4f}"
+        text += "\n" + translate(language, "stats_cost", cost=amount)
     misses = [f"{times}× {question}" for question, times in found.questions_without_article]
-    return "\n".join([text, "", translate(language, "stats_misses"), *misses]) if misses else text
+    if not misses:
+        return text
+    teach = translate(language, "stats_teach", question=found.questions_without_article[0][0])
+    return "\n".join([text, "", translate(language, "stats_misses"), *misses, teach])

@@ -71,6 +71,8 @@ class Answerer:
         instead = self._instead_of_an_answer(tx, turn)
         if instead is None:
             return turn, None
+        if turn.burst.messages and not burst.trial:
+            tx.contacts.mark_unanswered(burst.chat)
         trace = Trace(asked=[message.place for message in turn.burst.messages])
         return turn, self._finish(tx, burst.chat, Reply(plain=instead), delivery, trace)
 
@@ -82,7 +84,7 @@ class Answerer:
         ):
             tx.limits.count_messages(chat, new)
         stored = [recorder.append(tx, chat, _after_the_last(tx, chat, message)) for message in burst.messages]
-        if stored:
+        if stored and not burst.trial:
             tx.contacts.heard_from(chat, burst.contact)
             # A notice may have waited for this message, as one through a Business connection does.
             tx.watches.mark_chat_due(chat)
@@ -133,8 +135,8 @@ class Answerer:
         self._record_calls(draft, tx)
         if not turn.may_spend:
             alerts.budget_spent(self.desk, tx)
-        if any(section.missed for section in draft.sections):
-            tx.misses.add(burst.chat, one_line(burst.own_words)[:_LONGEST_MISS])
+        if not burst.trial:
+            _record_unanswered(tx, burst, draft)
         # Staff may have taken over while the model was writing; its reply is then dropped.
         if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
             return self._finish(tx, burst.chat, Reply(plain=notice), delivery, Trace(draft.trace.asked))
@@ -187,6 +189,16 @@ class Answerer:
         if self.drafter.model and self.memory.fold_before(tx, chat):
             tx.summaries.mark_due(chat)
         return reply
+
+
+def _record_unanswered(tx: Transaction, burst: Burst, draft: Draft) -> None:
+    """For the desk's figures. An outage or a shop with no staff opens no case for such a turn."""
+    unanswered = draft.concern in (Reason.UNANSWERED, Reason.UNSOURCED)
+    if unanswered or not (draft.text or draft.request):
+        tx.contacts.mark_unanswered(burst.chat)
+    missed = any(section.missed for section in draft.sections) or (unanswered and draft.by_model)
+    if missed and (question := one_line(burst.own_words)):
+        tx.misses.add(burst.chat, question[:_LONGEST_MISS])
 
 
 def _after_the_last(tx: Transaction, chat: str, message: Message) -> Message:

@@ -63,6 +63,8 @@ class Burst:
     """What it cost to transcribe."""
     wordless: bool = False
     """Whether its messages are only placeholders, such as [photo]."""
+    trial: bool = False
+    """Whether the owner is trying the bot in the terminal. That is left out of the desk's figures."""
     answerable: bool = True
     """False when the channel has no way to reply."""
     documents: Sequence[CustomerDocument] = ()

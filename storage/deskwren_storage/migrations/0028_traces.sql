@@ -9,3 +9,6 @@ CREATE TABLE traces (
     PRIMARY KEY (chat, at, message_id)
 );
 CREATE INDEX traces_by_age ON traces (at);
+
+-- When a message of the customer's last got no answer from the bot.
+ALTER TABLE contacts ADD COLUMN unanswered_at BIGINT;

@@ -40,6 +40,10 @@ class Terminal:
         self.sees(f"{question}.*: ")
         os.write(self._ours, f"{answer}\n".encode())
 
+    def skips_the_shop(self):
+        for question in ("The shop's name", "Time zone", "Opening hours", "Material"):
+            self.answers(question)
+
     def interrupts(self):
         self._process.send_signal(2)
 

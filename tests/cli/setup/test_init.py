@@ -60,6 +60,7 @@ def test_an_owner_who_slips_at_every_step_ends_with_a_live_bot(owner, telegram, 
             telegram.forum(GROUP)
             terminal.answers("Press Enter")
             terminal.answers("Connect a Shopify")
+            terminal.skips_the_shop()
             assert terminal.status() == 0
 
         assert not [
@@ -90,6 +91,7 @@ def test_behind_a_full_batch_of_customers_the_id_is_typed(owner, telegram):
         terminal.answers("Press Enter", OWNER)
         terminal.answers("Add a group")
         terminal.answers("Connect a Shopify")
+        terminal.skips_the_shop()
         assert terminal.status() == 0
     assert read_env_file(ENV)["DESKWREN_ADMINS"] == str(OWNER)
     assert len(telegram.unconfirmed) == 101
@@ -106,6 +108,7 @@ def test_a_group_that_topics_gave_a_new_id_is_followed(owner, telegram):
         telegram.forum(GROUP)
         terminal.answers("Press Enter")
         terminal.answers("Connect a Shopify")
+        terminal.skips_the_shop()
         assert terminal.status() == 0
     assert read_env_file(ENV)["DESKWREN_STAFF_GROUP"] == str(GROUP)
 
@@ -125,6 +128,7 @@ def test_a_second_run_keeps_the_answers_and_asks_before_removing_a_webhook(owner
             terminal.answers("Add another")
             terminal.answers("Add a group")
             terminal.answers("Connect a Shopify")
+            terminal.skips_the_shop()
             assert terminal.status() == 0
     assert ENV.read_text() == before
     assert (telegram.webhook is None) == removed
@@ -139,9 +143,37 @@ def test_the_key_of_one_server_is_not_sent_to_another(owner, monkeypatch):
         terminal.answers("Key")
         terminal.answers("Model")
         terminal.answers("Connect a Shopify")
+        terminal.skips_the_shop()
         terminal.sees("OPENAI_API_KEY is also set in the environment")
         assert terminal.status() == 0
         assert [headers["Authorization"] for headers in model.headers] == ["Bearer none"]
+
+
+def test_the_shop_and_its_material_are_asked_for_until_they_can_be_read(owner):
+    assert "no articles or products to answer from" in deskwren("doctor", fails=True).stdout
+    Path("our faq.md").write_text("# Returns\n\nWithin 30 days.")
+    with owner() as terminal:
+        terminal.answers("Token")
+        terminal.answers("Server", "none")
+        terminal.answers("Connect a Shopify")
+        terminal.answers("The shop's name", "Joe's #1 Tea")
+        for zone in ("Berlin-ish", "Europe/Berlin"):
+            terminal.answers("Time zone", zone)
+        for hours in ("whenever", "mon-fri 9am-5pm"):
+            terminal.answers("Opening hours", hours)
+        terminal.answers("Material", "nowhere.md")
+        terminal.sees("There is no file")
+        terminal.answers("Material", "our\\ faq.md")
+        terminal.sees("Added 1 article")
+        terminal.answers("Material")
+        assert terminal.status() == 0
+    saved = read_env_file(ENV)
+    assert [saved[f"DESKWREN_{name}"] for name in ("SHOP_NAME", "TIMEZONE", "HOURS")] == [
+        "Joe's #1 Tea",
+        "Europe/Berlin",
+        "mon-fri 9am-5pm",
+    ]
+    assert "to answer from" not in deskwren("doctor", fails=True).stdout
 
 
 def test_stopping_midway_keeps_what_has_passed(owner):
@@ -168,5 +200,6 @@ def test_a_server_that_refuses_an_option_or_has_a_query_is_saved(owner, shape):
         terminal.answers("Key", KEY)
         terminal.answers("Model")
         terminal.answers("Connect a Shopify")
+        terminal.skips_the_shop()
         assert terminal.status() == 0
     assert read_env_file(ENV)["OPENAI_BASE_URL"] == model.url

@@ -15,6 +15,7 @@ def test_init_says_whose_id_was_typed_for_the_admin(telegram, typed, said):
         terminal.answers("Press Enter", typed)
         terminal.answers("Add a group")
         terminal.answers("Connect a Shopify")
+        terminal.skips_the_shop()
         assert terminal.status() == 0
     assert said in terminal.screen
     assert read_env_file(Path(".env"))["DESKWREN_ADMINS"] == typed

@@ -268,6 +268,7 @@ def test_init_tests_the_store_before_saving_it(shopify, monkeypatch):
             if secret != CLIENT_SECRET:
                 terminal.sees("refused the app's keys")
                 terminal.answers("Try again")
+        terminal.skips_the_shop()
         assert terminal.status() == 0
     assert CLIENT_SECRET not in terminal.screen
     assert shopify.variables.items() <= read_env_file(Path(".env")).items()

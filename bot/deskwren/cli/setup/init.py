@@ -4,20 +4,16 @@ import ipaddress
 import os
 import re
 import secrets
-import sys
-from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from getpass import getpass
 from urllib.parse import urlsplit
 
-import typer
-
 from deskwren.cli.common import tell
-from deskwren.cli.setup.checks import Finding, Verdict
 from deskwren.cli.setup.checks.models import NO_MODEL, check_models
 from deskwren.cli.setup.checks.settings import LoadedSettings
 from deskwren.cli.setup.checks.store import PREFIXES, check_store
 from deskwren.cli.setup.checks.telegram import check_admins, check_group, check_token
+from deskwren.cli.setup.init_shop import set_up_shop
+from deskwren.cli.setup.questions import Answers, ask, ask_secret, confirm, heading
 from deskwren.cli.setup.telegram_call import call
 from deskwren.config.env_file import update_env_file
 from deskwren.config.settings import ENV_FILE, Settings
@@ -32,39 +28,12 @@ _UPDATES_PER_CALL = 100
 _CODE_CHARACTERS = "ACDEFHJKMNPRTWXY34679"
 
 
-class _Answers:
-    def __init__(self) -> None:
-        self.saved: dict[str, str] = {}
-
-    @property
-    def settings(self) -> Settings:
-        return LoadedSettings.load(self.saved).settings
-
-    def check_and_save(
-        self, values: Mapping[str, str], check: Callable[[LoadedSettings], Iterator[Finding]] | None = None
-    ) -> bool:
-        """Save the values if they are well formed and pass the check, and print the findings."""
-        loaded = LoadedSettings.load(self.saved | dict(values))
-        findings = [
-            Finding(Verdict.FAILED, "answer", why) for name, why in loaded.problems.items() if name in values
-        ]
-        if check and not findings:
-            findings = list(check(loaded))
-        for finding in findings:
-            tell(str(finding))
-        if any(finding.verdict is not Verdict.OK for finding in findings):
-            return False
-        update_env_file(ENV_FILE, values)
-        self.saved |= values
-        return True
-
-
 def run_init() -> None:
     LoadedSettings.load().log_errors_only()
     # A folder that cannot be written is better found before the questions than after.
     update_env_file(ENV_FILE, {})
     tell(f"Each answer is checked, then saved in {ENV_FILE.absolute()}. Ctrl-C stops.")
-    answers = _Answers()
+    answers = Answers()
     has_bot = _set_up_token(answers)
     _set_up_model(answers)
     if has_bot:
@@ -73,6 +42,7 @@ def run_init() -> None:
         _set_up_admin(answers, username)
         _set_up_group(answers, username)
     _set_up_store(answers)
+    set_up_shop(answers)
     tell("")
     for name, value in answers.saved.items():
         if os.environ.get(name, "").strip() not in ("", value):
@@ -83,11 +53,11 @@ def run_init() -> None:
     print(f"The settings are in {ENV_FILE}. {step}")
 
 
-def _set_up_token(answers: _Answers) -> bool:
-    _heading("The bot. Send /newbot to @BotFather in Telegram, and copy the token.")
+def _set_up_token(answers: Answers) -> bool:
+    heading("The bot. Send /newbot to @BotFather in Telegram, and copy the token.")
     present = answers.settings.telegram_bot_token
     while True:
-        token = _ask_secret(f"Token, or Enter to {'keep the present one' if present else 'skip'}")
+        token = ask_secret(f"Token, or Enter to {'keep the present one' if present else 'skip'}")
         if present and not token:
             token, present = present.get_secret_value(), None
         if not token:
@@ -96,28 +66,28 @@ def _set_up_token(answers: _Answers) -> bool:
             return True
 
 
-def _set_up_model(answers: _Answers) -> None:
-    _heading("The model: OpenAI's, one on any other Chat Completions server, or none.")
-    while not _try_model(answers) and _confirm("Try again?", default=True):
+def _set_up_model(answers: Answers) -> None:
+    heading("The model: OpenAI's, one on any other Chat Completions server, or none.")
+    while not _try_model(answers) and confirm("Try again?", default=True):
         pass
 
 
-def _try_model(answers: _Answers) -> bool:
+def _try_model(answers: Answers) -> bool:
     present = answers.settings
     usual = "keep the present one" if present.openai_base_url else "use OpenAI"
-    typed = _ask(f"Server: openai, its address, none, or Enter to {usual}")
+    typed = ask(f"Server: openai, its address, none, or Enter to {usual}")
     if typed.lower() == "none":
         tell(NO_MODEL)
         return answers.check_and_save({"OPENAI_BASE_URL": "", "OPENAI_API_KEY": ""})
     url = "" if typed.lower() == "openai" else typed.rstrip("/") or present.openai_base_url or ""
     # One server's key is never sent to another.
     kept = present.openai_api_key if url == (present.openai_base_url or "") else None
-    key = _ask_secret(f"Key, or Enter {'to keep the present one' if kept else 'for none'}")
+    key = ask_secret(f"Key, or Enter {'to keep the present one' if kept else 'for none'}")
     key = key or (kept.get_secret_value() if kept else "")
     if not (url or key):
         tell(NO_MODEL)
         return answers.check_and_save({"OPENAI_BASE_URL": "", "OPENAI_API_KEY": ""})
-    name = _ask(f"Model, or Enter for {present.model}")
+    name = ask(f"Model, or Enter for {present.model}")
     values = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": key} | ({"DESKWREN_MODEL": name} if name else {})
     if not answers.check_and_save(values, partial(check_models, first_only=True)):
         return False
@@ -125,7 +95,7 @@ def _try_model(answers: _Answers) -> bool:
     return True
 
 
-def _set_up_ceiling(answers: _Answers) -> None:
+def _set_up_ceiling(answers: Answers) -> None:
     """A hosted model has room for a whole shop. A local server may cut a long prompt with no error."""
     settings = answers.settings
     is_chosen = "prompt_tokens" in settings.model_fields_set
@@ -147,19 +117,19 @@ def _is_local(url: str) -> bool:
 
 def _prepare_polling(settings: Settings) -> None:
     if call(settings, "getWebhookInfo").get("url"):
-        _heading("This bot has a webhook: another program gets its messages, and deskwren cannot.")
-        if not _confirm("Remove the webhook? Waiting messages are kept.", default=False):
+        heading("This bot has a webhook: another program gets its messages, and deskwren cannot.")
+        if not confirm("Remove the webhook? Waiting messages are kept.", default=False):
             return
         call(settings, "deleteWebhook")
     _allow_message_updates(settings)
 
 
-def _set_up_admin(answers: _Answers, username: str) -> None:
+def _set_up_admin(answers: Answers, username: str) -> None:
     admins = [str(admin) for admin in sorted(answers.settings.admins)]
-    if admins and not _confirm(f"\nThe admins are {', '.join(admins)}. Add another?", default=False):
+    if admins and not confirm(f"\nThe admins are {', '.join(admins)}. Add another?", default=False):
         return
     code = _new_code()
-    _heading(f"The admin. Open https://t.me/{username}?start={code} and tap Start, or send the bot {code}")
+    heading(f"The admin. Open https://t.me/{username}?start={code} and tap Start, or send the bot {code}")
     while admin := _ask_chat_id(answers.settings, code, private=True):
         if answers.check_and_save({"DESKWREN_ADMINS": ",".join(dict.fromkeys([*admins, admin]))}):
             # Only a warning: a typed id may be right, and its owner yet to write to the bot.
@@ -168,14 +138,14 @@ def _set_up_admin(answers: _Answers, username: str) -> None:
             return
 
 
-def _set_up_group(answers: _Answers, username: str) -> None:
+def _set_up_group(answers: Answers, username: str) -> None:
     present = answers.settings.staff_group
     question = (
         f"The staff group is {present}. Change it?"
         if present
         else "Add a group where staff answer customers?"
     )
-    if not _confirm(f"\n{question}", default=False):
+    if not confirm(f"\n{question}", default=False):
         return
     code = _new_code()
     tell(
@@ -187,16 +157,16 @@ def _set_up_group(answers: _Answers, username: str) -> None:
             return
 
 
-def _set_up_store(answers: _Answers) -> None:
+def _set_up_store(answers: Answers) -> None:
     present = answers.settings.store_url
     question = f"The store is {present}. Change it?" if present else "Connect a Shopify or WooCommerce store?"
-    if _confirm(f"\n{question}", default=False):
-        while not _try_store(answers) and _confirm("Try again?", default=True):
+    if confirm(f"\n{question}", default=False):
+        while not _try_store(answers) and confirm("Try again?", default=True):
             pass
 
 
-def _try_store(answers: _Answers) -> bool:
-    url = _ask("The store's address (for Shopify, NAME.myshopify.com), or none").rstrip("/")
+def _try_store(answers: Answers) -> bool:
+    url = ask("The store's address (for Shopify, NAME.myshopify.com), or none").rstrip("/")
     if not url:
         return True
     # What was set before is emptied, so that one store's keys never go to another.
@@ -206,25 +176,25 @@ def _try_store(answers: _Answers) -> bool:
     url = url if "://" in url else f"https://{url}"
     if shopify := re.search(r"(?://admin\.shopify\.com/store/([\w-]+))|//([\w-]+)\.myshopify\.com", url):
         url = f"https://{shopify[1] or shopify[2]}.myshopify.com"
-    if shopify or _confirm("Is it a Shopify store?", default=False):
+    if shopify or confirm("Is it a Shopify store?", default=False):
         tell("In Shopify's Dev Dashboard, make an app with read_orders, read_products and protected")
         tell("customer data, and install it. docs/stores.md has the steps.")
         values["DESKWREN_SHOPIFY_URL"] = url
-        if client_id := _ask("Client id, or Enter for an older app with a fixed token"):
+        if client_id := ask("Client id, or Enter for an older app with a fixed token"):
             values["DESKWREN_SHOPIFY_CLIENT_ID"] = client_id
-            values["DESKWREN_SHOPIFY_CLIENT_SECRET"] = _ask_secret("Client secret")
+            values["DESKWREN_SHOPIFY_CLIENT_SECRET"] = ask_secret("Client secret")
         else:
-            values["DESKWREN_SHOPIFY_TOKEN"] = _ask_secret("Access token")
+            values["DESKWREN_SHOPIFY_TOKEN"] = ask_secret("Access token")
     else:
         tell("In WooCommerce, add a key that may read under Settings, Advanced, REST API.")
         values["DESKWREN_WOOCOMMERCE_URL"] = url
-        values["DESKWREN_WOOCOMMERCE_KEY"] = _ask_secret("Consumer key")
-        values["DESKWREN_WOOCOMMERCE_SECRET"] = _ask_secret("Consumer secret")
+        values["DESKWREN_WOOCOMMERCE_KEY"] = ask_secret("Consumer key")
+        values["DESKWREN_WOOCOMMERCE_SECRET"] = ask_secret("Consumer secret")
     return answers.check_and_save(values, check_store)
 
 
 def _ask_chat_id(settings: Settings, code: str, *, private: bool) -> str | None:
-    while not (typed := _ask("Press Enter when that is done, or type the id, or skip")):
+    while not (typed := ask("Press Enter when that is done, or type the id, or skip")):
         try:
             chat = _chat_with_code(settings, code, private=private)
         except DeskwrenError as error:
@@ -273,25 +243,3 @@ def _chat_with_code(settings: Settings, code: str, *, private: bool) -> Payload:
     raise DeskwrenError(
         "The code has not arrived: send it now. A running worker would take it, so stop any first."
     )
-
-
-def _ask(question: str) -> str:
-    """Questions go to standard error, like all output that is not a result."""
-    print(f"{question}: ", end="", file=sys.stderr, flush=True)
-    return _unquoted(input())
-
-
-def _ask_secret(question: str) -> str:
-    return _unquoted(getpass(f"{question} (hidden): ", sys.stderr))
-
-
-def _confirm(question: str, *, default: bool) -> bool:
-    return typer.confirm(question, default=default, err=True)
-
-
-def _heading(text: str) -> None:
-    tell(f"\n{text}")
-
-
-def _unquoted(typed: str) -> str:
-    return typed.strip().strip("\"'“”‘’`").strip()

@@ -36,6 +36,19 @@ class Contacts(Repository):
         rows = self._sql.rows("SELECT chat, heard_at FROM contacts ORDER BY heard_at DESC LIMIT ?", most)
         return [(chat, moment(heard_at)) for chat, heard_at in rows]
 
+    @locks_chat
+    def mark_unanswered(self, chat: str) -> None:
+        self._sql.run("UPDATE contacts SET unanswered_at = ? WHERE chat = ?", self._now, chat)
+
+    def unanswered_since(self, since: datetime) -> set[str]:
+        rows = self._sql.rows("SELECT chat FROM contacts WHERE unanswered_at >= ?", stamp(since))
+        return {chat for (chat,) in rows}
+
+    def with_cases(self) -> set[str]:
+        """The live chats that have had a case. A chat that exists only in the terminal has no contact."""
+        rows = self._sql.rows("SELECT chat FROM contacts WHERE chat IN (SELECT chat FROM cases)")
+        return {chat for (chat,) in rows}
+
     def heard_since(self, since: datetime) -> set[str]:
         return {
             chat for (chat,) in self._sql.rows("SELECT chat FROM contacts WHERE heard_at >= ?", stamp(since))

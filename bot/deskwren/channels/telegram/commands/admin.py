@@ -97,7 +97,7 @@ def resume(ctx: UpdateContext, tx: Transaction) -> None:
 
 async def stats(ctx: UpdateContext) -> None:
     days = max(int(ctx.argument), 1) if ctx.argument.isdecimal() and len(ctx.argument) < 5 else _STATS_DAYS
-    found = await ctx.services.store.read(lambda tx: figures(tx, timedelta(days=days)))
+    found = await ctx.services.store.read(lambda tx: figures(tx, timedelta(days=days), ctx.services.settings))
     await ctx.reply(report(found, ctx.language))
 
 

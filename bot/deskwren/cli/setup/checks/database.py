@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from deskwren.cli.disk import wipe_warning
 from deskwren.cli.setup.checks import Finding, Verdict
-from deskwren.cli.setup.checks.knowledge import fit_findings
+from deskwren.cli.setup.checks.knowledge import NOTHING_LOADED, fit_findings
 from deskwren.cli.setup.checks.settings import LoadedSettings
 from deskwren.config.settings import Settings
 from deskwren_storage.engine.sqlite import require_version
@@ -31,6 +31,7 @@ def _state_of(settings: Settings) -> Iterator[Finding]:
     if file and os.access(file.parent, os.W_OK) and file.parent.is_dir() and not file.exists():
         require_version()
         yield Finding(Verdict.OK, "database", f"{file.absolute()} will be made at the first start.")
+        yield NOTHING_LOADED
         return
     with Store.open(url) as store:
         with store.writing() as tx:

@@ -15,13 +15,20 @@ from deskwren.llm.model import ModelError
 from deskwren_storage.store import Store
 
 _CALL_SECONDS = 20
+NOTHING_LOADED = Finding(
+    Verdict.WARNING,
+    "knowledge",
+    "The bot has no articles or products to answer from: run `deskwren articles add PATH_OR_URL`.",
+)
 
 
 def fit_findings(settings: Settings, store: Store) -> Iterator[Finding]:
-    """None for a shop with nothing loaded, or with no model to read a prompt."""
     with store.reading() as tx:
-        if not (settings.has_model and tx.articles.live_passages()):
-            return
+        is_empty = not tx.articles.live_passages()
+    if is_empty:
+        yield NOTHING_LOADED
+    if is_empty or not settings.has_model:
+        return
     try:
         report = describe_fit(settings, store)
     except SettingsError as error:
