@@ -15,3 +15,8 @@ def relevant_passages(tx, question, most=3):
     """The passages that no-model mode may quote."""
     corpus = Corpus(tx)
     return [corpus.passage(position) for position in find(tx, corpus, [question]).relevant[:most]]
+
+
+def last_record(call):
+    """The last line of data in a prompt, which is where the best passage belongs."""
+    return [line for line in call.system.splitlines() if line.startswith(">")][-1]

@@ -13,6 +13,7 @@ from deskwren_storage.slices import Slices
 from tests.doubles import KEY, Answer, ModelDouble
 from tests.doubles.embeddings import EMBEDDING_MODEL, hashed_words
 from tests.harness import deskwren
+from tests.harness.knowledge import last_record
 
 ARTICLES = {
     "abroad.md": "# Shipping abroad\n\nCanada costs $14.30.\n\nNorway costs $26.80.",
@@ -96,19 +97,19 @@ def test_articles_stay_whole_while_a_large_catalogue_is_searched(store, model, l
     [call] = model.replies
     assert "24 months" in prefix_of(call)
     assert "29.15" not in prefix_of(call)
-    assert found_in(call).splitlines()[-2].startswith("> Glass Teapot: 600 ml, price 29.15")
+    assert found_in(call).splitlines()[-4].startswith("> Glass Teapot: 600 ml, price 29.15")
 
 
 def test_meaning_finds_what_words_cannot_with_one_call(large_shop, model, embeddings, last_reply):
     last_reply(MEANT)
-    assert model.replies[0].system.endswith("> Warranty: Kettles are covered for 24 months.")
+    assert last_record(model.replies[0]).endswith("> Warranty: Kettles are covered for 24 months.")
     assert [call.texts for call in embeddings[1:]] == [[MEANT]]
 
 
 def test_a_shortlist_by_signs_finds_it_too(large_shop, model, embeddings, last_reply, monkeypatch):
     monkeypatch.setattr(vectors, "SHORTLIST", 8)
     last_reply(MEANT)
-    assert model.replies[0].system.endswith("24 months.")
+    assert last_record(model.replies[0]).endswith("24 months.")
 
 
 def test_words_alone_miss_it_and_fill_the_share_all_the_same(large_shop, model, last_reply):
@@ -149,7 +150,7 @@ def test_when_the_server_fails_a_search_words_are_used(large_shop, model, embedd
     last_reply("hi")
     model.fail(answer, model=EMBEDDING_MODEL, times=None)
     assert last_reply("gift wrapping?") == "Reply 2."
-    assert model.replies[1].system.endswith("Silk paper costs $7.35.")
+    assert last_record(model.replies[1]).endswith("Silk paper costs $7.35.")
     assert len(embeddings) == 2
 
 

@@ -15,6 +15,7 @@ from deskwren_prompts import prompt
 from tests.doubles import Answer
 from tests.doubles.orders import OrdersDouble
 from tests.harness import deskwren
+from tests.harness.knowledge import last_record
 
 BLOCK = '{"staff": "needed", "about": "gift wrap"}'
 CARD = "4242 4242 4242 4242"
@@ -212,7 +213,7 @@ def large_shop(store, monkeypatch):
 def test_a_search_that_finds_something_new_is_worth_a_second_call(model, last_reply, large_shop):
     script(model, desk("No sé.", search="gift wrapping"), "Cuesta $7.35.", "Sí, $7.35.")
     assert last_reply("¿envuelven regalos?") == "Cuesta $7.35."
-    assert model.replies[1].system.endswith("Silk paper costs $7.35.")
+    assert last_record(model.replies[1]).endswith("Silk paper costs $7.35.")
     assert last_reply("¿seguro?") == "Sí, $7.35."
 
 

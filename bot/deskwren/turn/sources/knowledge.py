@@ -66,6 +66,7 @@ class KnowledgeSource:
             stable_title=notice("whole_shop" if fit.everything else "part_of_shop"),
             stable=fit.records,
             stable_ids=fit.sources,
+            notices=[notice("use_passages")] if shown else [],
             plain_answer=[
                 translate(turn.language, "from_article", title=best.title, text=best.text)
                 for best in map(corpus.passage, found.relevant[:1])
