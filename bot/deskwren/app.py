@@ -116,14 +116,15 @@ async def open_parts(
         live = LiveOrders(store, client) if client else None
         orders = await stack.enter_async_context(open_order_lookup(store, settings, live))
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
+        stale = StaleProductsSource(store, settings) if client else None
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
             WithWatches(OrdersSource(store, orders, settings.timezone, settings.has_model), store, desk),
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
-            KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
+            KnowledgeSource(store, searcher, KnowledgeShare(settings, counter), stale),
         ]
-        if client:
-            sources.append(StaleProductsSource(store, settings))
+        if stale:
+            sources.append(stale)
         context_builder = ContextBuilder(settings, memory, sources)
         drafter = Drafter(store, settings, context_builder, prompts, models.reply if models else None)
         answerer = Answerer(store, memory, desk, context_builder, drafter)

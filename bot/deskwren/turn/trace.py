@@ -1,7 +1,7 @@
 """What a reply was made from. A trace holds references, so that it is no second copy of the chat."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from deskwren.text.sanitize import digest
@@ -58,7 +58,7 @@ class Trace:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Trace":
-        return cls(**stored | {"stopped": [StoppedDraft(**one) for one in stored["stopped"]]})
+        return replace(cls(**stored), stopped=[StoppedDraft(**one) for one in stored["stopped"]])
 
 
 def fact_reference(fact: Fact) -> str:

@@ -253,6 +253,17 @@ def test_a_failing_sync_alerts_once_and_old_prices_say_their_age(shopify, shop, 
     assert sum("status 503" in text for text in telegram.texts(ADMIN)) == 1
 
 
+def test_with_no_model_an_old_price_is_quoted_with_its_age(shopify, sync, clock):
+    shopify.put_product("teapot")
+    clock.advance(hours=-2)
+    sync()
+    old = deskwren("chat", stdin="how much is the teapot?\n").stdout
+    deskwren("sync")
+    assert "24.00 EUR" in old
+    assert "may have changed" in old
+    assert "may have changed" not in deskwren("chat", stdin="how much is the teapot?\n").stdout
+
+
 def test_init_tests_the_store_before_saving_it(shopify, monkeypatch):
     for name in shopify.variables:
         monkeypatch.delenv(name)

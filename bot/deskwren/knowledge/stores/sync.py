@@ -220,7 +220,7 @@ def _prepare(address: str, full: bool, tx: Transaction) -> None:
     if before == address and not full:
         return
     tx.sync.set(_ADDRESS, address)
-    tx.sync.forget_digests(ItemKind.PRODUCT)
+    tx.sync.forget_digests()
     for name in Pass:
         checked_at = tx.now if before is None and name in _DAILY else None
         save_progress(tx, name, Progress(number=load_progress(tx, name).number, current_at=checked_at))

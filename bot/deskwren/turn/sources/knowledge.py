@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from deskwren.knowledge.products.product import source_of
 from deskwren.knowledge.search.corpus import Corpus, digest_of
 from deskwren.knowledge.search.fit import Fit, KnowledgeShare, record_of
 from deskwren.knowledge.search.searcher import Found, Searcher
@@ -13,6 +14,7 @@ from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.kinds import IDENTIFIERS
 from deskwren.memory.recall.subjects import is_question
 from deskwren.turn.context import Guard, Section, TurnContext
+from deskwren.turn.sources.stale_products import StaleProductsSource
 from deskwren_prompts import notice, translate
 from deskwren_storage.records import Role
 from deskwren_storage.store import Store, Transaction
@@ -34,7 +36,14 @@ _FIGURE = re.compile(r"\d[\d.,]*\d")
 
 
 class KnowledgeSource:
-    def __init__(self, store: Store, searcher: Searcher, share: KnowledgeShare) -> None:
+    def __init__(
+        self,
+        store: Store,
+        searcher: Searcher,
+        share: KnowledgeShare,
+        stale: StaleProductsSource | None = None,
+    ) -> None:
+        self._stale = stale
         self._store = store
         self._searcher = searcher
         self._share = share
@@ -67,10 +76,7 @@ class KnowledgeSource:
             stable=fit.records,
             stable_ids=fit.sources,
             notices=[notice("use_passages")] if shown else [],
-            plain_answer=[
-                translate(turn.language, "from_article", title=best.title, text=best.text)
-                for best in map(corpus.passage, found.relevant[:1])
-            ],
+            plain_answer=await self._quoted(corpus, found.relevant[0], turn) if found.relevant else [],
             # "Can I return order 1042?" names an order, but asks about a policy.
             adds_to_answer=has_cue("question", text) and not has_cue("order_status", text),
             missed=asks and not found.relevant and _asks_about_the_shop(turn.burst.own_words),
@@ -78,6 +84,13 @@ class KnowledgeSource:
             if shown and not fit.everything
             else None,
         )
+
+    async def _quoted(self, corpus: Corpus, position: int, turn: TurnContext) -> list[str]:
+        best = corpus.passage(position)
+        lines = [translate(turn.language, "from_article", title=best.title, text=best.text)]
+        if self._stale and best.source.startswith(source_of("")):
+            lines += await self._stale.plain_note(turn)
+        return lines
 
     async def _with_search(self, section: Section, corpus: Corpus, turn: TurnContext) -> Section:
         """Put first what the model's `search` finds, unless it has already been shown the best of that."""

@@ -63,5 +63,5 @@ class SyncState(Repository):
             "DELETE FROM synced_items WHERE kind = ? AND id = ?", [(kind.value, one) for one in ids]
         )
 
-    def forget_digests(self, kind: ItemKind) -> None:
-        self._sql.run("UPDATE synced_items SET digest = '' WHERE kind = ?", kind.value)
+    def forget_digests(self) -> None:
+        self._sql.run("UPDATE synced_items SET digest = ''")

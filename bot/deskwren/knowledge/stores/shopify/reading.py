@@ -136,6 +136,7 @@ def _items(line: Json, state: OrderState, has_refunds: bool) -> Iterator[Item]:
     """A line whose units are in different states becomes an item for each state."""
     ordered = line.get("quantity") or 0
     kept = ordered if line.get("currentQuantity") is None else line["currentQuantity"]
+    counts: list[tuple[int, OrderState]]
     if state in (OrderState.CANCELLED, OrderState.REFUNDED):
         counts = [(ordered, state)]
     else:
