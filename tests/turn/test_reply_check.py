@@ -141,6 +141,18 @@ def test_only_staff_or_the_record_bear_out_a_claim(reply):
     assert objections(reply, orders=[CANCELLED]) == []
 
 
+@pytest.mark.parametrize(
+    ("staff", "reply"),
+    [
+        ("Sorry, we cannot change the address.", "Your address has been changed."),
+        ("We haven't modified it.", "Your address has been changed."),
+        ("O pedido não foi cancelado.", "Seu pedido foi cancelado."),
+    ],
+)
+def test_a_denial_by_staff_is_not_read_as_another_languages_claim(staff, reply):
+    assert objections(reply, earlier=[Message(Role.AGENT, staff)])
+
+
 def test_a_record_bears_out_only_what_it_says_of_its_own_order():
     orders = [SHIPPED, CANCELLED]
     assert objections("Order 1042 was sent.", orders=orders) == []

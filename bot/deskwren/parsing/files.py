@@ -28,9 +28,10 @@ _BLOCK_BYTES = 64 * 1024
 _DOCUMENT = re.compile(rb"\{\\rtf|%PDF-")
 _PLAIN_ASCII = re.compile(rb"(?!%b)[\x01-\x7f]*" % _DOCUMENT.pattern)
 _ASCII_LINES = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+(?:[\r\n]|\Z)")
-# A settings file may have one foreign name in pages of English, so it is sampled by words. A lone accent
-# is too little to judge by.
-_LATIN_WORDS = re.compile(rb"(?<![^\s=])(?:[^\s=\x80-\xff]|[\x80-\xff](?![\x80-\xff]))*+(?:[\s=]|\Z)")
+# A settings file may have one foreign name in pages of English, so it is sampled by words. A lone accent,
+# or a pair beside a plain letter, is too little to judge by.
+_ACCENTS = rb"(?:[\x80-\xff]|(?<=[A-Za-z])[\xc0-\xff]{2}|[\xc0-\xff]{2}(?=[A-Za-z]))(?![\x80-\xff])"
+_LATIN_WORDS = re.compile(rb"(?<![^\s=])(?:[^\s=\x80-\xff]|%b)*+(?:[\s=]|\Z)" % _ACCENTS)
 
 
 class UnreadableFile(DeskwrenError):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from deskwren.language.cues import Languages, pattern, words
+from deskwren.language.detect import likeliest
 from deskwren.turn.grounding.normalized_text import NormalizedText
 from deskwren.turn.grounding.sentences import statements
 from deskwren_prompts import LOCALES
@@ -17,7 +18,7 @@ _ACTION_OF_NOUN = {
     "other_thing": "sent another thing",
     "change": "changed",
 }
-_LANGUAGES = [frozenset({code}) for code in LOCALES if code != "mul"]
+_LANGUAGES = {code: frozenset({code}) for code in LOCALES if code != "mul"}
 _ORDER_NUMBER = re.compile(r"[0-9]{3,}")
 _TRACKED = re.compile(r"tracking: .*[0-9]")
 _ITEM_WITH_STATE = re.compile(r"(?:items:|;) ([^;|]*) \[([^\]]*)\]")
@@ -30,15 +31,16 @@ class Claim(NamedTuple):
     written: str
 
 
-def claims_in(text: str, *, by_staff: bool = False) -> Iterator[Claim]:
+def claims_in(text: str, *, by_staff: bool = False, codes: Iterable[str] = _LANGUAGES) -> Iterator[Claim]:
     """Staff write tersely, so from them the verb alone is enough: "refunded, sorry!"."""
     normalized = NormalizedText(text)
     if not pattern(_VERB).search(normalized.lower):
         return
+    languages = [_LANGUAGES[code] for code in codes]
     for start, end in statements(normalized.lower):
         clause = normalized.lower[start:end]
         # One language's denial is another's preposition, so each is read with its own words.
-        for language in _LANGUAGES:
+        for language in languages:
             for verb in pattern(_VERB, language).finditer(clause):
                 if _is_asserted(verb, language, by_staff) and (action := _action(verb, language)):
                     yield Claim(action, normalized.as_written((start, end)).strip())
@@ -75,7 +77,9 @@ def unconfirmed(claims: Iterable[Claim], orders: Sequence[str], staff: Iterable[
     """The claims, as written, that neither an order's record nor staff bear out."""
     left = [claim for claim in claims if claim.action not in _on_record(claim, orders)]
     for text in staff if left else ():
-        done = {claim.action for claim in claims_in(text, by_staff=True)}
+        # Languages share verbs but not denials: "não foi cancelado" would be a claim in Spanish.
+        codes = likeliest(text).intersection(_LANGUAGES) or _LANGUAGES
+        done = {claim.action for claim in claims_in(text, by_staff=True, codes=codes)}
         if not (left := [claim for claim in left if claim.action not in done]):
             break
     return list(dict.fromkeys(claim.written for claim in left))
