@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from deskwren.cli import articles, chat, database, imports, maintenance, orders, products, records, run
+from deskwren.cli.evaluate import evaluate
 from deskwren.cli.setup.commands import doctor, init
 from deskwren.cli.sync import sync
 from deskwren.errors import DeskwrenError
@@ -25,6 +26,7 @@ app.command()(init)
 app.command()(doctor)
 app.command()(run.run)
 app.command()(chat.chat)
+app.command("eval")(evaluate)
 app.command()(records.stats)
 app.command(context_settings=_TAKES_CHAT)(records.memory)
 app.command(context_settings=_TAKES_CHAT)(records.why)

@@ -100,6 +100,7 @@ class Drafter:
         if turn.burst.documents and draft is None:
             apologies.append(Apology.PDF_UNREADABLE)
         if draft is None:
+            attempts.trace.by_rules = True
             draft = (
                 Draft("")
                 if turn.burst.wordless

@@ -40,6 +40,8 @@ class Trace:
     model: str = ""
     """Empty if the reply was made without one."""
     failure: str = ""
+    by_rules: bool = False
+    """Whether no-model mode wrote the reply, as it does when a model's answer is empty."""
     calls: int = 0
     prompt_tokens: int = 0
     cached_tokens: int = 0

@@ -92,8 +92,8 @@ class _Connection(Sql):
 class SqliteDatabase:
     """Writes, reads and inline reads each have a connection, so that none waits for another kind."""
 
-    def __init__(self, path: Path | None) -> None:
-        """With no path, the database lives in memory."""
+    def __init__(self, path: Path | None, *, spills: bool = False) -> None:
+        """With no path, the database lives in memory. If it `spills`, that is into a file with no name."""
         require_version()
         self.path = path
         self._next_vacuum = 0.0
@@ -101,7 +101,7 @@ class SqliteDatabase:
         if path:
             _restrict_to_owner(path)
         with self._explained():
-            self._writer = _Connection(path or ":memory:")
+            self._writer = _Connection(path or ("" if spills else ":memory:"))
             self._reader = _Connection(path) if path else self._writer
             self._inline_reader = _Connection(path) if path else None
 

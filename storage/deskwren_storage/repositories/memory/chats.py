@@ -59,6 +59,13 @@ class Chats(Repository):
     def ids(self) -> list[str]:
         return sorted(chat for (chat,) in self._sql.rows("SELECT chat FROM chats"))
 
+    def latest_first(self) -> list[str]:
+        """The chats that have messages, by the time of their last one."""
+        rows = self._sql.rows(
+            "SELECT (SELECT max(at) FROM messages WHERE chat = chats.chat), chat FROM chats"
+        )
+        return [chat for _, chat in sorted((row for row in rows if row[0] is not None), reverse=True)]
+
     @locks_chat
     def drop(self, chat: str) -> None:
         """Delete what is remembered of a chat. Its cases and its queues stay."""

@@ -129,7 +129,12 @@ class Dialogue:
 
 
 def asks_for(topic: str, text: str) -> bool:
-    return topic in _question_in(text[-_TAIL_CHARS:]).topics
+    return topic in topics_asked(text)
+
+
+def topics_asked(text: str) -> frozenset[str]:
+    """As in `AgentQuestion.topics`."""
+    return _question_in(text[-_TAIL_CHARS:]).topics
 
 
 @lru_cache(maxsize=32)

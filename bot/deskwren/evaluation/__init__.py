@@ -1,0 +1,1 @@
+"""Trying questions through real turns, with no side effects."""
