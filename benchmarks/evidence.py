@@ -9,6 +9,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -16,10 +17,11 @@ from benchmarks.conversations import DEFAULT_FOLDER
 from deskwren.app import open_parts
 from deskwren.channels.terminal import Direct
 from deskwren.config.settings import Settings
+from deskwren.evaluation.questions import read_questions
+from deskwren.evaluation.scoring import evidence_shown, prompt_text
 from deskwren.knowledge.articles import add_articles
 from deskwren.knowledge.products.loader import load_products
 from deskwren.knowledge.search import searcher
-from deskwren.text.sanitize import one_line
 from deskwren.turn.burst import Burst
 from deskwren.turn.prompt import Prompt
 from deskwren_storage.records import Message, Role
@@ -33,7 +35,7 @@ EMBEDDING_MODEL = "paraphrase-multilingual-MiniLM-L12-v2"
 class Question:
     row: str
     turns: list[str]
-    is_shown: Callable[[str], bool]
+    is_shown: Callable[[Prompt], bool | None]
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,9 @@ def lines_of(path: Path) -> list[dict]:
 
 def with_evidence(path: Path, row: str) -> list[Question]:
     return [
-        Question(
-            row.format(**one),
-            one["turns"],
-            lambda prompt, wanted=one["evidence"]: all(one_line(text) in prompt for text in wanted),
-        )
-        for one in lines_of(path)
-        if one["evidence"]
+        Question(row.format(**one.labels), one.turns, partial(evidence_shown, one.evidence))
+        for one in read_questions(path)
+        if one.evidence
     ]
 
 
@@ -71,7 +69,7 @@ def abcd(shop: Path) -> DataSet:
         starts = (f"> {title}: ", f"> {title} › ")
         questions.append(
             Question(
-                "ABCD", [one["question"]], lambda prompt, starts=starts: any(s in prompt for s in starts)
+                "ABCD", [one["question"]], lambda prompt, starts=starts: any(s in prompt_text(prompt) for s in starts)
             )
         )
     return DataSet(shop / "articles", questions)
@@ -123,10 +121,11 @@ def measure(
     )
     rows = defaultdict(list)
     for question, prompt in zip(data.questions, asyncio.run(first_prompts(data, settings)), strict=True):
-        text = one_line(prompt.messages[0].content)
+        # A question may itself name an unpublished product.
+        text = prompt.messages[0].content
         if leaked := [word for word in data.never_shown if word in text]:
             raise SystemExit(f"An unpublished product reached a prompt: {leaked}.")
-        rows[question.row].append((question.is_shown(text), prompt.tokens, prompt.stable_tokens))
+        rows[question.row].append((question.is_shown(prompt), prompt.tokens, prompt.stable_tokens))
     return rows
 
 
