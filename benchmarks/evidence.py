@@ -18,7 +18,7 @@ from deskwren.app import open_parts
 from deskwren.channels.terminal import Direct
 from deskwren.config.settings import Settings
 from deskwren.evaluation.questions import read_questions
-from deskwren.evaluation.scoring import evidence_shown, prompt_text
+from deskwren.evaluation.scoring import evidence_shown
 from deskwren.knowledge.articles import add_articles
 from deskwren.knowledge.products.loader import load_products
 from deskwren.knowledge.search import searcher
@@ -59,6 +59,10 @@ def with_evidence(path: Path, row: str) -> list[Question]:
     ]
 
 
+def has_record_of(title: str, prompt: Prompt) -> bool:
+    return any(f"> {title}{after}" in prompt.messages[0].content for after in (": ", " › "))
+
+
 def abcd(shop: Path) -> DataSet:
     """The right article counts as shown if a record of the prompt starts with its title."""
     questions = []
@@ -66,12 +70,7 @@ def abcd(shop: Path) -> DataSet:
         title = (
             (shop / "articles" / one["article"]).read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
         )
-        starts = (f"> {title}: ", f"> {title} › ")
-        questions.append(
-            Question(
-                "ABCD", [one["question"]], lambda prompt, starts=starts: any(s in prompt_text(prompt) for s in starts)
-            )
-        )
+        questions.append(Question("ABCD", [one["question"]], partial(has_record_of, title)))
     return DataSet(shop / "articles", questions)
 
 

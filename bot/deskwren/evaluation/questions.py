@@ -17,6 +17,7 @@ from deskwren.text.sanitize import one_line, storable
 MAX_FILE_BYTES = 20_000_000
 LABELS = ("id", "kind", "language")
 _ALTERNATIVES = "|"
+_JSON = re.compile(r"\s*(?:\[\s*)?\{")
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 
 
@@ -37,7 +38,7 @@ class Question:
 def read_questions(path: Path, encoding: str | None = None) -> list[Question]:
     """The whole file is checked here, before any model call is paid for."""
     sheets = read_file(path, encoding)
-    if sheets[0].text.lstrip().startswith(("{", "[{", "[\n")) or path.suffix.lower() in (".jsonl", ".json"):
+    if _JSON.match(sheets[0].text):
         questions = [_from_json(place, one) for place, one in json_objects(path.name, sheets[0].text)]
     else:
         questions = _from_sheets(path.name, sheets)

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from deskwren.language.intents import has_cue
+from deskwren.memory.facts.kinds import CONTACTS
 from deskwren.memory.facts.rules.dialogue import topics_asked
 from deskwren.text.normalize import fold
-from deskwren.text.sanitize import one_line
+from deskwren.text.sanitize import QUOTE_MARK, one_line
 from deskwren.turn.prompt import Prompt
-from deskwren_storage.records import Fact, Kind
+from deskwren_storage.records import Fact
 
 _MOST_WORDS_OF_A_PHRASE = 3
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
@@ -16,18 +18,18 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\d)")
 _ARABIC_SEPARATORS = str.maketrans("\u066b\u066c", ".,")
 # Thai, Chinese and Japanese put no space between words, so a word may touch its neighbours.
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7af]"
+# A line break ends no sentence, since a request may go on in a list.
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _NOT_ASKING_AGAIN = {"another", "replacement", "confirmation"}
-
-
-def prompt_text(prompt: Prompt) -> str:
-    return one_line("\n".join(message.content for message in prompt.messages))
 
 
 def evidence_shown(evidence: Sequence[str], prompt: Prompt | None) -> bool | None:
     """Whether every string stands in the prompt, with runs of white space taken as one space."""
     if not evidence:
         return None
-    text = prompt_text(prompt) if prompt else ""
+    lines = "\n".join(message.content for message in prompt.messages) if prompt else ""
+    # The prompt marks each line of an article, and the evidence may run over two.
+    text = one_line(lines.replace(f"\n{QUOTE_MARK}", "\n"))
     return all(one_line(wanted) in text for wanted in evidence)
 
 
@@ -41,11 +43,16 @@ def needs_exact_wording(answer: str) -> bool:
     return len(answer.split()) > _MOST_WORDS_OF_A_PHRASE and not _FIGURE.search(answer)
 
 
-def asked_again(reply: str, facts: Iterable[Fact]) -> list[str]:
+def asked_again(reply: str, facts: Sequence[Fact]) -> list[str]:
     """The kinds of fact that the reply asks for although memory holds them."""
-    topics = topics_asked(reply)
-    held = {fact.kind.value for fact in facts if fact.kind is not Kind.DETAIL}
-    return [] if topics & _NOT_ASKING_AGAIN else sorted(topics & held)
+    asked: set[str] = set()
+    for part in _SENTENCE_END.split(reply):
+        topics = topics_asked(part)
+        if not topics & _NOT_ASKING_AGAIN:
+            # A sentence that quotes the value only asks whether it still holds.
+            topics -= {fact.kind.value for fact in facts if fold(fact.value) in fold(part)}
+            asked |= topics.difference(CONTACTS) if has_cue("means_of_contact", part) else topics
+    return sorted(asked & {fact.kind.value for fact in facts})
 
 
 def _holds(reply: str, answer: str) -> bool:
