@@ -26,6 +26,7 @@ from deskwren_storage.repositories.knowledge.embeddings import Embeddings
 from deskwren_storage.repositories.knowledge.order_checks import OrderChecks
 from deskwren_storage.repositories.knowledge.orders import Orders
 from deskwren_storage.repositories.knowledge.sites import Sites
+from deskwren_storage.repositories.knowledge.suggestions import Suggestions
 from deskwren_storage.repositories.knowledge.sync import SyncState
 from deskwren_storage.repositories.memory.chats import PURGE_PENDING, Chats
 from deskwren_storage.repositories.memory.facts import Facts
@@ -65,6 +66,7 @@ class Transaction:
         self.articles = Articles(sql, at)
         self.embeddings = Embeddings(sql, at)
         self.sites = Sites(sql, at)
+        self.suggestions = Suggestions(sql, at)
         self.sync = SyncState(sql, at)
         self.imports = Imports(sql, at)
         self.callbacks = CallbackTokens(sql, at)

@@ -21,6 +21,7 @@ UNLOCKED_WRITES = {
     "Imports.move_part": "`unfinished_parts` locked the part's chat.",
     "Messages.rewrite": "The chat was locked when the message was read.",
     "Misses.drop_old": "No write depends on old questions.",
+    "Misses.mark_taught": "One statement, on a column that no other method writes.",
     "Traces.drop_old": "No write depends on a trace.",
     "Promises.mark_raised": "`newly_due` took the exclusive lock.",
 }

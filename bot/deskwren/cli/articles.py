@@ -10,7 +10,9 @@ from deskwren.cli.sites import crawl_with_progress, describe_site
 from deskwren.knowledge import articles
 from deskwren.knowledge.site.addresses import is_address
 from deskwren.knowledge.site.loader import remove_addresses
+from deskwren.teaching.answers import title_with_end
 from deskwren.text.sanitize import printable
+from deskwren_prompts import DEFAULT_LANGUAGE
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
 
 app = typer.Typer(help="Add, list, remove and search the shop's articles.", no_args_is_help=True)
@@ -56,7 +58,7 @@ def list_articles() -> None:
         tell(_NONE_YET)
     width = max((len(one.source) for one in listed), default=0)
     for one in listed:
-        print(f"{one.source:{width}}  {one.title}")
+        print(f"{one.source:{width}}  {title_with_end(one, DEFAULT_LANGUAGE)}")
     for site in sites:
         tell(describe_site(site))
 

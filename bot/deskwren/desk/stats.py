@@ -1,20 +1,19 @@
 """The figures for `/stats` and the daily digest."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import mean, median
 
 from deskwren.config.settings import Settings
+from deskwren.desk.subjects import by_subject
 from deskwren.desk.times import how_long
-from deskwren.memory.recall.subjects import readable, subject_words
 from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.store import Transaction
 
 _MISSES_SHOWN = 10
-_MISSES_READ = 2000
+MISSES_READ = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,27 +67,14 @@ def figures(tx: Transaction, period: timedelta, settings: Settings) -> Figures:
         completion_tokens=completion_tokens,
         cached_tokens=cached_tokens,
         cache_write_tokens=cache_write_tokens,
-        questions_without_article=commonest_subjects(tx.misses.since(since, _MISSES_READ))[:_MISSES_SHOWN],
+        questions_without_article=commonest_subjects(tx.misses.since(since, MISSES_READ))[:_MISSES_SHOWN],
         cost=settings.cost_of(prompt_tokens, completion_tokens),
     )
 
 
 def commonest_subjects(newest_first: Iterable[str]) -> list[tuple[str, int]]:
-    """Questions that share half of their subject words have one subject. The first asked names it."""
-    groups: list[tuple[frozenset[str], list[str]]] = []
-    with_word: defaultdict[str, list[int]] = defaultdict(list)
-    for question in newest_first:
-        words = frozenset(word.forms[0] for word in subject_words(readable(question)))
-        words = words or frozenset({"".join(filter(str.isalnum, readable(question)))})
-        sharing = Counter(number for word in words for number in with_word[word])
-        same = (one for one, shared in sharing.most_common() if 2 * shared >= len(words | groups[one][0]))
-        if (number := next(same, None)) is None:
-            number = len(groups)
-            groups.append((words, []))
-            for word in words:
-                with_word[word].append(number)
-        groups[number][1].append(question)
-    return sorted(((asked[-1], len(asked)) for _, asked in groups), key=lambda one: -one[1])
+    """The first question that was asked about a subject names it."""
+    return [(asked[-1], len(asked)) for asked in by_subject(newest_first, str)]
 
 
 def report(found: Figures, language: str) -> str:

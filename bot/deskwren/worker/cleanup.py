@@ -27,6 +27,7 @@ def delete_expired(tx: Transaction) -> None:
     tx.order_checks.drop_old()
     tx.limits.drop_old()
     tx.traces.drop_old()
+    tx.articles.drop_ended()
     tx.misses.drop_old(MISS_SECONDS)
     tx.claims.drop_expired(SETTLED_SECONDS)
 

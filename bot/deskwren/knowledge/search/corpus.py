@@ -23,6 +23,7 @@ class Corpus:
 
     def __init__(self, tx: Transaction, embedding_model: str | None = None) -> None:
         self.version = tx.articles.version()
+        self.next_end = tx.articles.next_end()
         self.passages = tx.articles.live_passages()
         self.position_of = {(one.article, one.number): place for place, one in enumerate(self.passages)}
         self.with_digest: dict[str, list[int]] = defaultdict(list)
@@ -31,6 +32,7 @@ class Corpus:
             self.with_digest[digest_of(passage)].append(position)
             self._first_of_kind.setdefault((passage.article, passage.kind), position)
         self.article_count = sum(kind is PassageKind.ARTICLE for _, kind in self._first_of_kind)
+        self.taught = {place for place, one in enumerate(self.passages) if one.kind.is_taught}
         self.vectors = self._read_vectors(tx, embedding_model) if embedding_model else None
 
     def _read_vectors(self, tx: Transaction, model: str) -> VectorIndex | None:
@@ -50,7 +52,7 @@ class Corpus:
     def shown_with(self, position: int) -> list[int]:
         """The passages to show together: a product's prices come with its description, and the reverse."""
         passage = self.passages[position]
-        if passage.kind is PassageKind.ARTICLE:
+        if not passage.kind.is_product:
             return [position]
         other = PassageKind.DESCRIPTION if passage.kind is PassageKind.PRICES else PassageKind.PRICES
         return sorted({position, self._first_of_kind.get((passage.article, other), position)})
@@ -68,6 +70,6 @@ class Corpus:
         best: dict[int, int] = {}
         for position in ranked:
             passage = self.passages[position]
-            if (passage.kind is PassageKind.ARTICLE) == (kind is ArticleKind.ARTICLE):
+            if passage.kind.is_product == (kind is ArticleKind.PRODUCT):
                 best.setdefault(passage.article, position)
         return [self.passage(position) for position in best.values()]

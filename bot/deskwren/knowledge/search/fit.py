@@ -10,7 +10,8 @@ from deskwren.config.prompt_files import persona
 from deskwren.config.settings import Settings
 from deskwren.llm.embeddings import embedding_model
 from deskwren.llm.tokens import TokenCounter, load_counter
-from deskwren.text.sanitize import as_record
+from deskwren.text.sanitize import as_record, one_line
+from deskwren_prompts import notice
 from deskwren_storage.repositories.knowledge.articles import PassageKind, StoredPassage
 from deskwren_storage.store import Store
 
@@ -30,7 +31,7 @@ class Fit:
     records: tuple[str, ...]
     """Those passages, as the prompt shows them."""
     sources: tuple[str, ...]
-    """Where they come from, the articles first."""
+    """Where they come from, the taught answers first and the products last."""
     everything: bool
     """Whether that leaves nothing to search."""
     free_tokens: int
@@ -95,7 +96,16 @@ class KnowledgeShare:
 def record_of(passages: Sequence[StoredPassage]) -> str:
     """Passages of one article under its title, with no empty lines and no sentence split over two lines."""
     lines = [line for passage in passages for line in _WRAPPED.sub(r"\1 ", passage.text).splitlines()]
-    return f"{passages[0].title}: " + "\n".join(line for line in lines if line.strip())
+    first, text = passages[0], "\n".join(line for line in lines if line.strip())
+    if not first.kind.is_taught:
+        return f"{first.title}: {text}"
+    label = notice("temporary" if first.last_day else "taught", day=first.taught_on, last_day=first.last_day)
+    return f"{label} {text}" if is_own_title(first) else f"{label} {first.title} {text}"
+
+
+def is_own_title(passage: StoredPassage) -> bool:
+    """A taught answer with no question has its first words for a title."""
+    return passage.kind.is_taught and one_line(passage.text).startswith(passage.title)
 
 
 class FitReport(NamedTuple):

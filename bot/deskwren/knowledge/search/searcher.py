@@ -16,6 +16,7 @@ from deskwren.knowledge.search.words import Match, matches, strictly_relevant
 from deskwren.llm.embeddings import Embedder, Vectors
 from deskwren.llm.model import ModelError
 from deskwren.telemetry.logs import ThrottledLogger
+from deskwren_storage.repositories.knowledge.articles import Version
 from deskwren_storage.store import Store, Transaction
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ _FOLLOW_UP_WORTH = 0.9
 """What a passage's score is worth when it is found only together with the earlier messages."""
 _SAME_ARTICLE_WORTH = 0.85
 """What each further passage of one article is worth, so that a long article does not crowd out the rest."""
+_TAUGHT_WORTH = 1.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,22 +59,29 @@ class Searcher:
         self._loading = asyncio.Lock()
         self._failures = 0
         self._failed_at = 0.0
-        self._embedded: tuple[str, int | None] | None = None
+        self._embedded: tuple[Version, int | None] | None = None
         self._embed_again_at = 0.0
 
     async def corpus(self) -> Corpus:
-        """While a large shop is read again after a change, other callers go on with the old passages."""
+        """While a large shop is read again after a change, other callers go on with the old passages.
+
+        They wait if an answer has been taught, removed or has ended, since that holds for the next message.
+        """
         version = await self._store.read_inline(lambda tx: tx.articles.version())
         stale = self._corpus
-        if stale and (
-            stale.version == version or (self._loading.locked() and len(stale.passages) > _MOST_AWAITED)
-        ):
-            return stale
+        if stale and self._knows_taught(stale, version):
+            is_replaced = self._loading.locked() and len(stale.passages) > _MOST_AWAITED
+            if stale.version == version or is_replaced:
+                return stale
         async with self._loading:
-            if self._corpus is None or self._corpus is stale:
+            if self._corpus is None or self._corpus is stale or not self._knows_taught(self._corpus, version):
                 model = self._embedder.model if self._embedder else None
                 self._corpus = await self._store.read(lambda tx: Corpus(tx, model))
             return self._corpus
+
+    def _knows_taught(self, corpus: Corpus, version: Version) -> bool:
+        has_ended = corpus.next_end is not None and corpus.next_end <= self._store.clock()
+        return corpus.version.taught == version.taught and not has_ended
 
     async def search(
         self, corpus: Corpus, question: str, earlier: str = "", *, by_meaning: bool = True
@@ -127,9 +136,13 @@ def find(tx: Transaction, corpus: Corpus, questions: Sequence[str], vectors: Vec
         worth = _FOLLOW_UP_WORTH if number else 1
         for position, score in _fused(corpus, matched, None if vectors is None else vectors[number]).items():
             scores[position] = max(worth * score, scores.get(position, -inf))
+    for position in corpus.taught.intersection(scores):
+        scores[position] = max(scores[position], _TAUGHT_WORTH * scores[position])
+    relevant = strictly_relevant(corpus, queries[0], by_words[0])
+    taught = [position for position in relevant if position in corpus.taught]
     headings = [match.position for match in by_words[0] if match.exact]
-    ranked = dict.fromkeys([*headings, *_spread_over_articles(corpus, scores)])
-    return Found(list(ranked), strictly_relevant(corpus, queries[0], by_words[0]))
+    ranked = dict.fromkeys([*taught, *headings, *_spread_over_articles(corpus, scores)])
+    return Found(list(ranked), relevant)
 
 
 def _fused(corpus: Corpus, matched: list[Match], vector: Vectors | None) -> dict[int, float]:

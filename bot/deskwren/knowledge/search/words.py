@@ -40,19 +40,33 @@ def strictly_relevant(corpus: Corpus, question: Query, matched: list[Match]) -> 
     if not (question.clauses or question.is_question):
         return []
     least = _LEAST_OF_BEST * max((one.score for one in matched), default=0)
+    # A taught answer is short, and so scores lower than an article that says the same words again and again.
+    taught = [
+        one
+        for one in matched
+        if one.position in corpus.taught and (one.score >= least or one.words >= matched[0].words)
+    ]
     common = _common_words(corpus, matched)
 
     def is_relevant(match: Match) -> bool:
         passage = corpus.passages[match.position]
         overlap = Overlap(match.words, match.titled, common, passage.title)
-        is_article = passage.kind is PassageKind.ARTICLE
-        return question.is_met_by(overlap) if is_article else question.asks_for_product(overlap)
+        return question.asks_for_product(overlap) if passage.kind.is_product else question.is_met_by(overlap)
 
     judged = matched[:_MOST_JUDGED]
     relevant = [one for one in judged if one.exact or (one.score >= least and is_relevant(one))]
-    return (
-        [] if relevant and _is_in_doubt(corpus, relevant[0], judged) else [one.position for one in relevant]
-    )
+    if relevant and _is_in_doubt(corpus, relevant[0], judged):
+        relevant = []
+    # Of two taught answers that have the question's words alike, the later one holds.
+    taught.sort(key=lambda one: (len(one.words), corpus.passages[one.position].article), reverse=True)
+    # One that has all the words by which the best passage was found is about the same thing.
+    best = relevant[0].words if relevant else set()
+    first = [
+        one
+        for one in taught[:_MOST_JUDGED]
+        if one.exact or is_relevant(one) or (len(best) > 1 and one.words >= best)
+    ]
+    return list(dict.fromkeys(one.position for one in (*first, *relevant)))
 
 
 def _is_in_doubt(corpus: Corpus, best: Match, matched: list[Match]) -> bool:
@@ -68,7 +82,10 @@ def _is_in_doubt(corpus: Corpus, best: Match, matched: list[Match]) -> bool:
 
 
 def _common_words(corpus: Corpus, matched: list[Match]) -> set[str]:
-    """Products are left out, so that a large catalogue does not make every word of the articles rare."""
+    """Products are left out, so that a large catalogue does not make every word of the articles rare.
+
+    So are taught answers, which repeat the words of what they correct.
+    """
     uses = {
         (word, passage.article)
         for match in matched

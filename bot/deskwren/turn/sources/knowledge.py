@@ -8,7 +8,7 @@ from itertools import chain
 
 from deskwren.knowledge.products.product import source_of
 from deskwren.knowledge.search.corpus import Corpus, digest_of
-from deskwren.knowledge.search.fit import Fit, KnowledgeShare, record_of
+from deskwren.knowledge.search.fit import Fit, KnowledgeShare, is_own_title, record_of
 from deskwren.knowledge.search.searcher import Found, Searcher
 from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.kinds import IDENTIFIERS
@@ -26,6 +26,7 @@ _SEARCHED_FOR = 3
 """How many of the passages that the model's own search finds are shown."""
 _REPEATED_TOKENS = 400
 _MOST_DESCRIBED = 5
+_MOST_TAUGHT = 3
 # No text has more characters to a token than this, so records of that many characters fill any budget.
 _CHARACTERS_PER_TOKEN = 6
 
@@ -64,6 +65,9 @@ class KnowledgeSource:
         else:
             wanted = await self._to_show(corpus, turn, found.ranked, asks)
             wanted = (position for position in wanted if corpus.passages[position].kind not in fit.whole)
+        # Even if it is in the prefix, a taught answer is shown nearer the question than what it corrects.
+        taught = [position for position in found.ranked[:_MOST_TAUGHT] if position in corpus.taught]
+        wanted = chain(taught, wanted)
         max_tokens = _REPEATED_TOKENS if fit.everything else fit.free_tokens
         shown = dict(_records(corpus, wanted, max_tokens * _CHARACTERS_PER_TOKEN))
         return Section(
@@ -75,7 +79,10 @@ class KnowledgeSource:
             stable_title=notice("whole_shop" if fit.everything else "part_of_shop"),
             stable=fit.records,
             stable_ids=fit.sources,
-            notices=[notice("use_passages")] if shown else [],
+            notices=[
+                *([notice("taught_wins")] if corpus.taught else []),
+                *([notice("use_passages")] if shown else []),
+            ],
             plain_answer=await self._quoted(corpus, found.relevant[0], turn) if found.relevant else [],
             # "Can I return order 1042?" names an order, but asks about a policy.
             adds_to_answer=has_cue("question", text) and not has_cue("order_status", text),
@@ -86,6 +93,8 @@ class KnowledgeSource:
         )
 
     async def _quoted(self, corpus: Corpus, position: int, turn: TurnContext) -> list[str]:
+        if is_own_title(corpus.passages[position]):
+            return [corpus.passages[position].text]
         best = corpus.passage(position)
         lines = [translate(turn.language, "from_article", title=best.title, text=best.text)]
         if self._stale and best.source.startswith(source_of("")):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 from uuid import uuid4
@@ -9,10 +10,17 @@ from uuid import uuid4
 from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.base import Repository
 from deskwren_storage.repositories.state import SHOP
+from deskwren_storage.timestamps import moment, stamp
+
+TAUGHT_SOURCE = "taught:"
+"""How the source of a taught answer begins."""
 
 _LONGEST_LOAD_SECONDS = 24 * 3600
 _IDS_PER_STATEMENT = 1000
 _VERSION = "knowledge_version"
+_TAUGHT_VERSION = "taught_version"
+_LAST_TAUGHT = "last_taught"
+_IN_FORCE = "state = 'live' AND (ends_at IS NULL OR ends_at > ?)"
 
 
 class ArticleKind(StrEnum):
@@ -23,9 +31,20 @@ class ArticleKind(StrEnum):
 class PassageKind(StrEnum):
     """In the order in which they go into the prompt whole."""
 
+    TEMPORARY = "temporary"
+    """A taught answer with an end date."""
+    TAUGHT = "taught"
     ARTICLE = "article"
     PRICES = "prices"
     DESCRIPTION = "description"
+
+    @property
+    def is_taught(self) -> bool:
+        return self in (PassageKind.TEMPORARY, PassageKind.TAUGHT)
+
+    @property
+    def is_product(self) -> bool:
+        return self in (PassageKind.PRICES, PassageKind.DESCRIPTION)
 
 
 class Weights(NamedTuple):
@@ -56,6 +75,17 @@ class StoredPassage(NamedTuple):
     text: str
     gist: str
     kind: PassageKind
+    taught_on: str = ""
+    last_day: str = ""
+    """Like `taught_on`, an ISO date in the shop's time zone, or empty."""
+
+
+class Version(NamedTuple):
+    """Each part changes whenever what it names does."""
+
+    passages: str
+    """The live passages and their vectors."""
+    taught: str
 
 
 class Hit(NamedTuple):
@@ -69,6 +99,8 @@ class Hit(NamedTuple):
 class Listed(NamedTuple):
     source: str
     title: str
+    taught_on: str
+    last_day: str
 
 
 class Articles(Repository):
@@ -81,6 +113,23 @@ class Articles(Repository):
         )
         self.add_passages(staged, 0, article.passages)
         return staged
+
+    def teach(
+        self, article: IndexedArticle, today: date, last_day: date | None, ends_at: datetime | None
+    ) -> str:
+        """Put a taught answer in force, and return its source. No source is given out twice."""
+        number = self._sql.value(
+            "INSERT INTO state (chat, name, value) VALUES (?, ?, '1') ON CONFLICT (chat, name)"
+            " DO UPDATE SET value = CAST(CAST(state.value AS BIGINT) + 1 AS TEXT) RETURNING value",
+            *(SHOP, _LAST_TAUGHT),
+        )
+        source = f"{TAUGHT_SOURCE}{number}"
+        self._sql.run(
+            "UPDATE articles SET state = 'live', taught_on = ?, last_day = ?, ends_at = ? WHERE id = ?",
+            *(str(today), str(last_day or ""), ends_at and stamp(ends_at), self.stage(source, article)),
+        )
+        self._renew(_VERSION, _TAUGHT_VERSION)
+        return source
 
     def add_passages(self, staged: int, first: int, passages: Sequence[IndexedPassage]) -> None:
         """Number them from `first`."""
@@ -123,19 +172,35 @@ class Articles(Repository):
                 *some,
             )
         self.mark_changed()
+        if any(one.startswith(TAUGHT_SOURCE) for one in sources):
+            self._renew(_TAUGHT_VERSION)
         return retired
 
-    def version(self) -> str:
-        """It changes whenever the live passages or their vectors do, so that a process can cache them."""
-        return self._sql.value("SELECT value FROM state WHERE chat = ? AND name = ?", SHOP, _VERSION) or ""
+    def version(self) -> Version:
+        """By this a process knows whether the passages that it keeps are still the live ones."""
+        select = "SELECT name, value FROM state WHERE chat = ? AND name IN (?, ?)"
+        found = dict(self._sql.rows(select, SHOP, _VERSION, _TAUGHT_VERSION))
+        return Version(found.get(_VERSION, ""), found.get(_TAUGHT_VERSION, ""))
+
+    def next_end(self) -> datetime | None:
+        """When the first of the answers in force ends. That changes no version."""
+        ends_at = self._sql.value(f"SELECT min(ends_at) FROM articles WHERE {_IN_FORCE}", self._now)
+        return moment(ends_at) if ends_at else None
 
     def mark_changed(self) -> None:
+        self._renew(_VERSION)
+
+    def _renew(self, *versions: str) -> None:
         # `State.set` would wait for every turn under way, which may as well finish with the old passages.
-        self._sql.run(
+        self._sql.run_many(
             "INSERT INTO state (chat, name, value) VALUES (?, ?, ?)"
             " ON CONFLICT (chat, name) DO UPDATE SET value = excluded.value",
-            *(SHOP, _VERSION, uuid4().hex),
+            ((SHOP, name, uuid4().hex) for name in versions),
         )
+
+    def drop_ended(self) -> None:
+        for (article,) in self._sql.rows("SELECT id FROM articles WHERE ends_at <= ?", self._now):
+            self.erase(article)
 
     def unused(self) -> list[int]:
         """The retired articles, and those of a load that was killed."""
@@ -163,10 +228,12 @@ class Articles(Repository):
 
     def listed(self, kind: ArticleKind = ArticleKind.ARTICLE) -> list[Listed]:
         rows = self._sql.rows(
-            "SELECT source, title FROM articles WHERE state = 'live' AND kind = ? ORDER BY id", kind.value
+            "SELECT source, title, taught_on, last_day FROM articles"
+            f" WHERE {_IN_FORCE} AND kind = ? ORDER BY id",
+            *(self._now, kind.value),
         )
         # Sorted here, because the two databases collate differently.
-        return sorted((Listed(*row) for row in rows), key=lambda one: one.source)
+        return sorted((Listed(*row) for row in rows), key=_by_source)
 
     def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
         """How many passages have each of the terms, for those that any has."""
@@ -188,8 +255,18 @@ class Articles(Repository):
     def live_passages(self) -> list[StoredPassage]:
         """By source, so that loading the same files in another order gives the same list."""
         rows = self._sql.rows(
-            "SELECT article, number, source, article_passages.title, text, gist, article_passages.kind"
-            " FROM article_passages JOIN articles ON articles.id = article WHERE state = 'live'"
+            "SELECT article, number, source, article_passages.title, text, gist, article_passages.kind,"
+            " taught_on, last_day FROM article_passages JOIN articles ON articles.id = article"
+            f" WHERE {_IN_FORCE}",
+            self._now,
         )
-        passages = (StoredPassage._make((*row, PassageKind(kind))) for *row, kind in rows)
-        return sorted(passages, key=lambda one: (one.source, one.article, one.number))
+        passages = (
+            StoredPassage._make((*row, PassageKind(kind), taught_on, last_day))
+            for *row, kind, taught_on, last_day in rows
+        )
+        return sorted(passages, key=lambda one: (_by_source(one), one.article, one.number))
+
+
+def _by_source(one: Listed | StoredPassage) -> tuple[bool, str]:
+    """Taught answers come last, and keep the order in which they were taught."""
+    return (True, "") if one.taught_on else (False, one.source)

@@ -25,6 +25,8 @@ _MEMORY = (
     "messages",
     "revisions",
     "traces",
+    "suggestions",
+    "reviewed_messages",
     "import_parts",
     "aliases",
     "verified_orders",

@@ -9,6 +9,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from deskwren.channels.telegram.commands import (
     admin,
+    articles,
     banning,
     corrections,
     customer,
@@ -18,6 +19,7 @@ from deskwren.channels.telegram.commands import (
     saved_replies,
     staff,
     staff_records,
+    teaching,
     verify,
 )
 from deskwren.channels.telegram.commands.context import UpdateContext
@@ -59,11 +61,12 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "tell": staff.tell,
     "stats": admin.stats,
     "why": why,
+    "teach": teaching.teach,
     "pause": admin.pause,
     "resume": admin.resume,
     "orders": admin.orders,
     "products": admin.products,
-    "articles": admin.articles,
+    "articles": articles.articles,
     "import_transcript": imports.import_transcript,
     "link": links.link,
     **_SHOP_COMMANDS,

@@ -1,0 +1,1 @@
+"""Answers that the owner teaches, and those that are drafted from what staff answered."""

@@ -1,0 +1,1 @@
+from tests.desk.conftest import admins, group, staff  # noqa: F401
