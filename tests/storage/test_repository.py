@@ -12,6 +12,7 @@ from deskwren_storage.store import Transaction
 
 # Methods that change a chat's rows without being given the chat, and why each needs no lock of its own.
 UNLOCKED_WRITES = {
+    "Articles.teach": "One statement, which adds to a number of the shop's.",
     "CallbackTokens.drop_expired": "Nothing reads an expired token.",
     "CallbackTokens.revise": "`get` locked the token's chat.",
     "CallbackTokens.withdraw": "`get` locked the token's chat.",
