@@ -73,6 +73,13 @@ def test_a_topics_name_is_one_line_that_fits_and_ends_with_the_id(store):
         ("All done!", "Thanks so much!", False),
         ("All done!", "thx maya, that fixed it 🙏", False),
         ("Refunded.", "👍", False),
+        ("All done! Let me know if you need anything else.", "Thanks so much!", False),
+        ("All done! Is there anything else I can help you with?", "Thanks so much!", False),
+        ("Listo. ¿Puedo ayudarle en algo más?", "muchas gracias", False),
+        ("已退款。还有其他问题吗？", "谢谢", False),
+        ("Shall I refund it? Anything else?", "thanks", True),
+        ("Anything else?", "yes thanks", True),
+        ("Let me see.", "thanks", True),
         ("Anything else?", "no thanks", False),
         ("Erledigt.", "Super, vielen Dank!", False),
         ("¡Listo!", "muchas gracias, ya funciona", False),
@@ -172,3 +179,52 @@ def test_staff_list_and_find_chats_anywhere_in_their_group(shop, telegram, group
     assert found.startswith("555001: ")
     assert found in group.notices(ana)
     assert len(ana.received) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "urgent"),
+    [
+        ("get me a human or i do a chargeback", True),
+        ("im disputing the charge with my bank", True),
+        ("you'll hear from my lawyer", True),
+        ("the lamp caught fire!!", True),
+        ("sonst geht das an meinen Anwalt", True),
+        ("los voy a denunciar", True),
+        ("je vais porter plainte", True),
+        ("vou no Procon", True),
+        ("я подам в суд", True),
+        ("再不退款我就起诉", True),
+        ("I won't do a chargeback, I only want the shade", False),
+        ("I'm a lawyer and need a desk lamp", False),
+        ("it is for my aunt Sue", False),
+        ("how long does it take to charge", False),
+        ("URGENT my parcel is late", False),
+    ],
+)
+def test_rules_find_an_urgent_case_and_name_it_by_those_words(store, words, urgent):
+    name = named(store, "Do you ship to Peru?", "Yes.", words, "Sorry.", "human pls")
+    assert name == (f"Urgent. Ana: {words} · 555" if urgent else "Ana: Do you ship to Peru? · 555")
+
+
+def test_a_threat_goes_first_though_no_model_reads_it(shop, model, staff):
+    staff.open()
+    calm, asking, waiting = (shop.customer(first_name=name) for name in ("Cal", "Ask", "Wai"))
+    hears(shop, calm, "/human my lamp is late")
+    hears(shop, asking, "I want to talk to a person. Refund me or I file a chargeback")
+    hears(shop, waiting, "/human wrong colour")
+    hears(shop, waiting, "hello?? im calling my lawyer")
+    assert [line.partition(" · ")[0] for line in staff.command("/chats").splitlines()[1:4]] == [
+        "Urgent. Ask: Refund me or I file a chargeback",
+        "Urgent. Wai: im calling my lawyer",
+        "Cal: my lamp is late",
+    ]
+    assert model.calls == []
+
+
+def test_thanks_after_a_resolved_case_open_none_while_the_bot_is_paused(shop, group, ana):
+    group.open().command("/pause")
+    hears(shop, ana, "my lamp is late")
+    group.say(ana, "All done!")
+    group.say(ana, "/resolve")
+    hears(shop, ana, "Thanks so much!")
+    assert len(cases(shop)) == 1

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.desk.staff import OWNER, hears
+from tests.desk.staff import OWNER, hears, time_passes
 
 
 def waiting_customer(shop, staff):
@@ -154,3 +154,83 @@ def test_over_a_business_connection(shop, telegram, group, can_delete):
     group.say(ana, "/unsend")
     assert has(shop, ana) == ([] if can_delete else ["It is $42.00"])
     assert ("could not be taken back" in group.notices(ana)) != can_delete
+
+
+def test_a_saved_reply_is_corrected_by_editing_the_command(shop, staff):
+    ana = waiting_customer(shop, staff)
+    staff.command("/save late It is late.")
+    staff.command("/save lost It is lost.")
+    command = staff.say(ana, "/say lost")
+    for wording, shown in [
+        ("/say late", "It is late."),
+        ("/say lte", "It is late."),
+        ("/note rude", "It is late."),
+        ("/tell It is a day late.", "It is a day late."),
+    ]:
+        edit(shop, command, wording)
+        assert has(shop, ana) == [shown]
+    assert "no saved reply “lte”" in staff.notices(ana)
+    assert staff.notices(ana).count("earlier wording") == 2
+
+
+def test_staff_learn_that_mending_a_mistyped_command_runs_nothing(shop, staff):
+    ana = waiting_customer(shop, staff)
+    mended = edit(shop, staff.say(ana, "/tel Hello"), "/tell Hello")
+    edit(shop, mended, "/tell Hello")
+    edit(shop, staff.say(ana, "/ntoe rude"), "/note rude")
+    assert has(shop, ana) == []
+    assert staff.notices(ana).count("does not run it") == 1
+
+
+def test_what_an_admin_tells_a_named_chat_can_be_mended_and_goes_to_no_other(shop, staff):
+    ana, bo = waiting_customer(shop, staff), shop.customer()
+    hears(shop, bo, "/human")
+    command = staff.owner.writes(f"/tell {ana.chat} It is $420.00")
+    edit(shop, command, f"/tell {ana.chat} It is $42.00")
+    edit(shop, command, "/tell 555999 It is $4.20")
+    staff.say(ana, f"/tell {bo.chat} Your refund is $9.00")
+    assert (has(shop, ana), has(shop, bo)) == (["It is $42.00"], [])
+    staff.command("/unsend", reply_to_message=command)
+    staff.say(ana, f"/tell {ana.chat} Sorry")
+    assert has(shop, ana) == ["Sorry"]
+
+
+def test_unsend_in_reply_to_a_receipt_takes_back_that_message(shop, staff):
+    ana = waiting_customer(shop, staff)
+    staff.command("/save lost It is lost.")
+    staff.say(ana, "/say lost")
+    staff.say(ana, "I found it")
+    [receipt] = [post for post in staff.posts(ana) if "Sent to the customer" in post["text"]]
+    staff.say(ana, "/unsend", reply_to_message=receipt)
+    assert has(shop, ana) == ["I found it"]
+
+
+@pytest.mark.parametrize(("earlier", "waits"), [([], True), (["It is on its way."], False)])
+def test_a_customer_whose_only_answer_is_taken_back_waits_again(shop, group, earlier, waits):
+    ana = waiting_customer(shop, group)
+    for text in (*earlier, "Wrong chat", "/unsend"):
+        group.say(ana, text)
+    time_passes(shop, minutes=16)
+    assert ("still waiting" in group.notices(ana)) is waits
+
+
+@pytest.mark.parametrize("wrong", ["$420.00", "$420", "420,00 EUR"])
+def test_a_mended_amount_leaves_the_bots_replies_that_repeated_it(shop, model, group, wrong):
+    ana = waiting_customer(shop, group)
+    price = group.say(ana, f"It is {wrong}")
+    group.say(ana, "/resolve")
+    model.reply = f"My colleague said {wrong}."
+    assert hears(shop, ana, "how much was it again") == model.reply
+    edit(shop, price, "It is $42.00")
+    assert "420" not in str(ana.transcript)
+
+
+def test_a_business_owners_own_edit_leaves_no_old_wording(shop, telegram, group):
+    group.open()
+    ana, connection = shop.customer(), telegram.connect_business(OWNER)
+    telegram.say_business(connection, ana.id, "/human")
+    price = telegram.say_business(connection, ana.id, "It is $420.00", by_owner=True)
+    shop.settle()
+    edit(shop, price, "It is $42.00")
+    assert "$42.00" in group.card(ana)
+    assert "420" not in group.card(ana)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from deskwren.channels.telegram.commands.registry import GROUP_COMMANDS, STAFF_COMMANDS
+from deskwren.channels.telegram.staff_messages import stray_command
 from tests.desk.staff import GROUP, hears
 from tests.privacy.traces import everything, tables_of
 
@@ -91,3 +93,30 @@ def test_an_album_is_private_whichever_part_has_the_note(shop, telegram, staff, 
     shop.settle()
     write("yes, fake", parts[1])
     assert len(telegram.messages(ana.id)) == 1
+
+
+def test_a_misplaced_command_and_a_forwarded_card_stay_with_staff(shop, staff):
+    staff.open()
+    ana = shop.customer()
+    hears(shop, ana, "/human")
+    held = ["All done! /resolve", "Bye\n/reslove", "so rude /note", "!note rude", ".note rude", "note/ rude"]
+    held += ["@shop_bot /note rude", "/tell Done /resolve", "/save bye Bye! /resolve"]
+    for text in held:
+        staff.say(ana, text)
+    card = staff.cards(ana)[0]
+    staff.say(ana, card["text"], forward_origin={"type": "user", "date": 1, "sender_user": card["from"]})
+    assert staff.notices(ana).count("looks like a command") == len(held)
+    assert "a forward of one of my posts" in staff.notices(ana)
+    sent = [
+        "Tap /human or /forget",
+        "It is $5 /day",
+        "See https://example.org/order",
+        "...say, a refund/order?",
+    ]
+    for text in sent:
+        staff.say(ana, text)
+    assert ana.received[1:] == sent
+
+
+def test_every_staff_command_is_recognised_out_of_place():
+    assert all(stray_command(f"Done /{name}") for name in STAFF_COMMANDS | GROUP_COMMANDS)

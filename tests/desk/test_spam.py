@@ -1,6 +1,6 @@
 """A banned person costs nothing, and declining to help a spammer opens no case."""
 
-from tests.desk.staff import OWNER, cases, hears
+from tests.desk.staff import CLERK, GROUP, OWNER, cases, hears, time_passes
 
 
 def inbox_rows(shop):
@@ -51,7 +51,8 @@ def test_only_staff_can_ban_and_never_an_admin(shop, group):
     group.say(group.owner, "/ban")
     assert "cannot be banned" in group.notices(group.owner)
     bo = shop.customer()
-    assert "don't know that command" in hears(shop, bo, "/ban")
+    hears(shop, shop.customer(), f"/ban {bo.chat}")
+    assert "Only the shop's admins" in hears(shop, bo, "/ban")
     assert "Only the shop's admins" in hears(shop, bo, "/unban")
 
 
@@ -68,3 +69,33 @@ def test_declining_opens_no_case_but_having_no_answer_does(shop, model, admins):
     model.reply = "I can't help with that. Have you looked in your spam folder?"
     hears(shop, shop.customer(), "my invoice never came")
     assert len(cases(shop)) == 1
+
+
+def test_a_spammer_with_no_topic_is_banned_and_unbanned_by_id(shop, telegram, model, group):
+    def in_general(text):
+        telegram.say_in_topic(CLERK, GROUP, None, text)
+        shop.settle()
+        return telegram.texts(GROUP)[-1]
+
+    group.open(admins="")
+    bo = shop.customer()
+    hears(shop, bo, "buy followers")
+    assert "the chat's id" in in_general("/ban")
+    assert "Banned" in in_general(f"/ban {bo.chat}")
+    assert hears(shop, bo, "buy more followers") == ""
+    assert "no longer banned" in in_general(f"/unban {bo.chat}")
+    assert hears(shop, bo, "sorry")
+
+
+def test_an_id_never_bans_the_topics_customer_and_a_ban_stops_staffs_commands_too(shop, model, staff):
+    staff.open()
+    ana, bo = shop.customer(), shop.customer()
+    for one in (ana, bo):
+        hears(shop, one, "/human my lamp is late")
+    staff.say(ana, "/ban 555999")
+    staff.say(ana, f"/ban {bo.chat} spam")
+    staff.say(bo, "/draft")
+    staff.say(bo, "/remind 1h look again")
+    staff.command(f"/take {bo.chat}")
+    time_passes(shop, hours=2)
+    assert ([case.chat for case in cases(shop) if not case.closed_at], model.calls) == ([ana.chat], [])

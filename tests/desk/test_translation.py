@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.desk.staff import OWNER, PHRASEBOOK, hears, is_translation, translations, translator
@@ -185,3 +187,34 @@ def test_what_waits_is_still_sent_after_the_setting_is_turned_off(shop, model, g
         shop.restart(translate=False)
     group.say(ana, "Anything else?")
     assert ana.received[1:] == [PHRASEBOOK[SORRY], "Anything else?"]
+
+
+@pytest.mark.parametrize("business", [False, True])
+def test_a_reply_to_a_translation_points_at_what_staff_wrote(shop, telegram, model, group, business):
+    group.open(translate=True)
+    ana = shop.customer()
+    writes = (
+        partial(telegram.say_business, telegram.connect_business(OWNER), ana.id) if business else ana.writes
+    )
+    writes(f"/human {BROKEN}")
+    shop.settle()
+    group.say(ana, SORRY)
+    copy = ana.last
+    group.say(ana, "/resolve")
+    for quoted in ({}, {"quote": {"text": "Le devolvemos", "position": 9}}):
+        writes("¿y eso cuándo llega a mi cuenta?", reply_to_message=copy, **quoted)
+        shop.settle()
+        assert model.replies[-1].text.count(SORRY) == 2
+        assert "devolvemos" not in model.replies[-1].text
+
+
+def test_an_edit_whose_translation_fails_replaces_the_old_translation_all_the_same(
+    shop, telegram, model, staff
+):
+    ana = with_staff(shop, staff)
+    wrong = staff.say(ana, SORRY.replace("42.", "420."))
+    model.reply = "Le devolvemos $420.00 del pedido 1042."
+    telegram.edit(wrong, SORRY)
+    shop.settle()
+    assert (telegram.visible(ana.id)[1:], ana.transcript[-1]) == ([SORRY], ("agent", SORRY))
+    assert "got your original words" in staff.notices(ana)

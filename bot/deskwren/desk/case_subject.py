@@ -3,10 +3,11 @@
 The words are read from the transcript each time, so an edit or a deletion reaches them.
 """
 
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import dropwhile, takewhile
 
-from deskwren.language.intents import asks_for_person, is_small_talk, sentences
+from deskwren.language.intents import asks_for_person, has_cue, is_small_talk, sentence_with, sentences
 from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Message, Position, Role
 from deskwren_storage.repositories.desk.cases import Case
@@ -20,7 +21,26 @@ _LONGEST_BARE_REQUEST = 45
 
 
 def own_words(tx: Transaction, case: Case) -> str:
-    """From the messages that led to the case, or else the conversation's first, or else the next ones."""
+    """From the messages that led to the case, or else the conversation's first, or else the next ones.
+
+    Of an urgent case, the words that make it so come before all others.
+    """
+    messages = _messages_of(tx, case)
+    urgent = case.urgent and urgent_words([*messages, *tx.messages.last(case.chat, _MOST_MESSAGES)])
+    return urgent or next(filter(None, map(_substance, messages)), "")
+
+
+def urgent_words(messages: Iterable[Message]) -> str:
+    """The customer's first sentence that speaks of a chargeback, the law or a danger, or empty text."""
+    texts = (one.text for one in messages if one.by_customer and has_cue("urgent", one.text))
+    return one_line(next(filter(None, (sentence_with("urgent", text) for text in texts)), ""))
+
+
+def began_urgently(tx: Transaction, case: Case) -> bool:
+    return bool(urgent_words(_messages_of(tx, case)))
+
+
+def _messages_of(tx: Transaction, case: Case) -> list[Message]:
     opening = Position(stamp(case.opened_at) + 1, 0)
     earlier = tx.cases.before(case.chat, case)
     before = [
@@ -32,7 +52,7 @@ def own_words(tx: Transaction, case: Case) -> str:
     burst = [*takewhile(lambda message: message.role is Role.CUSTOMER, to_the_last)][::-1]
     lately = [one for one in before if one.at and case.opened_at - one.at < _SAME_CONVERSATION]
     after = tx.messages.at_places(case.chat, tx.messages.places_after(case.chat, opening, _MOST_MESSAGES))
-    return next(filter(None, map(_substance, [*burst, *lately, *after])), "")
+    return [*burst, *lately, *after]
 
 
 def _substance(message: Message) -> str:

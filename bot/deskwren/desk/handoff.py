@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from deskwren.config.settings import Settings
-from deskwren.desk.closing import needs_no_answer
+from deskwren.desk.case_subject import began_urgently, urgent_words
+from deskwren.desk.closing import is_unanswered, needs_no_answer
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import when
 from deskwren.memory import edits
@@ -50,6 +51,8 @@ class Desk:
             return None
         if case:
             self.relay_to_staff(tx, chat, burst)
+        elif self.lately_resolved(tx, chat) and needs_no_answer(tx, chat, burst):
+            return ""
         else:
             self.open(tx, chat, Reason.PAUSED)
         if pause and not (case and case.silent) and tx.state.set(chat, "told_of_pause", pause):
@@ -62,10 +65,17 @@ class Desk:
         if case is None:
             return
         is_done = not case.waiting and needs_no_answer(tx, chat, burst)
-        if case.silent and case.remind_at is None and not is_done:
+        turns_urgent = not case.urgent and bool(urgent_words(burst))
+        if turns_urgent:
+            # The model's earlier words would hide what has come up.
+            case = replace(case, urgent=True, about="")
+            tx.cases.save(case)
+        if (case.silent or turns_urgent) and case.remind_at is None and not is_done:
             tx.cases.save(self._awaiting_staff(case, tx.now))
         self.notifier.show_case(tx, chat)
         self.notifier.relay(tx, chat, burst)
+        if turns_urgent:
+            self.notifier.tell_staff(tx, chat, self.translate_for_staff("case_urgent"))
         # Each message from staff moves `idle_at`, so the button is offered once for each.
         if is_done and tx.state.set(chat, "offered_to_resolve", f"{case.id} {case.idle_at}"):
             self.notifier.offer_to_resolve(tx, case, self.translate_for_staff("staff_seems_done"))
@@ -154,6 +164,9 @@ class Desk:
             edits.edit(tx, self._recorder, chat, source, text, keep_earlier=False)
         else:
             edits.delete(tx, self._recorder, chat, [source])
+            case = tx.cases.current(chat)
+            if case and not case.waiting and is_unanswered(tx, case):
+                tx.cases.save(self._awaiting_staff(case, tx.now))
         self.notifier.show_case(tx, chat)
 
     def not_delivered(self, tx: Transaction, chat: str, cause: str) -> None:
@@ -203,7 +216,8 @@ class Desk:
     # Cases
 
     def open(self, tx: Transaction, chat: str, reason: Reason, about: str = "") -> Case:
-        case = replace(tx.cases.open(chat, reason), about=about, urgent=reason is Reason.URGENT)
+        case = tx.cases.open(chat, reason)
+        case = replace(case, about=about, urgent=reason is Reason.URGENT or began_urgently(tx, case))
         case = self._awaiting_staff(case, tx.now)
         tx.cases.save(case)
         self.notifier.show_case(tx, chat)

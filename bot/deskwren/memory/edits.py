@@ -20,6 +20,7 @@ from deskwren_storage.store import Transaction
 _WITHDRAWN = "[withdrawn]"
 # A postcode or an item's number is no fact. Anything shorter would also match "3 days".
 _CODE = re.compile(r"\b(?=[a-z]*\d)[a-z\d]{4,40}\b", re.ASCII | re.IGNORECASE)
+_AMOUNT = re.compile(r"[$€£]\d++(?:[.,]\d++)*+|\b\d++[.,]\d\d\b")
 _PHONE = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){5,16}")
 _LATEST_READ = dict.fromkeys(Kind, 30)
 # The index misses a phone that is spaced in another way. These messages are read whatever they hold.
@@ -97,7 +98,7 @@ def redact_withdrawn_values(
 
 
 def _codes(messages: Iterable[Message]) -> set[str]:
-    return {code for message in messages for code in _CODE.findall(message.text)}
+    return {code for message in messages for kind in (_CODE, _AMOUNT) for code in kind.findall(message.text)}
 
 
 def _is_written_by_a_person(tx: Transaction, chat: str, word: str) -> bool:

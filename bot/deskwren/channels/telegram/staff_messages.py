@@ -6,6 +6,7 @@ A reply inherits both from the message that it answers. So do later parts of an 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
 from deskwren.channels.telegram.content import files_in, text_of, words_of
 from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
@@ -18,7 +19,20 @@ from deskwren_storage.store import Transaction
 
 # `/note: rude`, `/ note` and `\note` are no commands to Telegram, but were never meant for the customer.
 # In a rich message, the placeholders of files can come first.
-_MEANT_AS_COMMAND = re.compile(r"(?:\[[a-z ]+\]|[\s\u200b-\u200f\u2060-\u2069\ufeff])*[/／∕⁄\\＼]+\s*[^\W\d]")
+_STARTS_AS_COMMAND = re.compile(
+    r"(?:\[[a-z ]+\]|[\s\u200b-\u200f\u2060-\u2069\ufeff])*[/／∕⁄\\＼]+\s*[^\W\d]"
+)
+# `Done! /resolve`, `!note`, `.note` and `note/`. They count only if the word is close to a command's name.
+_STRAY_COMMAND = re.compile(
+    r"(?<![\w/\\])[/／\\]([a-z]{3,12})(?![\w/\\-]|\.\w)|\A[.!?|]([a-z]{3,12})\b|\A([a-z]{3,12})[/\\](?!\S)",
+    re.IGNORECASE | re.ASCII,
+)
+STAFF_COMMAND_NAMES = (
+    *("note", "draft", "say", "save", "unsave", "order", "fact", "remind", "why", "verify", "resolve"),
+    *("unsend", "ban", "unban", "tell", "teach", "chats", "find"),
+)
+# Two swapped letters in "note" are this close, and "/day" and "say" are not.
+_CLOSE_TO_A_NAME = 0.75
 _PRIVATE_NOTICES = ("staff_noted", "staff_commands", "staff_kept_private")
 # Telegram's apps cut a long text at a break in the second half of its 4,096 characters.
 _SHORTEST_PART = 2000
@@ -33,7 +47,30 @@ def chat_concerned(tx: Transaction, incoming: Incoming) -> str | None:
 
 
 def meant_as_command(message: Payload) -> bool:
-    return _MEANT_AS_COMMAND.match(text_of(message)) is not None
+    return starts_as_command(message) or bool(stray_command(text_of(message)))
+
+
+def starts_as_command(message: Payload) -> bool:
+    return _STARTS_AS_COMMAND.match(text_of(message)) is not None
+
+
+def stray_command(text: str) -> str:
+    """A staff command that is misplaced or has the wrong sign, as it was typed, or empty text."""
+    for found in _STRAY_COMMAND.finditer(text):
+        word = (found[1] or found[2] or found[3]).lower()
+        if get_close_matches(word, STAFF_COMMAND_NAMES, 1, _CLOSE_TO_A_NAME):
+            return found[0]
+    return ""
+
+
+def forwards_a_post(incoming: Incoming) -> bool:
+    """Whether it forwards a message of the bot, such as another customer's card."""
+    sender = incoming.message.get("forward_origin", {}).get("sender_user", {})
+    return "id" in sender and sender["id"] == incoming.received_by
+
+
+def is_note(incoming: Incoming) -> bool:
+    return bool(incoming.command and incoming.command.name == "note")
 
 
 def is_private(tx: Transaction, incoming: Incoming, behind: Sequence[Entry]) -> bool:
@@ -45,15 +82,16 @@ def is_private(tx: Transaction, incoming: Incoming, behind: Sequence[Entry]) -> 
         any(tx.topics.is_private(*post) for post in earlier)
         or any(map(meant_as_command, [incoming.message, *_rest_of_album(incoming, behind)]))
         or _reads_as_private(incoming.replied_to)
+        or forwards_a_post(incoming)
     )
 
 
 def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> None:
-    """Store what later messages inherit from this one. Of a private message, only ids are stored."""
+    """Store what later messages inherit from this one. Of a note, only ids are stored."""
     place, message_id = incoming.chat_id, incoming.message_id
     if private:
         tx.topics.mark_private(chat, place, message_id)
-    else:
+    if not private or (meant_as_command(incoming.message) and not is_note(incoming)):
         tx.topics.save_post(chat, place, f"said:{message_id}", Post(message_id, _wording(incoming)))
     if incoming.album:
         tx.topics.save_post(chat, place, f"album:{incoming.album}", Post(message_id))
@@ -79,7 +117,7 @@ def files_of(message: Payload) -> str:
 
 
 def reworded(tx: Transaction, chat: str, edit: Incoming) -> bool:
-    """Whether this edit changes what was passed on to the customer. The new wording is noted."""
+    """Whether this edit changes a command, or what the customer was sent. The new wording is noted."""
     tag, new = f"said:{edit.message_id}", Post(edit.message_id, _wording(edit))
     if tx.topics.post(chat, edit.chat_id, tag) in (None, new):
         return False
@@ -130,4 +168,4 @@ def _rest_of_album(incoming: Incoming, behind: Sequence[Entry]) -> list[Payload]
 def _reads_as_private(message: Payload) -> bool:
     """Judge by the text: a notice sent just before the worker was killed has no record."""
     notices = (translate(language, key) for language in LANGUAGES for key in _PRIVATE_NOTICES)
-    return bool(message) and (meant_as_command(message) or text_of(message) in notices)
+    return bool(message) and (starts_as_command(message) or text_of(message) in notices)

@@ -52,13 +52,26 @@ class SentMessages(Repository):
         """The last one that has not been taken back."""
         return self._first("chat = ? AND unsent = 0 ORDER BY id DESC LIMIT 1", chat)
 
+    @locks_chat
+    def with_copy(self, chat: str, message_id: int) -> list[SentMessage]:
+        """Those that have a copy with this id, latest first. Each Business chat counts its ids apart."""
+        return self._all(
+            "chat = ? AND copies LIKE ? ORDER BY id DESC", chat, f'%"message_id": {message_id},%'
+        )
+
     def _first(self, condition: str, *values: object) -> SentMessage | None:
-        row = self._sql.row(
+        return next(iter(self._all(condition, *values)), None)
+
+    def _all(self, condition: str, *values: object) -> list[SentMessage]:
+        rows = self._sql.rows(
             f"SELECT origin, command, wording, files, unsent, copies FROM sent_messages WHERE {condition}",
             *values,
         )
-        if row is None:
-            return None
-        origin, command, wording, files, unsent, stored = row
-        copies = {part: Copy(**copy) for part, copy in json.loads(stored).items()}
-        return SentMessage(origin, command, wording, files, bool(unsent), copies)
+        return [
+            SentMessage(origin, command, wording, files, bool(unsent), _copies(stored))
+            for origin, command, wording, files, unsent, stored in rows
+        ]
+
+
+def _copies(stored: str) -> dict[str, Copy]:
+    return {part: Copy(**copy) for part, copy in json.loads(stored).items()}

@@ -8,6 +8,7 @@ from pathlib import Path
 from deskwren.channels.telegram.commands import customer
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.commands.uploads import caption_options, document_of, last_value, work_on
+from deskwren.desk.bans import is_banned
 from deskwren.desk.case_card import case_card, title_of, topic_name
 from deskwren.desk.stats import figures, report
 from deskwren.desk.times import how_long
@@ -76,6 +77,8 @@ def _memory_of(ctx: UpdateContext, tx: Transaction) -> None:
 def take(ctx: UpdateContext, tx: Transaction) -> None:
     if not ctx.argument:
         ctx.answer_fixed(tx, "take_usage")
+    elif is_banned(tx, ctx.argument):
+        ctx.answer_fixed(tx, "staff_is_banned")
     elif tx.chats.exists(ctx.argument):
         ctx.services.desk.take(tx, ctx.argument)
         ctx.answer_fixed(tx, "taken", chat=title_of(tx, ctx.argument))

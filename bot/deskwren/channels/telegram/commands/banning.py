@@ -12,20 +12,30 @@ _ADDRESSING = ("message_id", "date", "chat", "from", "business_connection_id", "
 
 @transactional
 def ban(ctx: UpdateContext, tx: Transaction) -> None:
-    if ctx.about in map(str, ctx.services.settings.admins):
+    chat = _chat_meant(ctx)
+    if not chat:
+        ctx.answer_fixed(tx, "ban_usage")
+    elif chat in map(str, ctx.services.settings.admins):
         ctx.answer_fixed(tx, "staff_cannot_ban_admin")
+    elif tx.chats.exists(chat):
+        bans.ban(ctx.services.desk, tx, chat)
+        ctx.answer_fixed(tx, "staff_banned", chat=chat)
     else:
-        bans.ban(ctx.services.desk, tx, ctx.about)
-        ctx.answer_fixed(tx, "staff_banned", chat=ctx.about)
+        ctx.answer_fixed(tx, "no_such_chat", chat=chat)
 
 
 @transactional
 def unban(ctx: UpdateContext, tx: Transaction) -> None:
-    chat = ctx.about if ctx.in_topic else ctx.argument or ctx.about
-    if chat:
+    if chat := _chat_meant(ctx):
         ctx.answer_fixed(tx, "staff_unbanned" if bans.unban(tx, chat) else "staff_not_banned", chat=chat)
     else:
         ctx.answer_fixed(tx, "unban_usage")
+
+
+def _chat_meant(ctx: UpdateContext) -> str:
+    """An id comes before the topic's customer: spam opens no topic, and erasure deletes one."""
+    first = next(iter(ctx.argument.split()), "")
+    return first if first.isdecimal() else ctx.about or first
 
 
 def only_erasure(tx: Transaction, update: Payload, incoming: Incoming) -> Payload | None:

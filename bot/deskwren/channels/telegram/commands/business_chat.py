@@ -14,7 +14,8 @@ def owner_wrote(ctx: UpdateContext, tx: Transaction) -> None:
     chat, source = str(incoming.chat_id), incoming.source(services.bot.id)
     text = transcript_text(incoming.message)
     if incoming.is_rewording:
-        edits.edit(tx, services.memory.recorder, chat, source, text)
+        edits.edit(tx, services.memory.recorder, chat, source, text, keep_earlier=False)
+        services.desk.note_change(tx, chat)
     elif incoming.has_content and not incoming.is_edit:
         services.desk.owner_wrote(
             tx,

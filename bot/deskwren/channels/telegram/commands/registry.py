@@ -46,12 +46,14 @@ CUSTOMER_COMMANDS: dict[str, CommandHandler] = {
     "export": customer.export,
     "forget": customer.forget,
 }
-# These need no customer, so they work anywhere in the staff group, and for admins in private.
+# These need no customer's topic, so they work anywhere in the staff group, and for admins in private.
 _SHOP_COMMANDS: dict[str, CommandHandler] = {
     "say": saved_replies.say,
     "save": saved_replies.save,
     "unsave": saved_replies.unsave,
     "order": staff_records.order,
+    "ban": banning.ban,
+    "unban": banning.unban,
 }
 ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "chats": admin.chats,
@@ -71,7 +73,6 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "link": links.link,
     **_SHOP_COMMANDS,
     "retry": admin.retry,
-    "unban": banning.unban,
 }
 STAFF_COMMANDS: dict[str, CommandHandler] = {
     "note": staff.note,
@@ -83,8 +84,6 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "verify": verify.verify,
     "resolve": staff.resolve,
     "unsend": corrections.unsend,
-    "ban": banning.ban,
-    "unban": banning.unban,
     "tell": staff.tell,
 }
 GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find, **_SHOP_COMMANDS}

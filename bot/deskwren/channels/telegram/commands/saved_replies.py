@@ -5,6 +5,7 @@ import re
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.commands.staff import send
 from deskwren.channels.telegram.outbound.outbox import Text, as_text
+from deskwren.channels.telegram.staff_messages import stray_command
 from deskwren.memory.service import current_facts
 from deskwren.text.normalize import caseless
 from deskwren.text.sanitize import one_line, without_bidi
@@ -25,6 +26,9 @@ def save(ctx: UpdateContext, tx: Transaction) -> None:
     if not (text and _NAME.fullmatch(name)):
         ctx.answer_fixed(tx, "staff_save_usage", most=_LONGEST_NAME)
         return
+    if stray := stray_command(text):
+        ctx.answer_fixed(tx, "staff_holds_command", command=stray)
+        return
     old = tx.saved_replies.get(name)
     tx.saved_replies.save(name, text)
     ctx.answer_fixed(tx, "staff_saved" if old in (None, text) else "staff_saved_over", name=name, old=old)
@@ -41,28 +45,31 @@ def unsave(ctx: UpdateContext, tx: Transaction) -> None:
 
 @transactional
 def say(ctx: UpdateContext, tx: Transaction) -> None:
+    if parts := said(ctx, tx):
+        send(ctx, tx, ctx.about, parts)
+
+
+def said(ctx: UpdateContext, tx: Transaction) -> list[Text]:
+    """What a `/say` sends. If it sends nothing, staff are told why."""
     name = _name(ctx.argument)
     if not name:
         _list(ctx, tx)
-        return
+        return []
     saved = tx.saved_replies.get(name)
     if saved is None:
         ctx.answer_fixed(tx, "staff_no_such_reply", name=head(name, _PREVIEW))
-        return
+        return []
     if not ctx.about:
         ctx.answer_fixed(tx, "staff_commands")
-        return
+        return []
     values = _values(tx, ctx.about)
     if missing := [one.lower() for one in _PLACEHOLDER.findall(saved) if not values[one.lower()]]:
         kind = Kind.ORDER if missing[0] == "order" else Kind.NAME
         ctx.answer_fixed(tx, f"staff_say_needs_{kind}")
-        return
+        return []
     text = _PLACEHOLDER.sub(lambda found: values[found[1].lower()], saved)
     # Staff see only their command, so they are shown what it became.
-    parts = [
-        Text(part.text, receipt=ctx.translate("staff_sent_as", text=part.text)) for part in as_text(text)
-    ]
-    send(ctx, tx, ctx.about, parts)
+    return [Text(part.text, receipt=ctx.translate("staff_sent_as", text=part.text)) for part in as_text(text)]
 
 
 def _list(ctx: UpdateContext, tx: Transaction) -> None:

@@ -41,8 +41,12 @@ _SENT_AS_TEXT = {"text", "rich_message", "contact", "location", "venue", "checkl
 @transactional
 def write_to_customer(ctx: UpdateContext, tx: Transaction) -> None:
     incoming = ctx.incoming
-    if staff_messages.meant_as_command(incoming.message):
+    if staff_messages.forwards_a_post(incoming):
+        ctx.answer_fixed(tx, "staff_forward_private")
+    elif staff_messages.starts_as_command(incoming.message):
         ctx.answer_fixed(tx, "staff_commands")
+    elif stray := staff_messages.stray_command(incoming.text):
+        ctx.answer_fixed(tx, "staff_holds_command", command=stray)
     elif ctx.private:
         if not staff_messages.continues_album(tx, incoming):
             ctx.answer_fixed(tx, "staff_kept_private")
@@ -61,7 +65,9 @@ def note(ctx: UpdateContext, tx: Transaction) -> None:
 
 @transactional
 def remind(ctx: UpdateContext, tx: Transaction) -> None:
-    if found := read_delay(ctx.argument):
+    if is_banned(tx, ctx.about):
+        ctx.answer_fixed(tx, "staff_is_banned")
+    elif found := read_delay(ctx.argument):
         delay, what = found
         ctx.services.desk.remind(tx, ctx.about, what, tx.now + delay)
         ctx.answer_fixed(
@@ -93,19 +99,41 @@ def _resolve(ctx: UpdateContext, tx: Transaction, chat: str) -> None:
 
 @transactional
 def tell(ctx: UpdateContext, tx: Transaction) -> None:
-    """Send one message without silencing the bot. An admin who replies to no notice names the chat first."""
-    chat, text = (ctx.about, ctx.argument) if ctx.about else [*ctx.argument.split(maxsplit=1), "", ""][:2]
-    if not text:
+    """Send one message without silencing the bot."""
+    chat, parts = told(ctx, tx)
+    if parts:
+        if not ctx.about:
+            # An edit of the command, and a reply to it, find the customer by this record.
+            staff_messages.record(tx, chat, ctx.incoming, private=True)
+        send(ctx, tx, chat, parts, takes_over=False)
+
+
+def told(ctx: UpdateContext, tx: Transaction) -> tuple[str, list[Text | Media]]:
+    """Whom a `/tell` is for, and what it sends. If it sends nothing, staff are told why.
+
+    An admin who replies to no notice names the chat first.
+    """
+    first, rest = [*ctx.argument.split(maxsplit=1), "", ""][:2]
+    has_place = ctx.about and (ctx.in_topic or ctx.incoming.replied_to)
+    chat, text = (ctx.about, ctx.argument) if has_place and not tx.chats.exists(first) else (first, rest)
+    # What names one customer must not go to another.
+    if not text or (ctx.about and chat != ctx.about):
         ctx.answer_fixed(tx, "staff_tell_usage")
-    elif tx.chats.exists(chat):
-        send(ctx, tx, chat, [*as_text(text), *as_media(ctx.incoming.message)], takes_over=False)
-    else:
+    elif not tx.chats.exists(chat):
         ctx.answer_fixed(tx, "no_such_chat", chat=chat)
+    elif stray := staff_messages.stray_command(text):
+        ctx.answer_fixed(tx, "staff_holds_command", command=stray)
+    else:
+        return chat, [*as_text(text), *as_media(ctx.incoming.message)]
+    return chat, []
 
 
 async def draft(ctx: UpdateContext) -> None:
     if len(ctx.argument) > _LONGEST_INSTRUCTION:
         await ctx.reply(ctx.translate("staff_instruction_too_long", most=_LONGEST_INSTRUCTION))
+        return
+    if await ctx.services.store.read(lambda tx: is_banned(tx, ctx.about)):
+        await ctx.reply(ctx.translate("staff_is_banned"))
         return
     suggestion = await ctx.services.answerer.suggest(ctx.about, ctx, ctx.argument)
 

@@ -8,6 +8,7 @@ from deskwren.channels.telegram.commands.registry import belongs_in_burst
 from deskwren.channels.telegram.content import text_of, transcript_text, words_of
 from deskwren.channels.telegram.inbound.intake import SPLIT_PASTE_CHARACTERS
 from deskwren.channels.telegram.inbound.media import MediaLoader
+from deskwren.channels.telegram.outbound.copies import as_written
 from deskwren.channels.telegram.outbound.outbox import as_media
 from deskwren.channels.telegram.updates import MALFORMED, Incoming, read_update
 from deskwren.memory.turns import as_read
@@ -86,12 +87,16 @@ async def read_burst(ctx: UpdateContext, updates: Sequence[Incoming]) -> Burst:
 
 
 async def _pointed_at(ctx: UpdateContext, incoming: Incoming) -> str:
-    if quote := incoming.message.get("quote"):
-        return text_of(quote)
-    replied_to = incoming.replied_to
+    quote, replied_to = text_of(incoming.message.get("quote", {})), incoming.replied_to
     if not replied_to:
-        return words_of(incoming.message.get("external_reply", {}))
+        return quote or words_of(incoming.message.get("external_reply", {}))
+    store, message_id = ctx.services.store, replied_to["message_id"]
+    # The customer's copy may be a translation, which is no source.
+    if by_staff := await store.read(lambda tx: as_written(tx, ctx.chat, message_id, incoming.connection)):
+        return quote if quote and quote in by_staff.text else by_staff.text
+    if quote:
+        return quote
     # Only the transcript knows what a voice message said.
-    source = incoming.source(ctx.services.bot.id, replied_to["message_id"])
-    stored = await ctx.services.store.read(lambda tx: tx.messages.with_source(ctx.chat, source))
+    source = incoming.source(ctx.services.bot.id, message_id)
+    stored = await store.read(lambda tx: tx.messages.with_source(ctx.chat, source))
     return as_read(stored) if stored else words_of(replied_to)

@@ -7,12 +7,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from deskwren.channels.telegram.business import Route
 from deskwren.channels.telegram.outbound.api import BotApi, error_mentions
 from deskwren.channels.telegram.outbound.notifier import post_for_staff
 from deskwren.channels.telegram.outbound.outbox import Correction, Media, OutboxOp, Text, read_op
 from deskwren.desk.handoff import Desk
 from deskwren.errors import Undeliverable
 from deskwren.text.sanitize import QUOTE_MARK, digest, one_line
+from deskwren_storage.records import Message
 from deskwren_storage.repositories.desk.sent_messages import Copy, SentMessage
 from deskwren_storage.store import Store, Transaction
 
@@ -49,7 +51,17 @@ def record_copy(desk: Desk, chat: str, message: Text | Media, message_id: int, t
         elif message.said:
             desk.delivered(tx, chat, message.said, message.author, source=source)
         if message.receipt and (earlier is None or earlier.digest != copy.digest):
-            desk.notifier.tell_staff(tx, chat, message.receipt)
+            post_for_staff(tx, chat, message.receipt, origin=message.origin)
+
+
+def as_written(tx: Transaction, chat: str, message_id: int, connection: str | None) -> Message | None:
+    """If this message in the customer's chat is a copy of staff's, the transcript's record of it."""
+    for sent in tx.sent_messages.with_copy(chat, message_id):
+        for part, copy in sent.copies.items():
+            through = copy.route and Route.parse(copy.route).connection
+            if (copy.message_id, through) == (message_id, connection):
+                return tx.messages.with_source(chat, source_of(sent.origin, part))
+    return None
 
 
 def _shown(message: Text | Media) -> str:

@@ -129,6 +129,7 @@ def post_for_staff(
     private: bool = False,
     about: Sequence[str] = (),
     to_translate: str = "",
+    origin: str = "",
 ) -> None:
     queue(
         tx,
@@ -137,6 +138,7 @@ def post_for_staff(
         plain=True,
         private=private,
         about=about,
+        origin=origin,
     )
 
 

@@ -55,7 +55,7 @@ class _Message(_Operation):
     author: str = ""
     """The name of the member of staff who wrote it."""
     origin: str = ""
-    """The staff message that this is a part of."""
+    """The staff message that this is a part of, or the receipt for."""
     part: str = ""
     """Its name among that message's parts, such as `text0`."""
     private: bool | str = False

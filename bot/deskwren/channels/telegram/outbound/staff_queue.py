@@ -22,6 +22,11 @@ def entry_tag(entry_id: int) -> str:
     return f"entry:{entry_id}"
 
 
+def receipt_tag(message_id: int) -> str:
+    """Of a post that shows what a staff message became. The post's digest is that message's origin."""
+    return f"receipt:{message_id}"
+
+
 def priority_of_notices(case: Case | None) -> Priority:
     if case is None or case.closed_at:
         return Priority.NOTICE

@@ -15,6 +15,7 @@ from deskwren.channels.telegram.outbound.staff_queue import (
     entry_tag,
     join_lines,
     put_card_edits_last,
+    receipt_tag,
 )
 from deskwren.desk.case_card import case_card, title_of, topic_name
 from deskwren.desk.handoff import Desk
@@ -202,6 +203,9 @@ class StaffSender:
         message_id = await self.api.post(destination, message)
         if message.private:
             await self._write(lambda tx: tx.topics.mark_private(self._chat, destination, message_id))
+        if message.origin:
+            tag, post = receipt_tag(message_id), Post(message_id, message.origin)
+            await self._write(lambda tx: tx.topics.save_post(self._chat, destination, tag, post))
         return message_id
 
     async def _show_card(self, case: Case, destination: int, thread_id: int | None, *, refresh: bool) -> None:
