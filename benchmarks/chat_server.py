@@ -17,7 +17,9 @@ MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 MAX_TOKENS = 110
 
 tokenizer = AutoTokenizer.from_pretrained(MODEL)
-model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32).eval()
+# The weights are published in bfloat16, which is slow on a processor that lacks instructions for it.
+DTYPE = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=DTYPE).eval()
 cache, cached = DynamicCache(), []
 
 
