@@ -79,7 +79,9 @@ def load_orders(
     ):
         with slices.writing() as tx:
             secret = tx.orders.secret()
-        spool = OrderSpool(db, table, slices.raise_if_stopped, secret, settings.timezone, store.clock())
+        spool = OrderSpool(
+            db, table, slices.raise_if_stopped, secret, settings.timezone, store.clock(), _BATCH
+        )
         without_contact, unfit = _unreachable(spool, settings)
         _store(store, slices, spool, replace, reports_tracking="tracking" in table.columns)
     missing = [name for name in ("status", "items", "total", "tracking") if name not in table.columns]
@@ -152,7 +154,7 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     with slices.writing() as tx:
         load = tx.orders.begin_load(at, replaces=replace, reports_tracking=reports_tracking)
     try:
-        for batch in spool.batches(_BATCH):
+        for batch in spool.batches():
             with slices.writing() as tx:
                 save_orders(tx, batch, load=load)
     except BaseException:
@@ -166,7 +168,7 @@ def _store(store: Store, slices: Slices, spool: OrderSpool, replace: bool, repor
     with suppress(StorageError):
         for old in dead:
             _drop(slices, old)
-        for keys in spool.key_batches(_BATCH):
+        for keys in spool.key_batches():
             with slices.writing() as tx:
                 tx.orders.drop_earlier(load, keys)
 

@@ -173,14 +173,16 @@ class Order:
     @property
     def progress(self) -> str:
         """What `details` leaves out, as it is stored."""
-        elsewhere = {*Details._fields, "loaded_at", "proof"}
-        # For a file this is stored once, with its load. In a store it differs from order to order.
-        elsewhere |= set() if self.store_id else {"reports_tracking"}
+        elsewhere = _NOT_IN_PROGRESS if self.store_id else _NOT_IN_A_FILES_PROGRESS
         kept = _ORDER.dump_python(self, mode="json", exclude=elsewhere, exclude_defaults=True)
-        return json.dumps(_bounded_json(kept), ensure_ascii=False, separators=(",", ":"))
+        return _as_json(_bounded_json(kept))
 
 
 _ORDER = TypeAdapter(Order)
+_NOT_IN_PROGRESS = {*Details._fields, "loaded_at", "proof"}
+# For a file, `reports_tracking` is stored once, with its load. In a store it differs from order to order.
+_NOT_IN_A_FILES_PROGRESS = _NOT_IN_PROGRESS | {"reports_tracking"}
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def _with_status_read(order: Order) -> Order:

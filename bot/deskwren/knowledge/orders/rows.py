@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from deskwren.knowledge.orders.buyers import buyer_hashes
 from deskwren.knowledge.orders.columns import buyer_columns, contact_columns
-from deskwren.knowledge.orders.order import bounded
 from deskwren.knowledge.orders.pairs import contacts_in, order_key, pair_of
 from deskwren.knowledge.orders.statuses import joined_status
 from deskwren.language.cues import words
@@ -240,7 +239,7 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
         buyers.update(row.buyers.split())
     kept = _without_copies(items, row_per_item) if len(items) > 1 else items
     status, named = " / ".join(statuses.values()), "; ".join(one.item for one in kept)
-    details = bounded(Details(first.number, status, named, total, "; ".join(tracking)))
+    details = Details(first.number, status, named, total, "; ".join(tracking))
     repeated = [one.row for one in items if one not in kept] if len(kept) < len(items) else ()
     return MergedOrder(
         first.key, first.row, details, frozenset(emails | phones), repeated, frozenset(buyers), kept + others

@@ -33,13 +33,13 @@ def order_record(order: Order, contacts: OrderContacts, secret: str) -> OrderRec
 
 
 def hashed_record(order: Order, pairs: Iterable[str], buyers: Iterable[str]) -> OrderRecord:
-    placed = order.placed_at
+    key, placed = order.key, order.placed_at
     if placed is not None and not isinstance(placed, datetime):
         placed = datetime.combine(placed, time(), UTC)
     return OrderRecord(
-        *(order.key, order.details, frozenset(pairs), order.loaded_at, order.reports_tracking),
+        *(key, order.details, frozenset(pairs), order.loaded_at, order.reports_tracking),
         progress=order.progress,
-        other_keys=frozenset(map(order_key, order.other_numbers)) - {"", order.key},
+        other_keys=frozenset(map(order_key, order.other_numbers)) - {"", key},
         buyers=frozenset(buyers),
         store_id=order.store_id or None,
         placed_at=placed,

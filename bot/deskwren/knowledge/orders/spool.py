@@ -2,9 +2,11 @@
 
 import pickle
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields
 from datetime import datetime, tzinfo
-from itertools import groupby
+from itertools import groupby, islice
+from operator import attrgetter
 
 from deskwren.knowledge.orders.columns import has_row_per_item
 from deskwren.knowledge.orders.rows import DATES, OrderRow, merged, order_rows
@@ -14,6 +16,9 @@ from deskwren.parsing.dates import DateReader
 from deskwren.parsing.tables import Table, TableError
 from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
+
+# Pickling a batch of tuples is several times faster than pickling each dataclass.
+_as_tuple = attrgetter(*(field.name for field in fields(OrderRecord)))
 
 
 def _reported(rows: Iterable[OrderRow], on_row: Callable[[], None]) -> Iterator[OrderRow]:
@@ -33,13 +38,16 @@ class OrderSpool:
         secret: str,
         zone: tzinfo,
         at: datetime,
+        batch_size: int,
     ) -> None:
         self._db = db
+        self._batch_size = batch_size
         self.skipped_rows: list[int] = []
         """The rows that hold no order, such as a sum at the foot."""
         self.repeated_rows: list[int] = []
         db.execute(f"CREATE TABLE rows ({', '.join(OrderRow._fields)})")
-        db.execute("CREATE TABLE orders (key, row, number, has_contact, record)")
+        db.execute("CREATE TABLE orders (key, row, number, has_contact)")
+        db.execute("CREATE TABLE batches (records)")
         rows = _reported(order_rows(table, self.skipped_rows, secret), on_row)
         db.executemany(f"INSERT INTO rows VALUES ({marks(OrderRow._fields)})", rows)
         dates = DateReader(zone)
@@ -47,33 +55,39 @@ class OrderSpool:
         dates.learn(cells[name] for cells in dated for name in DATES if name in cells)
         self._whole = WholeOrders(dates, at, reports_tracking="tracking" in table.columns)
         rows = _reported(map(OrderRow._make, db.execute("SELECT * FROM rows ORDER BY key, row")), on_row)
-        self.count = db.executemany(
-            "INSERT INTO orders VALUES (?, ?, ?, ?, ?)",
-            self._orders(rows, has_row_per_item(table)),
-        ).rowcount
+        self.count = 0
+        orders = self._orders(rows, has_row_per_item(table))
+        while batch := list(islice(orders, batch_size)):
+            self._add(batch)
         if self.count < 1:
             raise TableError("it holds no orders: export them again.")
         self.repeated_rows.sort()
         self.undated_rows = sorted(self._whole.undated_rows)
 
-    def batches(self, size: int) -> Iterator[list[OrderRecord]]:
+    def batches(self) -> Iterator[list[OrderRecord]]:
         """In the order of their keys."""
-        cursor = self._db.execute("SELECT record FROM orders ORDER BY rowid")
-        while rows := cursor.fetchmany(size):
-            yield [pickle.loads(record) for (record,) in rows]
+        for (records,) in self._db.execute("SELECT records FROM batches ORDER BY rowid"):
+            yield [OrderRecord(*one) for one in pickle.loads(records)]
 
-    def key_batches(self, size: int) -> Iterator[list[str]]:
+    def key_batches(self) -> Iterator[list[str]]:
         cursor = self._db.execute("SELECT key FROM orders ORDER BY rowid")
-        while rows := cursor.fetchmany(size):
+        while rows := cursor.fetchmany(self._batch_size):
             yield [key for (key,) in rows]
 
     def numbers(self) -> Iterator[tuple[str, bool]]:
         """Each order's number and whether it has a contact, in the file's order."""
         return iter(self._db.execute("SELECT number, has_contact FROM orders ORDER BY row"))
 
-    def _orders(self, rows: Iterable[OrderRow], row_per_item: bool) -> Iterator[tuple[object, ...]]:
-        for _, own in groupby(rows, key=lambda row: row.key):
+    def _orders(self, rows: Iterable[OrderRow], row_per_item: bool) -> Iterator[tuple[int, OrderRecord]]:
+        """Each with the number of its first row."""
+        for _, own in groupby(rows, key=attrgetter("key")):
             order = merged(own, row_per_item)
             self.repeated_rows += order.repeated_rows
-            record = hashed_record(self._whole.of(order), order.pairs, order.buyers)
-            yield order.key, order.row, order.details.number, bool(order.pairs), pickle.dumps(record)
+            yield order.row, hashed_record(self._whole.of(order), order.pairs, order.buyers)
+
+    def _add(self, batch: Sequence[tuple[int, OrderRecord]]) -> None:
+        listed = ((one.key, row, one.details.number, bool(one.pairs)) for row, one in batch)
+        self._db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", listed)
+        records = pickle.dumps([_as_tuple(one) for _, one in batch])
+        self._db.execute("INSERT INTO batches VALUES (?)", (records,))
+        self.count += len(batch)
