@@ -5,8 +5,10 @@ import json
 import pytest
 
 from deskwren.knowledge.orders import Proof, verified_orders
+from deskwren.memory.recorder import Recorder
 from deskwren.transcripts.export import export_chat
-from tests.desk.staff import hears
+from deskwren.transcripts.link import link_chats
+from tests.desk.staff import OWNER, hears
 
 HEADER = "order,email,billing phone,billing country,shipping phone,status,items,order date\n"
 ANAS = """\
@@ -147,3 +149,87 @@ def test_the_phone_button_gets_its_own_message_when_the_reply_has_another(shop, 
     assert ana.buttons
     hears(shop, ana, "and my other one? i lost the order number")
     assert phone_buttons(shop, ana) == ["Share my phone number"]
+
+
+def test_a_business_chat_is_offered_no_phone_button_and_hears_of_none(shop, model, admins):
+    load(admins.open())
+    ana, connection = shop.customer(), shop.telegram.connect_business(OWNER)
+    model.reply = "What is your order number?"
+    shop.telegram.say_business(connection, ana.id, "wheres my order, i lost the order number")
+    shop.settle()
+    assert (ana.received, phone_buttons(shop, ana)) == ([model.reply], [])
+    assert "tap the button" not in model.replies[-1].system
+    bo = shop.customer()
+    hears(shop, bo, "wheres my order, i lost the order number")
+    assert "tap the button" in model.replies[-1].system
+
+
+def removes(shop, customer, value):
+    customer.says("/memory")
+    assert "removed" in customer.presses(next(one for one in customer.buttons if value in one))
+    shop.clock.advance(seconds=1)
+
+
+def test_removing_the_phone_ends_its_proof_until_it_is_shared_again(shop, admins):
+    load(admins.open())
+    ana = shop.customer()
+    shares(shop, ana)
+    removes(shop, ana, "900123")
+    assert opened(shop, ana) == {}
+    assert "Lamp" not in hears(shop, ana, "my phone is +44 7700 900123, wheres my order")
+    assert phone_buttons(shop, ana) == ["Share my phone number"]
+    assert "Lamp" in shares(shop, ana)
+
+
+@pytest.mark.parametrize(
+    ("steps", "left"),
+    [
+        (["share", "/verify", "/verify off"], Proof.OWN_PHONE),
+        (["type", "/verify", "share", "/verify off"], Proof.OWN_PHONE),
+        (["share", "remove", "type", "/verify"], Proof.STAFF),
+        (["share", "remove", "type", "/verify", "/verify off"], None),
+    ],
+)
+def test_verify_off_undoes_staffs_proof_and_no_other(shop, group, steps, left):
+    load(group.open())
+    ana = shop.customer()
+    hears(shop, ana, "/human")
+    for step in steps:
+        if step == "share":
+            shares(shop, ana)
+        elif step == "type":
+            hears(shop, ana, "my phone is +44 7700 900123")
+        elif step == "remove":
+            removes(shop, ana, "900123")
+        else:
+            group.say(ana, step)
+    assert opened(shop, ana).get("1042") == left
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_link_carries_a_standing_proof_over_as_staffs(shop, admins, removed):
+    load(admins.open())
+    old, new = shop.customer(), shop.customer()
+    shares(shop, old)
+    if removed:
+        removes(shop, old, "900123")
+    with shop.store.writing() as tx:
+        link_chats(tx, Recorder(), old.chat, new.chat)
+    assert opened(shop, old) == {}
+    assert opened(shop, new) == ({} if removed else {"1042": Proof.STAFF, "1041": Proof.STAFF})
+
+
+def test_an_imported_phone_proves_nothing_and_a_link_keeps_the_chats_own_proof(shop, admins):
+    load(admins.open())
+    ana, bo = shop.customer(), shop.customer()
+    shares(shop, ana)
+    hears(shop, bo, "hello")
+    rows = "".join(f'{chat},customer,"[contact: Ana, phone +447700900123]"\n' for chat in (7, 8))
+    admins.upload("/import-transcript", "old.csv", f"conversation_id,role,text\n{rows}".encode())
+    admins.owner.presses("Confirm")
+    with shop.store.reading() as tx:
+        imported = [chat for chat in tx.chats.ids() if not tx.imports.is_live(chat)]
+    for chat, customer in zip(imported, (ana, bo), strict=True):
+        admins.command(f"/link {chat} {customer.chat}")
+        assert any("900123" in fact for fact in customer.facts)
+    assert (opened(shop, ana), opened(shop, bo)) == ({"1042": Proof.OWN_PHONE, "1041": Proof.OWN_PHONE}, {})

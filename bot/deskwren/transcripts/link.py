@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from deskwren.errors import DeskwrenError
-from deskwren.knowledge.orders.verified import proven_contacts
+from deskwren.knowledge.orders.verified import carry_proofs
 from deskwren.memory import recall
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.facts.readings import readings_in, restore
@@ -40,7 +40,7 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     moved = move_chat(Slices(tx), recorder, imported, live)
     imported, live = checked_chat(imported), tx.imports.resolve_link(checked_chat(live))
     _copy_removals(tx, imported, live)
-    tx.order_checks.add_proven(live, proven_contacts(tx, imported))
+    carry_proofs(tx, imported, live)
     tx.state.unset(imported, _PLAN)
     tx.imports.join(imported, live)
     tx.chats.drop(imported)

@@ -1,6 +1,7 @@
 """Which orders a chat may see: those that it opened with a pair, and all those of a proven contact."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from deskwren.knowledge.orders.buyers import buyer_hashes
 from deskwren.knowledge.orders.order import Order, Proof
@@ -90,9 +91,18 @@ def prove_contacts(tx: Transaction, chat: str, contacts: Iterable[str], proof: P
     """
     secret = tx.orders.secret()
     hashes = {contact: found for contact in contacts if (found := buyer_hashes(secret, contact))}
-    proven = [ProvenContact(one, proof, tx.now) for found in hashes.values() for one in found]
+    # Staff's word must not replace Telegram's, or `/verify off` would take both away.
+    own = {one.contact for one in proven_contacts(tx, chat) if one.proof == Proof.OWN_PHONE}
+    proven = [ProvenContact(one, proof, tx.now) for found in hashes.values() for one in found - own]
     tx.order_checks.add_proven(chat, proven)
     return list(hashes)
+
+
+def carry_proofs(tx: Transaction, old: str, new: str) -> None:
+    """For a link. The new chat is another account, so it holds them on the word of the staff who linked."""
+    standing = {one.contact for one in proven_contacts(tx, new)}
+    carried = (one for one in proven_contacts(tx, old) if one.contact not in standing)
+    tx.order_checks.add_proven(new, [replace(one, proof=Proof.STAFF) for one in carried])
 
 
 def prove_own_phone(tx: Transaction, chat: str, phone: str) -> None:

@@ -98,10 +98,10 @@ class OrderChecks(Repository):
 
     @locks_chat
     def add_proven(self, chat: str, proven: Iterable[ProvenContact]) -> None:
-        """A contact that is proven already keeps its first kind of proof."""
+        """Each takes the place of an earlier proof of its contact."""
         self._sql.run_many(
             "INSERT INTO proven_contacts (chat, contact, proof, at) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (chat, contact) DO UPDATE SET at = excluded.at",
+            " ON CONFLICT (chat, contact) DO UPDATE SET proof = excluded.proof, at = excluded.at",
             ((chat, one.contact, one.proof, stamp(one.at)) for one in proven),
         )
 
