@@ -15,7 +15,7 @@ from deskwren.channels.telegram.inbound.dispatch import handle, report_dead_lett
 from deskwren.channels.telegram.inbound.intake import Intake
 from deskwren.channels.telegram.inbound.poll import poll
 from deskwren.channels.telegram.outbound.api import BotApi
-from deskwren.channels.telegram.outbound.notifier import TelegramNotifier
+from deskwren.channels.telegram.outbound.notifier import CustomerNotifier, TelegramNotifier
 from deskwren.channels.telegram.outbound.pacing import wait_to_send
 from deskwren.channels.telegram.outbound.send import Sender
 from deskwren.channels.telegram.outbound.translating import translate_next
@@ -49,7 +49,7 @@ from deskwren.turn.sources.documents import DocumentsSource
 from deskwren.turn.sources.hours import HoursSource
 from deskwren.turn.sources.knowledge import KnowledgeSource
 from deskwren.turn.sources.orders import OrdersSource
-from deskwren.turn.sources.stale_products import StaleProductsSource
+from deskwren.turn.sources.stale_products import StaleProductsSource, sync_is_late_after
 from deskwren.turn.sources.watches import WithWatches
 from deskwren.turn.translation import Translator
 from deskwren.worker.backups import backup_jobs
@@ -119,7 +119,13 @@ async def open_parts(
         stale = StaleProductsSource(store, settings) if client else None
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
-            WithWatches(OrdersSource(store, orders, settings.timezone, settings.has_model), store, desk),
+            WithWatches(
+                OrdersSource(
+                    store, orders, settings.timezone, settings.has_model, sync_is_late_after(settings)
+                ),
+                store,
+                desk,
+            ),
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
             KnowledgeSource(store, searcher, KnowledgeShare(settings, counter), stale),
         ]
@@ -147,7 +153,7 @@ async def run_worker(
 
 
 async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio.Event) -> None:
-    notifier = TelegramNotifier(settings) if settings.admins or settings.staff_group else None
+    notifier = TelegramNotifier(settings) if settings.admins or settings.staff_group else CustomerNotifier()
     async with open_parts(settings, store, notifier) as parts, open_bot(settings) as bot:
         # A worker that cannot sign in is no standby.
         with health.polling():

@@ -142,3 +142,24 @@ def test_a_decision_bears_out_what_was_done_and_nothing_else(language):
     assert actions("request_address_done") == {"changed"}
     assert not actions("request_return_done")
     assert not any(actions(f"request_{kind}_declined") for kind in ("cancel", "address", "return"))
+
+
+def test_a_customer_with_several_orders_is_asked_only_which(shop, model, group):
+    group.open().upload(
+        "/orders", "more.csv", b"order,email,status\n2001,bo@example.org,\n2002,bo@example.org,"
+    )
+    bo = shop.customer()
+    hears(shop, bo, "orders 2001 and 2002, bo@example.org")
+    model.reply = reports("cancel", order="", words="", staff="needed")
+    assert hears(shop, bo, "cancel it pls") == "Which order do you mean? Please send me its number."
+    assert (bo.buttons, cases(shop)) == ([], [])
+
+
+def test_a_tap_after_the_order_was_cancelled_troubles_no_staff(shop, model, group):
+    group.open().stock()
+    bo = shop.customer()
+    model.reply = reports("cancel")
+    hears(shop, bo, OPENS + "cancel it")
+    group.upload("/orders", "new.csv", b"order,email,status\n0071043,bo@example.org,cancelled")
+    assert bo.presses("Confirm") == "Your order 0071043 has been cancelled."
+    assert cases(shop) == []

@@ -66,6 +66,16 @@ def test_one_notice_comes_with_no_model_call_despite_a_restart_and_more_taps(sho
     assert len(model.replies) == calls
 
 
+def test_a_shop_with_no_staff_sends_the_notice_too(shop, load):
+    load("1043,bo@example.org,processing,")
+    bo = shop.open().customer()
+    hears(shop, bo, ASKS)
+    bo.presses(BUTTON)
+    load("1043,bo@example.org,shipped,LP48120937")
+    looked_at(shop)
+    assert bo.received[2:] == [SHIPPED]
+
+
 def test_the_button_is_only_under_a_reply_about_an_unshipped_order(shop, model, bo):
     for text, model.reply, expected in [
         ("where is order 1043", "What is your email?", []),
@@ -142,6 +152,17 @@ def test_the_bot_keeps_its_own_promise_to_say_when_it_ships(shop, model, load, b
     shop.telegram.press(bo.id, offered, BUTTON)
     shop.settle()
     assert bo.received[2:] == [SHIPPED]
+
+
+def test_talk_of_an_unverified_order_is_not_taken_for_the_verified_one(shop, model, bo):
+    hears(shop, bo, ASKS)
+    model.reply = "I cannot find your order."
+    hears(shop, bo, "and where is my order 2077?")
+    assert bo.buttons == []
+    model.reply = "I'll let you know when it ships."
+    hears(shop, bo, "i placed it an hour ago")
+    with shop.store.reading() as tx:
+        assert (tx.watches.of(bo.chat), len(tx.promises.owed(bo.chat))) == ([], 1)
 
 
 def test_a_tap_takes_over_a_promise_made_before_the_order_was_verified(shop, model, bo):

@@ -9,11 +9,13 @@ import pytest
 
 import deskwren
 from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOMER_COMMANDS, STAFF_COMMANDS
-from deskwren.knowledge.orders import OrderState, Payment, Problem
+from deskwren.desk.watches import _ENDS_WITHOUT_SHIPPING
+from deskwren.knowledge.orders import OrderState, Payment, Problem, Proof
 from deskwren.turn.burst import Apology
 from deskwren_prompts import locale
 from deskwren_storage.records import Kind, Role
 from deskwren_storage.repositories.desk.cases import Reason
+from deskwren_storage.repositories.desk.requests import RequestKind
 
 KEYS = set(locale("en")["messages"])
 
@@ -39,6 +41,10 @@ BUILT = {
     *(f"order_{field}" for field in ("link", "other_numbers")),
     *(f"order_state_{state}" for state in OrderState if state is not OrderState.UNKNOWN),
     *(f"order_payment_{payment}" for payment in Payment if payment is not Payment.UNKNOWN),
+    *(f"request_{kind}{end}" for kind in RequestKind for end in ("", "_done", "_declined")),
+    *(f"staff_request{end}" for end in ("", "_replaces", "_how", "_done", "_declined")),
+    *(f"staff_proof_{proof or 'contact'}" for proof in Proof),
+    *(f"watch_{state}" for state in (OrderState.SHIPPED, *_ENDS_WITHOUT_SHIPPING)),
 }
 
 

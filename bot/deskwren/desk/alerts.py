@@ -1,8 +1,13 @@
 """Telling those who run the shop of a lasting fault: once when it starts, and once when it ends."""
 
+from datetime import datetime, timedelta
+
 from deskwren.desk.handoff import Desk
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
+
+_FAILURES_IN_A_RELAPSE = 3
+"""A store that fails every other sync would otherwise raise an alert each time."""
 
 
 def model_down(desk: Desk, tx: Transaction, cause: str, *, covered: bool = False) -> None:
@@ -23,10 +28,18 @@ def sync_ended(desk: Desk, tx: Transaction, cause: str) -> None:
     """`cause` is empty after a sync that succeeded."""
     if not desk.staffed:
         return
-    if cause and tx.state.set(SHOP, "sync_failing", "1"):
+    if not cause:
+        tx.state.unset(SHOP, "sync_failures")
+        if tx.state.unset(SHOP, "sync_failing"):
+            tx.state.set(SHOP, "sync_back_at", tx.now.isoformat())
+            desk.notifier.alert(tx, desk.translate_for_staff("alert_sync_back"))
+        return
+    failures = int(tx.state.get(SHOP, "sync_failures") or 0) + 1
+    tx.state.set(SHOP, "sync_failures", str(failures))
+    back_at = tx.state.get(SHOP, "sync_back_at")
+    is_relapse = back_at and tx.now - datetime.fromisoformat(back_at) < timedelta(days=1)
+    if (failures >= _FAILURES_IN_A_RELAPSE or not is_relapse) and tx.state.set(SHOP, "sync_failing", "1"):
         desk.notifier.alert(tx, desk.translate_for_staff("alert_sync_failed", cause=cause))
-    elif not cause and tx.state.unset(SHOP, "sync_failing"):
-        desk.notifier.alert(tx, desk.translate_for_staff("alert_sync_back"))
 
 
 def budget_spent(desk: Desk, tx: Transaction) -> None:

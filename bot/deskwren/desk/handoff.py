@@ -28,7 +28,7 @@ class Desk:
 
     def __init__(self, settings: Settings, recorder: Recorder, notifier: Notifier | None = None) -> None:
         self.settings = settings
-        self.staffed = notifier is not None
+        self.staffed = notifier is not None and notifier.reaches_staff
         self.notifier = notifier or Notifier()
         self._recorder = recorder
 

@@ -9,7 +9,9 @@ from deskwren_storage.store import Transaction
 
 
 class Notifier:
-    """A channel overrides each method. This base tells nobody: the terminal, or a shop with no staff."""
+    """A channel overrides each method. This base tells nobody, as in the terminal."""
+
+    reaches_staff = True
 
     def show_case(self, tx: Transaction, chat: str) -> None:
         """Post the card of the chat's latest case, or bring it up to date."""

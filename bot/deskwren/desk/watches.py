@@ -16,7 +16,10 @@ WATCH = "watch"
 """The purpose of the buttons that start and stop a watch."""
 _BUTTON_SECONDS = 365 * 24 * 3600
 _BATCH = 50
-_ENDS_WITHOUT_SHIPPING = (OrderState.CANCELLED, OrderState.REFUNDED, OrderState.READY_FOR_PICKUP)
+_ENDS_WITHOUT_SHIPPING = (
+    *(OrderState.CANCELLED, OrderState.REFUNDED, OrderState.NEEDS_NO_SHIPPING),
+    *(OrderState.READY_FOR_PICKUP, OrderState.READY_OR_PICKED_UP),
+)
 
 
 def notice_key(order: Order) -> str | None:

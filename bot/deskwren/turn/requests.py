@@ -51,6 +51,8 @@ def _outcome(desk: Desk, tx: Transaction, turn: TurnContext, reported: ReportedR
         return _Outcome(translate(language, "request_no_staff"))
     order = _order_meant(tx, chat, reported.order)
     if order is None:
+        if not reported.order and verified_orders(tx, chat):
+            return _Outcome(translate(language, "request_needs_number"), reaches_staff=True)
         return _Outcome(translate(language, "request_needs_order"))
     if order.is_cancelled:
         return _Outcome(translate(language, "watch_cancelled", number=order.number))

@@ -157,6 +157,9 @@ def test_shipments_that_a_first_sync_left_out_are_fetched_for_the_orders_owner(l
     assert lookup.hears(RIGHT).orders[0].tracking == "JD01 (DHL)"
     assert lookup.hears("And now?").orders[0].tracking == "JD01 (DHL)"
     assert len(woo.requests) == 3
+    # A full sync leaves them out again.
+    lookup.stores_first_page()
+    assert lookup.hears("And now?").orders[0].tracking == "JD01 (DHL)"
 
 
 def test_a_customer_hears_of_an_outage_and_then_of_an_order_that_no_sync_has_seen(woo, shop, model):

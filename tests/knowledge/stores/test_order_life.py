@@ -19,6 +19,10 @@ class Shopify(ShopifyDouble):
     def ships(self):
         self.ship("#1042", TRACKING, ["Mug"])
 
+    def ends_unshipped(self):
+        self.put_order("#1042", displayFulfillmentStatus="FULFILLMENT_NOT_REQUIRED")
+        return "Your order #1042 needs no shipping."
+
     @property
     def order_id(self):
         return self.orders["#1042"]["id"].rpartition("/")[2]
@@ -32,6 +36,10 @@ class WooCommerce(WooCommerceDouble):
 
     def ships(self):
         self.ship(self.order_id, TRACKING, url=LINK)
+
+    def ends_unshipped(self):
+        self.update(self.order_id, status="completed", shipping_lines=[{"method_id": "local_pickup"}])
+        return "Your order 1042 is ready for pickup, unless you have collected it already."
 
 
 @pytest.fixture(params=[Shopify, WooCommerce])
@@ -80,3 +88,16 @@ def test_an_orders_life(shop, model, web_shop):
     assert ana.received.count(notice) == 1
     assert len(model.replies) == 2
     assert [case.resolved for case in cases(shop)] == [True]
+
+
+def test_nobody_is_left_waiting_for_an_order_that_will_never_ship(shop, web_shop):
+    web_shop.places()
+    deskwren("sync")
+    ana = shop.open().customer()
+    hears(shop, ana, "wheres order 1042? ana@example.org")
+    ana.presses("Tell me when it ships")
+    notice = web_shop.ends_unshipped()
+    deskwren("sync")
+    assert ana.waits_for(3)[2] == notice
+    hears(shop, ana, "so where is order 1042")
+    assert ana.buttons == []

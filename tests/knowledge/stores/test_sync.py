@@ -10,10 +10,14 @@ import pytest
 
 from deskwren.config.env_file import read_env_file
 from deskwren.config.settings import Settings
+from deskwren.desk import alerts
+from deskwren.desk.handoff import Desk
+from deskwren.desk.notifier import Notifier
 from deskwren.knowledge.orders.order import Order, OrderState
 from deskwren.knowledge.stores import retry
 from deskwren.knowledge.stores.connect import open_store_client
 from deskwren.knowledge.stores.runner import sync_if_free
+from deskwren.memory.recorder import Recorder
 from tests.cli.setup.terminal import Terminal
 from tests.doubles.shopify import CLIENT_ID, CLIENT_SECRET, TOKEN, ShopifyDouble, line, money, variant
 from tests.harness import deskwren
@@ -129,10 +133,12 @@ def test_the_overlap_after_a_rush_is_read_a_minute_later(shopify, sync, order, c
 
 def test_a_killed_worker_s_sync_is_waited_for_and_then_resumed(shopify, shop, sync, order, clock):
     place(shopify, 60)
+    shopify.put_product("teapot")
     with shopify.hold_later_pages() as gate:
         worker = shop.spawn()
         gate.wait_arrived()
         assert "not shipped yet" in shop.customer().says("Where is order 1001? ana@example.org")
+        assert "24.00 EUR" in shop.customer().says("how much is the teapot?")
         assert sync() is None
         worker.kill()
     clock.advance(seconds=10)
@@ -140,7 +146,7 @@ def test_a_killed_worker_s_sync_is_waited_for_and_then_resumed(shopify, shop, sy
 
     assert sync().orders == 40
 
-    assert json.loads(shopify.requests[1].body)["variables"]["after"]
+    assert json.loads(shopify.requests[2].body)["variables"]["after"]
     assert order(1060)
 
 
@@ -238,7 +244,8 @@ def test_a_lookup_takes_exact_numbers_and_keeps_text_as_text(shopify):
     assert json.loads(shopify.requests[-1].body)["variables"]["name"] == r'name:"1\" OR name:*\\"'
 
 
-def test_a_failing_sync_alerts_once_and_old_prices_say_their_age(shopify, shop, model, telegram, clock):
+def test_a_failing_sync_alerts_once_and_old_data_says_its_age(shopify, shop, model, telegram, clock):
+    place(shopify, 1)
     shopify.put_product("mug")
     deskwren("sync")
     shopify.fail(503)
@@ -248,9 +255,32 @@ def test_a_failing_sync_alerts_once_and_old_prices_say_their_age(shopify, shop, 
     shopify.wait_until(lambda: len(shopify.requests) > 15)
     shop.customer().says("how much is the mug")
     assert f"last read from the store on {datetime.now(UTC):%Y-%m}" in str(model.calls[-1])
+    assert "may have changed since" in shop.customer().says("wheres order 1001, ana@example.org")
     shopify.heal()
     shop.wait_until(lambda: any("up to date again" in text for text in telegram.texts(ADMIN)))
     assert sum("status 503" in text for text in telegram.texts(ADMIN)) == 1
+    assert "may have changed since" not in shop.customer().says("wheres order 1001, ana@example.org")
+
+
+def test_a_store_that_comes_and_goes_raises_no_stream_of_alerts(store, clock):
+    class Alerts(Notifier):
+        def alert(self, tx, text):
+            told.append("back" if "up to date" in text else "down")
+
+    def syncs(*causes):
+        told.clear()
+        for cause in causes:
+            clock.advance(minutes=5)
+            with store.writing() as tx:
+                alerts.sync_ended(desk, tx, cause)
+        return told
+
+    told = []
+    desk = Desk(Settings.load(), Recorder(), Alerts())
+    assert syncs(*["Down.", "Down.", ""] * 10) == ["down", "back"]
+    assert syncs(*["Down."] * 9, "") == ["down", "back"]
+    clock.advance(days=1)
+    assert syncs("Down.") == ["down"]
 
 
 def test_with_no_model_an_old_price_is_quoted_with_its_age(shopify, sync, clock):

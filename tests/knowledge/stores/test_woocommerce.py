@@ -172,7 +172,7 @@ def test_an_order_for_pickup_is_never_said_to_have_shipped(woo, reader):
     id = woo.add_order(status="completed", shipping_lines=[{"method_id": "local_pickup"}])
     found = reader.find_order(str(id), []).value
     stored = Order.of(order_record(found.order, found.contacts, "secret"))
-    assert (stored.has_shipped, stored.status) == (False, "completed as a local pickup")
+    assert (stored.has_shipped, stored.state) == (False, "ready_or_picked_up")
 
 
 def test_null_fields_and_an_unknown_status_lose_no_order(woo, reader):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Protocol
 
@@ -87,7 +87,7 @@ class OrderLookup:
     ) -> None:
         self._store = store
         self._live = live
-        self._shipments_asked: deque[str] = deque(maxlen=_MOST_REMEMBERED)
+        self._shipments_asked: deque[tuple[str, datetime]] = deque(maxlen=_MOST_REMEMBERED)
         self._settings = settings
         self._endpoint = endpoint
         self._answers = RecentAnswers(endpoint, store.clock) if endpoint else None
@@ -237,12 +237,12 @@ class OrderLookup:
         return replace(candidate, loaded=loaded), Miss.UNKNOWN
 
     async def _load_shipments(self, shown: Sequence[Order], contacts: Sequence[str], deadline: float) -> bool:
-        """A first sync may leave out older orders' shipments. Say whether the store was asked for any."""
+        """A first or full sync may leave out older orders' shipments. Say whether any were asked for."""
         lacking = [one for one in shown if one.store_id and not one.reports_tracking]
         answered = False
-        for order in (one for one in lacking if one.store_id not in self._shipments_asked):
+        for order in (one for one in lacking if (one.store_id, one.loaded_at) not in self._shipments_asked):
             if self._live and await self._live.load(order.number, contacts, deadline, urgent=False):
-                self._shipments_asked.append(order.store_id)
+                self._shipments_asked.append((order.store_id, order.loaded_at))
                 answered = True
         return answered
 

@@ -27,7 +27,7 @@ T = TypeVar("T")
 _DAY = timedelta(days=1)
 _IDS_AT_ONCE = 500
 _ADDRESS = "address"
-_DAILY = (Pass.ORDER_IDS, Pass.ALL_PRODUCTS)
+_DAILY = (Pass.ALL_PRODUCTS, Pass.ORDER_IDS)
 
 
 @dataclass(slots=True)
@@ -74,8 +74,9 @@ class Sync:
         """A pass that fails does not stop the other kind's: a scope may be missing for only one."""
         await self._write(partial(_prepare, address, full))
         try:
-            passed = [await self._try(self._changed_orders), await self._try(self._changed_products)]
-            sweeps = (self._deleted_orders, self._deleted_products)
+            # A first pass over the orders can take hours, and unlike a product an order can be looked up.
+            passed = [await self._try(self._changed_products), await self._try(self._changed_orders)]
+            sweeps = (self._deleted_products, self._deleted_orders)
             for name, sweep, has_passed in zip(_DAILY, sweeps, passed, strict=True):
                 if has_passed and await self._store.read(partial(_is_due, name)):
                     await self._try(sweep)

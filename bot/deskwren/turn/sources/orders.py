@@ -28,6 +28,7 @@ class OrdersSource:
     lookup: OrderLookup
     zone: tzinfo
     has_model: bool
+    sync_is_late_after: timedelta
 
     async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
         burst, given = turn.burst, {fact.kind for fact in turn.just_given}
@@ -45,7 +46,8 @@ class OrdersSource:
         problem = "unavailable_is_told" if unavailable else found.problem
         named = _named(turn, found)
         subjects = named or (list(found.orders) if about_orders and not found.problem else [])
-        age = [self._age_of(order, turn.language) for order in subjects if _is_old(order, turn)][:1]
+        old = [order for order in found.orders if self._is_old(order, turn)]
+        age = [self._age_of(order, turn.language) for order in subjects if order in old][:1]
         told = ["\n".join(order_lines(order, self.zone, turn.language)) for order in subjects]
         section = Section(
             "orders",
@@ -55,7 +57,10 @@ class OrdersSource:
             ids=[order.number for order in found.orders],
             outranks_dialogue=True,
             reports_actions=True,
-            notices=[*map(notice, _caveats(turn, found, bool(age))), *([notice(problem)] if problem else [])],
+            notices=[
+                *map(notice, _caveats(turn, found, bool(old) and not age)),
+                *([notice(problem)] if problem else []),
+            ],
             postscripts=[translate(turn.language, "order_unavailable")] if unavailable else age,
             plain_answer=["\n\n".join(told)] if told else [],
         )
@@ -66,6 +71,9 @@ class OrdersSource:
             more.append(translate(turn.language, "order_none_for_phone"))
         section = replace(section, plain_answer=[*section.plain_answer, *more])
         return await self._with_phone_button(section, turn, found)
+
+    def _is_old(self, order: Order, turn: TurnContext) -> bool:
+        return turn.now - order.loaded_at > (self.sync_is_late_after if order.store_id else _OLD_AFTER)
 
     def _age_of(self, order: Order, language: str) -> str:
         return translate(
@@ -99,15 +107,11 @@ def _named(turn: TurnContext, found: LookupResult) -> list[Order]:
     ]
 
 
-def _is_old(order: Order, turn: TurnContext) -> bool:
-    return turn.now - order.loaded_at > _OLD_AFTER
-
-
-def _caveats(turn: TurnContext, found: LookupResult, age_is_told: bool) -> list[str]:
+def _caveats(turn: TurnContext, found: LookupResult, age_is_untold: bool) -> list[str]:
     """The keys of the notices that say what the records do not show."""
     applies = {
         "maybe_more_orders": bool(found.orders),
-        "old_orders": not age_is_told and any(_is_old(order, turn) for order in found.orders),
+        "old_orders": age_is_untold,
         "none_for_phone": bool(turn.burst.own_phone) and not (found.orders or found.problem),
     }
     return [key for key, holds in applies.items() if holds]

@@ -14,6 +14,10 @@ _MAX_TOKENS = 60
 _GRACE = timedelta(minutes=30)
 
 
+def sync_is_late_after(settings: Settings) -> timedelta:
+    return timedelta(minutes=settings.sync_minutes) + _GRACE
+
+
 @dataclass(frozen=True, slots=True)
 class StaleProductsSource:
     """The time is kept out of the products' own lines, which are in the prompt's cached prefix."""
@@ -38,4 +42,4 @@ class StaleProductsSource:
 
     async def _stale_since(self, now: datetime) -> datetime | None:
         at = (await self.store.read_inline(lambda tx: load_progress(tx, Pass.PRODUCTS))).current_at
-        return at if at and now - at >= timedelta(minutes=self.settings.sync_minutes) + _GRACE else None
+        return at if at and now - at >= sync_is_late_after(self.settings) else None

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from deskwren.desk.handoff import Desk
 from deskwren.desk.watches import can_be_watched, start_watch, watch_token
 from deskwren.knowledge.orders import Order, verified_orders
+from deskwren.knowledge.orders.pairs import order_key
 from deskwren.language.intents import has_cue, sentences
 from deskwren.memory.facts.evidence import locate
 from deskwren.memory.facts.kinds import CONTACTS
 from deskwren.turn.burst import Button, PhoneButton
 from deskwren.turn.context import Guard, Section, Source, TurnContext
 from deskwren_prompts import notice, translate
+from deskwren_storage.records import Kind
 from deskwren_storage.store import Store, Transaction
 
 
@@ -54,12 +56,19 @@ class _Offer:
     verified: Sequence[Order]
     unshipped: Sequence[Order]
     watched: set[str]
+    current: Order | None
+    """The order that is meant when none is named. None if the customer last asked of one not verified."""
 
     @classmethod
     def read(cls, tx: Transaction, turn: TurnContext) -> "_Offer":
-        verified = verified_orders(tx, turn.burst.chat)
+        chat = turn.burst.chat
+        verified = verified_orders(tx, chat)
         unshipped = [order for order in verified if can_be_watched(tx, order)]
-        return cls(turn, verified, unshipped, {watch.key for watch in tx.watches.of(turn.burst.chat)})
+        keys = {order_key(number) for one in verified for number in (one.number, *one.other_numbers)}
+        named_last = tx.facts.latest(chat, {Kind.ORDER: 1})
+        means_another = any(not (one.key in keys or one.disowned or one.removed) for one in named_last)
+        current = verified[0] if verified and not means_another else None
+        return cls(turn, verified, unshipped, {watch.key for watch in tx.watches.of(chat)}, current)
 
     def buttons(self, tx: Transaction, reply: str) -> list[Button]:
         label = "watch_button" if len(self.verified) == 1 else "watch_button_numbered"
@@ -87,7 +96,8 @@ class _Offer:
             or has_cue("order_news", reply)
             or _is_promise(reply)
         )
-        return [one for one in named or (self.verified[:1] if is_about_one else ()) if one in self.unshipped]
+        meant = named or ([self.current] if self.current and is_about_one else [])
+        return [one for one in meant if one in self.unshipped]
 
     def _named_in(self, text: str) -> list[Order]:
         return [

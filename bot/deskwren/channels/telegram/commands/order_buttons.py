@@ -70,9 +70,11 @@ def confirm_request(ctx: UpdateContext, tx: Transaction, callback: CallbackToken
     order = request and verified_order(tx, chat, request.key)
     if not (request and order and desk.staffed):
         ctx.answer_fixed(tx, "stale_button")
-        return
-    requests.submit(desk, tx, request, order)
-    desk.tell_customer(tx, chat, "request_sent", with_hours=True)
+    elif order.is_cancelled:
+        _say(ctx, tx, watch_notice(order, ctx.language))
+    else:
+        requests.submit(desk, tx, request, order)
+        desk.tell_customer(tx, chat, "request_sent", with_hours=True)
 
 
 @transactional

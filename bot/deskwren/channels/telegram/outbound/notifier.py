@@ -46,9 +46,28 @@ _LONG_AGO = timedelta(minutes=10)
 _BUTTON_SECONDS = 7 * 24 * 3600
 
 
+class CustomerNotifier(Notifier):
+    """For a shop with no staff, whose customers still get their shipping notices."""
+
+    reaches_staff = False
+
+    def tell_customer(self, tx: Transaction, chat: str, text: str) -> None:
+        if not is_banned(tx, chat):
+            send_to_customer(tx, chat, as_text(text))
+
+    def can_reach(self, tx: Transaction, chat: str) -> bool:
+        stored = tx.contacts.get(chat).route
+        if not stored:
+            return True
+        route = business.Route.parse(stored)
+        connection = business.known(tx, route.connection)
+        return bool(connection and connection.can_reply) and route.is_open(tx.now + _TIME_TO_SEND)
+
+
 @dataclass(frozen=True, slots=True)
-class TelegramNotifier(Notifier):
+class TelegramNotifier(CustomerNotifier):
     settings: Settings
+    reaches_staff = True
 
     def show_case(self, tx: Transaction, chat: str) -> None:
         case = tx.cases.latest(chat)
@@ -95,18 +114,6 @@ class TelegramNotifier(Notifier):
 
     def alert(self, tx: Transaction, text: str) -> None:
         post_for_staff(tx, "", text)
-
-    def tell_customer(self, tx: Transaction, chat: str, text: str) -> None:
-        if not is_banned(tx, chat):
-            send_to_customer(tx, chat, as_text(text))
-
-    def can_reach(self, tx: Transaction, chat: str) -> bool:
-        stored = tx.contacts.get(chat).route
-        if not stored:
-            return True
-        route = business.Route.parse(stored)
-        connection = business.known(tx, route.connection)
-        return bool(connection and connection.can_reply) and route.is_open(tx.now + _TIME_TO_SEND)
 
     def ask_to_decide(self, tx: Transaction, request: Request, text: str) -> None:
         callback = tx.callbacks.make(DECISION, request.chat, {"request": request.id}, _DECISION_SECONDS)

@@ -33,6 +33,7 @@ _ORDER_STATES = {
     "ON_HOLD": OrderState.ON_HOLD,
     "PARTIALLY_FULFILLED": OrderState.PARTLY_SHIPPED,
     "FULFILLED": OrderState.SHIPPED,
+    "FULFILLMENT_NOT_REQUIRED": OrderState.NEEDS_NO_SHIPPING,
 }
 _SHIPMENT_STATES = {
     **dict.fromkeys(

@@ -136,14 +136,13 @@ def read_order(order: Json, shipments: Sequence[Shipment], site_url: str, *, com
 
 
 def _status(order: Json) -> str:
-    status = text(order.get("status")).removeprefix("wc-")
-    methods = {text(line.get("method_id")) for line in records(order.get("shipping_lines"))}
-    # Shops complete such an order when it is ready, or when it is collected. It never ships.
-    is_picked_up = status == "completed" and methods and methods <= _PICKUP
-    return "completed as a local pickup" if is_picked_up else status
+    return text(order.get("status")).removeprefix("wc-")
 
 
 def _state(order: Json) -> OrderState:
+    methods = {text(line.get("method_id")) for line in records(order.get("shipping_lines"))}
+    if _status(order) == "completed" and methods and methods <= _PICKUP:
+        return OrderState.READY_OR_PICKED_UP
     state = _STATES.get(_status(order), OrderState.UNKNOWN)
     return _fulfillment_state(order) or state if state is OrderState.PREPARING else state
 
