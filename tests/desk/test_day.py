@@ -58,6 +58,7 @@ def test_a_shops_day(shop, model, staff):
 def skip_waits(shop):
     """Keep the pace, but move the clock to the end of each wait for it while the test waits."""
     wait_until = shop.wait_until
+    shop.telegram.monotonic = shop.clock.monotonic
 
     def after_skipping(condition):
         with shop.store.reading() as tx:

@@ -43,6 +43,7 @@ class Sending(Forums, Business):
     def __init__(self, token):
         super().__init__(token)
         self.enforce_flood_limits = False
+        self.monotonic = time.monotonic
         self._flood = Flood()
         self._texts = defaultdict(list)
         self._sent = defaultdict(dict)
@@ -109,7 +110,7 @@ class Sending(Forums, Business):
         raise failure("message to be replied not found")
 
     def _count_against_limits(self, chat_id):
-        at = time.monotonic()
+        at = self.monotonic()
         if self.enforce_flood_limits and (seconds := math.ceil(self._flood.seconds_to_wait(chat_id, at))):
             raise ApiError(429, f"Too Many Requests: retry after {seconds}", {"retry_after": seconds})
         self._flood.record(chat_id, at)
