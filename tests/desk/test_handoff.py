@@ -235,7 +235,7 @@ def test_an_outage_raises_one_alert_and_no_case(shop, model, staff):
     staff.open()
     model.fail(401, times=None)
     for _ in range(2):
-        assert "/human asks for a person" in hears(shop, shop.customer(), "Do you engrave?")
+        assert "tap /human" in hears(shop, shop.customer(), "Do you engrave?")
         shop.restart()
     assert cases(shop) == []
     model.heal()
