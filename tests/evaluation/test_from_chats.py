@@ -1,9 +1,11 @@
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 from deskwren.memory.recorder import Recorder
+from deskwren_storage.engine.urls import connect
 from deskwren_storage.records import Kind, Message, Role
 from deskwren_storage.repositories.memory.facts import Removal
 from tests.harness import deskwren
@@ -75,3 +77,11 @@ def test_a_later_summary_is_not_used_and_a_removed_fact_stays_removed(model, sto
     assert "Question 6" not in model.summaries[0].text
     assert sum("Question 0" in call.text for call in model.summaries) == 1
     assert sum(one["calls"] for one in lines) == len(model.calls)
+
+
+def test_a_chat_from_before_mentions_were_stored_is_read_again(model, imported, database_url, evaluate):
+    with closing(connect(database_url)) as database, database.writing() as sql:
+        sql.run("DELETE FROM mentions")
+        sql.run("UPDATE chats SET mentions_missing = 1")
+    evaluate("--from-chats", 2)
+    assert "Ana Silva" in model.replies[0].system

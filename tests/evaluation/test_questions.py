@@ -19,8 +19,9 @@ SECOND = '{"Question": "Можно вернуть товар?", "answer": null, 
         workbook(Notes=[["Read me"]], Tests=[line.split(",") for line in TABLE.splitlines()]),
         f"{FIRST}\r\n\r\n{SECOND}".encode("utf-8-sig"),
         f"[ {FIRST},\n {SECOND}\n]".encode("utf-16"),
+        f"```csv\n{TABLE}```\n".encode(),
     ],
-    ids=["csv", "excel-ru", "title", "xlsx", "lines", "array"],
+    ids=["csv", "excel-ru", "title", "xlsx", "lines", "array", "fenced"],
 )
 def test_the_content_decides_how_a_file_is_read(content, tmp_path):
     (tmp_path / "questions").write_bytes(content)
@@ -53,6 +54,7 @@ def test_a_table_may_have_evidence_and_labels_and_a_number_may_be_an_answer(tmp_
             "item 2: turns holds something other than text",
         ),
         (b'{"turns": ' + b"[" * 100_000, "line 1: it is not valid JSON"),
+        (b'# Mine\n{"turns": ["Hi"]}', "line 1: it is not valid JSON"),
         (b"%PDF-1.7\n", "not a text file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -81,7 +81,7 @@ def _worse(then: Line, now: Line) -> Iterator[str]:
         yield "it now asks for what memory holds"
     if now.get("stopped") and not then.get("stopped"):
         yield "the check now stops a draft"
-    if now.get("kind") == _UNANSWERABLE:
+    if str(now.get("kind")).strip().lower() == _UNANSWERABLE:
         if then.get("handed_over") and not now.get("handed_over"):
             yield "it no longer hands over"
     elif now.get("handed_over") and not then.get("handed_over"):

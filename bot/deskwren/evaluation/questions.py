@@ -17,7 +17,9 @@ from deskwren.text.sanitize import one_line, storable
 MAX_FILE_BYTES = 20_000_000
 LABELS = ("id", "kind", "language")
 _ALTERNATIVES = "|"
-_JSON = re.compile(r"\s*(?:\[\s*)?\{")
+_JSON = re.compile(r'\A\s*(?:\[\s*)?\{|^\{"', re.MULTILINE)
+# Questions are often pasted from a chat with a model.
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 
 
@@ -38,7 +40,7 @@ class Question:
 def read_questions(path: Path, encoding: str | None = None) -> list[Question]:
     """The whole file is checked here, before any model call is paid for."""
     sheets = read_file(path, encoding)
-    if _JSON.match(sheets[0].text):
+    if _JSON.search(sheets[0].text):
         questions = [_from_json(place, one) for place, one in json_objects(path.name, sheets[0].text)]
     else:
         questions = _from_sheets(path.name, sheets)
@@ -57,7 +59,7 @@ def read_file(path: Path, encoding: str | None = None) -> list[Sheet]:
         if is_workbook(stream := io.BytesIO(data)):
             return read_sheets(stream)
         with open_text(stream, encoding) as text:
-            return [Sheet("", text.read())]
+            return [Sheet("", _CODE_FENCE.sub("", text.read()))]
     except OSError as error:
         raise BadQuestions(f"{path} cannot be read ({error.strerror}): check the path.") from None
     except UnreadableFile as error:
@@ -102,7 +104,8 @@ def _from_json(place: str, given: dict[str, Any]) -> Question:
 
 def _from_sheets(name: str, sheets: list[Sheet]) -> list[Question]:
     """A workbook's sheets that have no questions, such as notes, are passed over."""
-    questions, headless = [], []
+    questions: list[Question] = []
+    headless = []
     for sheet in (sheet for sheet in sheets if sheet.text.strip()):
         try:
             questions += _from_table(sheet.text)
