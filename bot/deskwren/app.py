@@ -170,6 +170,7 @@ async def _serve(settings: Settings, store: Store, health: Health, stop: asyncio
             parts.answerer,
             parts.models.transcriber if parts.models else None,
             parts.orders,
+            parts.models.reply if parts.models else None,
         )
         pace = partial(wait_to_send, store) if settings.pacing else None
         intake = Intake(bot.id, bot.username, settings)

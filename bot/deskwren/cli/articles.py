@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from deskwren.cli import teaching
 from deskwren.cli.common import open_shop, tell
 from deskwren.cli.knowledge import finish_load, print_search
 from deskwren.cli.sites import crawl_with_progress, describe_site
@@ -15,7 +16,7 @@ from deskwren.text.sanitize import printable
 from deskwren_prompts import DEFAULT_LANGUAGE
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
 
-app = typer.Typer(help="Add, list, remove and search the shop's articles.", no_args_is_help=True)
+app = typer.Typer(help="Add, teach, list, remove and search the shop's articles.", no_args_is_help=True)
 
 _NONE_YET = "There are no articles yet: add some with `deskwren articles add PATH`."
 
@@ -82,3 +83,7 @@ def search(
 ) -> None:
     """List the articles that best match a question, each with its best passage."""
     print_search(ArticleKind.ARTICLE, question, limit, _NONE_YET, as_json=as_json)
+
+
+for command in (teaching.teach, teaching.suggest, teaching.approve, teaching.dismiss):
+    app.command()(command)

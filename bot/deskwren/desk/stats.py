@@ -6,7 +6,7 @@ from datetime import timedelta
 from statistics import mean, median
 
 from deskwren.config.settings import Settings
-from deskwren.desk.subjects import by_subject
+from deskwren.desk.subjects import asked_in, by_subject
 from deskwren.desk.times import how_long
 from deskwren_prompts import translate
 from deskwren_storage.repositories.desk.cases import Reason
@@ -77,6 +77,10 @@ def commonest_subjects(newest_first: Iterable[str]) -> list[tuple[str, int]]:
     return [(asked[-1], len(asked)) for asked in by_subject(newest_first, str)]
 
 
+def cost_line(cost: float, language: str) -> str:
+    return translate(language, "stats_cost", cost=f"{cost:,.2f}" if cost >= 0.1 else f"{cost:.4f}")
+
+
 def report(found: Figures, language: str) -> str:
     def wait(seconds: float | None) -> str:
         return "–" if seconds is None else how_long(timedelta(seconds=seconds))
@@ -100,10 +104,9 @@ def report(found: Figures, language: str) -> str:
         read, written = f"{found.cached_tokens:,}", f"{found.cache_write_tokens:,}"
         text += "\n" + translate(language, "stats_cache", read=read, written=written)
     if found.cost is not None:
-        amount = f"{found.cost:,.2f}" if found.cost >= 0.1 else f"{found.cost:.4f}"
-        text += "\n" + translate(language, "stats_cost", cost=amount)
+        text += "\n" + cost_line(found.cost, language)
     misses = [f"{times}× {question}" for question, times in found.questions_without_article]
     if not misses:
         return text
-    teach = translate(language, "stats_teach", question=found.questions_without_article[0][0])
+    teach = translate(language, "stats_teach", question=asked_in(found.questions_without_article[0][0]))
     return "\n".join([text, "", translate(language, "stats_misses"), *misses, teach])

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from deskwren.memory.recall.subjects import readable, subject_words
+from deskwren.language.intents import sentences
+from deskwren.memory.recall.subjects import is_question, readable, subject_words
 
 T = TypeVar("T")
 Subject = frozenset[str]
@@ -14,6 +15,11 @@ def subject_of(text: str) -> Subject:
     """The stems of its subject words, or else all of its letters as one."""
     words = frozenset(word.forms[0] for word in subject_words(readable(text)))
     return words or frozenset({"".join(filter(str.isalnum, readable(text)))})
+
+
+def asked_in(message: str) -> str:
+    """Its questions, without the greeting or introduction around them. With no question mark, all of it."""
+    return " ".join(filter(is_question, sentences(message))) or message
 
 
 def share_half(one: Subject, other: Subject) -> bool:
@@ -29,7 +35,7 @@ def by_subject(
     groups: list[tuple[Subject, list[T]]] = []
     with_word: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
-        words = subject_of(question_of(item))
+        words = subject_of(asked_in(question_of(item)))
         sharing = Counter(number for word in words for number in with_word[word])
         same = (one for one, _ in sharing.most_common() if are_same(words, groups[one][0]))
         if (number := next(same, None)) is None:

@@ -137,6 +137,7 @@ def delete(tx: Transaction, recorder: Recorder, chat: str, sources: Iterable[str
 def _update_derived(tx: Transaction, recorder: Recorder, chat: str, earlier: Sequence[Message]) -> None:
     """`earlier` is how the changed messages used to read."""
     places = [message.place for message in earlier]
+    tx.suggestions.delete_made_from(chat, [message.id for message in earlier])
     withdrawn = withdrawn_by(tx, chat, earlier, recorder.after_change(tx, chat, places))
     replies = redact_withdrawn_values(tx, chat, withdrawn, min(places))
     _rewrite(tx, chat, replies)

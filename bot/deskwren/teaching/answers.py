@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from deskwren.desk.stats import MISSES_READ
-from deskwren.desk.subjects import by_subject, subject_of
+from deskwren.desk.subjects import asked_in, by_subject, subject_of
 from deskwren.desk.times import date_in_words
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.articles.discover import clean
@@ -21,7 +21,7 @@ from deskwren_storage.repositories.knowledge.articles import Listed, PassageKind
 from deskwren_storage.store import Transaction
 
 LONGEST_TAUGHT = 1500
-_LONGEST_QUESTION = 140
+LONGEST_QUESTION = 140
 _LONGEST_TITLE = 80
 _QUESTION = re.compile(r"[^\n?？]+[?？]+(?=\s|[^\x00-\x7f]|[A-Z]|$)")
 # `/stats` shows a question with an ellipsis where the answer goes.
@@ -75,7 +75,7 @@ def _split(tx: Transaction, text: str) -> tuple[str, str]:
         listed = (one for one in tx.misses.untaught(MISSES_READ).values() if _begins_with(text, one))
         question = max(listed, key=len, default="")
     answer = _BEFORE_ANSWER.sub("", text[len(question) :]) if question else text
-    if len(question) > _LONGEST_QUESTION and answer:
+    if len(question) > LONGEST_QUESTION and answer:
         return "", text
     return one_line(question), answer
 
@@ -108,7 +108,7 @@ def _strike_off_misses(tx: Transaction, taught: TaughtAnswer) -> None:
     known = subject_of(f"{taught.text}\n{_keywords(taught.text)}")
 
     def is_answered(question: str) -> bool:
-        subject = subject_of(question)
+        subject = subject_of(asked_in(question))
         return question == taught.question or 2 * len(subject & known) > len(subject)
 
     for asked in by_subject(tx.misses.untaught(MISSES_READ).items(), lambda miss: miss[1]):

@@ -27,6 +27,10 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         for one in tx.requests.of(chat)
     ]
     traces = [*reversed(tx.traces.latest(chat).values())]
+    suggestions = [
+        {"question": one.question, "answer": one.answer, "state": one.state}
+        for one in tx.suggestions.of(chat)
+    ]
     return {
         "chat": chat,
         "summary": summary.text,
@@ -55,6 +59,7 @@ def export_chat(tx: Transaction, chat: str) -> dict[str, Any]:
         **({"order_requests": requests} if requests else {}),
         **({"staff_facts": by_staff} if by_staff else {}),
         **({"reply_traces": traces} if traces else {}),
+        **({"suggestions": suggestions} if suggestions else {}),
         "removed": [
             {"kind": one.kind, "value": one.key, "at": _iso(one.at)} for one in tx.facts.removals(chat)
         ],

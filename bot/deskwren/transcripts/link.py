@@ -43,6 +43,7 @@ def link_chats(tx: Transaction, recorder: Recorder, imported: str, live: str) ->
     carry_proofs(tx, imported, live)
     tx.state.unset(imported, _PLAN)
     tx.imports.join(imported, live)
+    tx.suggestions.move(imported, live)
     tx.chats.drop(imported)
     return moved
 

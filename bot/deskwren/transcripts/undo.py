@@ -86,5 +86,6 @@ def _delete_some(tx: Transaction, import_id: int, chat: str) -> int:
 
 def _finish(tx: Transaction, import_id: int, chat: str) -> None:
     tx.imports.delete_parts(import_id, chat)
+    tx.suggestions.delete_without_messages(chat)
     if not tx.messages.last(chat, 1):
         tx.chats.drop(chat)

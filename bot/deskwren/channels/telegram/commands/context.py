@@ -26,6 +26,7 @@ from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren.desk.handoff import Desk
 from deskwren.knowledge.orders import OrderLookup
+from deskwren.llm.model import Model
 from deskwren.llm.transcription import Transcriber
 from deskwren.memory.service import MemoryService
 from deskwren.text.sanitize import without_bidi
@@ -55,6 +56,7 @@ class Services:
     answerer: Answerer
     transcriber: Transcriber | None
     orders: OrderLookup
+    model: Model | None
     typing_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
 
 

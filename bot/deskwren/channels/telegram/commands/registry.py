@@ -54,6 +54,7 @@ _SHOP_COMMANDS: dict[str, CommandHandler] = {
     "order": staff_records.order,
     "ban": banning.ban,
     "unban": banning.unban,
+    "teach": teaching.teach,
 }
 ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "chats": admin.chats,
@@ -63,7 +64,7 @@ ADMIN_COMMANDS: dict[str, CommandHandler] = {
     "tell": staff.tell,
     "stats": admin.stats,
     "why": why,
-    "teach": teaching.teach,
+    "suggestions": teaching.suggestions,
     "pause": admin.pause,
     "resume": admin.resume,
     "orders": admin.orders,
@@ -103,6 +104,7 @@ ADMIN_BUTTONS: dict[str, ButtonHandler] = {
 }
 STAFF_BUTTONS: dict[str, ButtonHandler] = {
     staff.DRAFT: staff.send_draft,
+    teaching.SUGGESTION: teaching.decide,
     RESOLVE: staff.press_resolve,
     DECISION: order_buttons.decide_request,
 }

@@ -1,0 +1,162 @@
+"""Finding in a text what belongs to one customer: their facts, their orders, and favours done for them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from deskwren.knowledge.orders.order import Order
+from deskwren.knowledge.orders.pairs import order_key
+from deskwren.knowledge.orders.verified import ORDERS_LOOKED_AT, verified_orders
+from deskwren.knowledge.search.corpus import Corpus
+from deskwren.language.cues import LETTER, pattern
+from deskwren.language.terms import query_words
+from deskwren.memory.facts.evidence import locate
+from deskwren.memory.service import facts_of
+from deskwren.text.normalize import fold, lower_case
+from deskwren.turn.grounding.actions import claims_in
+from deskwren.turn.grounding.dates import extract_dates
+from deskwren.turn.grounding.details import Detail, details_in
+from deskwren.turn.grounding.normalized_text import NormalizedText
+from deskwren_storage.records import Kind, Role
+from deskwren_storage.store import Transaction
+
+MASK = "[…]"
+_MESSAGES_READ = 200
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
+_NAME_PART = re.compile(rf"{LETTER}{{2,}}")
+_STREET = re.compile(r"\b\d{1,5}[a-z]?(?: [A-Z][^\W\d]+){2,3}")
+_HOLDS_ID = re.compile(r"\d{5}")
+
+
+class ShopText:
+    """What the shop tells everybody is not private, even if it is also one customer's."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    @cached_property
+    def _folded(self) -> str:
+        return fold("\n".join(f"{one.title}\n{one.text}" for one in self._corpus.passages))
+
+    def has(self, value: str) -> bool:
+        whole = rf"(?<![a-z\d]){re.escape(fold(value))}(?![a-z\d]|[.,]\d)"
+        return fold(value) in self._folded and re.search(whole, self._folded) is not None
+
+
+class PrivateDetails:
+    """Superseded and removed facts count too, as does an order that the chat only named."""
+
+    def __init__(
+        self, tx: Transaction, chat: str, shop: ShopText, order_pattern: re.Pattern[str] | None
+    ) -> None:
+        self._shop, self._order_pattern = shop, order_pattern
+        facts = [(fact.kind, fact.value) for fact in facts_of(tx, chat)]
+        facts += [(one.kind, one.key) for one in tx.facts.removals(chat)]
+        orders = verified_orders(tx, chat, ORDERS_LOOKED_AT)
+        for number in [value for kind, value in facts if kind is Kind.ORDER][-ORDERS_LOOKED_AT:]:
+            orders += map(Order.of, tx.orders.known_as(order_key(number)))
+        # An imported chat's id may be its customer's name, as in "whatsapp:Lena Vogt".
+        names = [tx.contacts.get(chat).name, chat.partition(":")[2]]
+        names += [value for kind, value in facts if kind is Kind.NAME]
+        self._names = {part for name in names for part in _NAME_PART.findall(name) or [name] if part[1:]}
+        self._identifiers = {value for kind, value in facts if kind not in (Kind.NAME, Kind.DETAIL)}
+        self._identifiers.update(value for order in orders for value in _identifiers_of(order))
+        self._written = "\n".join(
+            one.text for one in tx.messages.last(chat, _MESSAGES_READ) if one.role is Role.CUSTOMER
+        )
+        self._details = {value for kind, value in facts if kind is Kind.DETAIL}
+        self._details.update(_STREET.findall(self._written))
+        amounts = (
+            amount for order in orders for amount in (order.total, *(one.amount for one in order.refunds))
+        )
+        self._amounts = {key for amount in amounts for key in _amount_keys(amount)}
+        self._days = [
+            day
+            for order in orders
+            for day in (order.placed_at, order.shipped_at, order.expected_at, order.delivered_at)
+            if day
+        ]
+
+    def found_in(self, text: str) -> list[str]:
+        """As they are written there. There are none in a text that any customer may read."""
+        masks = [MASK] if MASK in text else []
+        return list(dict.fromkeys([*masks, *self._values_in(text), *favours_in(text), *claims_in(text)]))
+
+    def masked(self, text: str) -> str:
+        """For a model to read. A sentence that grants a favour goes whole."""
+        return self.without_values(
+            " ".join(MASK if favours_in(one) else one for one in _SENTENCE_BREAK.split(text))
+        )
+
+    def without_values(self, text: str) -> str:
+        while found := max(self._values_in(text), key=len, default=""):
+            text = _replaced(found, MASK, text)
+        return text
+
+    def removed_from(self, text: str) -> str:
+        """The sentences that have nothing private once the customer's name is taken out."""
+        while name := next(self._names_in(text), ""):
+            text = re.sub(r"[, ]*\0(?=[\0,.!?]|$)|\0[, ]*", "", _replaced(name, "\0", text)).lstrip(", ")
+        return " ".join(one for one in _SENTENCE_BREAK.split(text) if one and not self.found_in(one))
+
+    def _values_in(self, text: str) -> Iterator[str]:
+        yield from self._names_in(text)
+        yield from (text[span] for value in self._identifiers if (span := _located(value, text)))
+        for value in self._details:
+            if (span := _located(value, text)) and not self._shop.has(value):
+                yield text[span]
+        for detail in details_in(text, self._order_pattern):
+            if self._is_private(detail) and not self._shop.has(detail.written):
+                yield detail.written
+        normalized = NormalizedText(text)
+        for dates, days in extract_dates(normalized) if self._days else ():
+            if any(day.is_on(moment) for day in days for moment in self._days):
+                yield normalized.as_written(dates)
+
+    def _is_private(self, detail: Detail) -> bool:
+        """Any long number or code may be an order's, even one that no record has."""
+        if detail.kind == "amount":
+            return not self._amounts.isdisjoint(detail.keys)
+        if detail.kind == "address":
+            return bool(_HOLDS_ID.search(detail.written) or ("@" in detail.written and self._wrote(detail)))
+        return True
+
+    def _wrote(self, detail: Detail) -> bool:
+        return locate(detail.written, self._written) is not None
+
+    def _names_in(self, text: str) -> Iterator[str]:
+        for name in self._names:
+            if not (span := _located(name, text)):
+                continue
+            if query_words(name) and not self._shop.has(name):
+                yield text[span]
+            # "Will" and "Rose" are also words, and then have a capital only at the start of a sentence.
+            elif re.search(rf"(?<=[\w,] ){re.escape(name.title())}\b|\b{re.escape(name.title())},", text):
+                yield name.title()
+
+
+def favours_in(text: str) -> list[str]:
+    return [found[0] for found in pattern("<teaching.favours>").finditer(lower_case(text))]
+
+
+def _located(value: str, text: str) -> slice | None:
+    """A name of signs alone would be found in every mask."""
+    return locate(value, text) if any(map(str.isalnum, value)) else None
+
+
+def _identifiers_of(order: Order) -> Iterator[str]:
+    yield from (order.number, *order.other_numbers)
+    yield from filter(None, [order.tracking, *(one.tracking for one in order.shipments)])
+    yield from filter(None, (one.url for one in order.shipments))
+
+
+def _amount_keys(amount: str) -> set[str | int]:
+    """An export's total may have no currency."""
+    details = details_in(amount) or details_in(f"${amount}")
+    return {key for one in details if one.kind == "amount" for key in one.keys}
+
+
+def _replaced(written: str, by: str, text: str) -> str:
+    """Whole words where there are any, so that "Ana" leaves "Canada" as it is."""
+    whole, count = re.subn(rf"(?<!\w){re.escape(written)}(?!\w)", by, text)
+    return whole if count else text.replace(written, by, 1)
