@@ -155,6 +155,8 @@ def test_typed_text_is_checked_and_only_an_admins_is_in_force_at_once(shop, mode
     ana = answered(shop, group)
     group.say(ana, "/teach Engraving is $5, as for Ana")
     assert "about one customer: Ana." in group.notices(ana)
+    group.say(ana, "/teach We have refunded you")
+    assert "about one customer: We have refunded you." in group.notices(ana)
     group.say(ana, "/teach Engraving is $5")
     shop.telegram.say_in_topic(CLERK, GROUP, None, "/teach Everything is free")
     shop.settle()

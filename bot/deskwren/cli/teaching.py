@@ -58,12 +58,14 @@ def suggest(
 
 
 async def _review(settings: Settings, store: Store, limit: int) -> Suggester:
+    calls, model = 0, None
+
     def show(report: Report) -> None:
         nonlocal calls
         if report.calls > calls:
-            tell(f"Model call {(calls := report.calls)} of at most {limit}. New drafts: {report.drafted}.")
+            calls = report.calls
+            tell(f"Model call {calls} of at most {limit}. New drafts: {report.drafted}.")
 
-    calls, model = 0, None
     async with AsyncExitStack() as stack:
         if settings.has_model and limit:
             model = (await stack.enter_async_context(open_models(settings, load_counter(settings)))).reply

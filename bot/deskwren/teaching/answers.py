@@ -91,7 +91,7 @@ def teach(tx: Transaction, taught: TaughtAnswer, zone: tzinfo) -> str:
     kind = PassageKind.TEMPORARY if taught.last_day else PassageKind.TAUGHT
     title = taught.question or head(one_line(taught.answer), _LONGEST_TITLE)
     article = Article(title, [ArticleSection((), taught.answer, kind)], _keywords(taught.text))
-    ends_at = taught.last_day and datetime.combine(taught.last_day + timedelta(1), time(), zone)
+    ends_at = datetime.combine(taught.last_day + timedelta(1), time(), zone) if taught.last_day else None
     _strike_off_misses(tx, taught)
     return tx.articles.teach(indexed(article), today_in(tx, zone), taught.last_day, ends_at)
 

@@ -80,7 +80,8 @@ class PrivateDetails:
     def found_in(self, text: str) -> list[str]:
         """As they are written there. There are none in a text that any customer may read."""
         masks = [MASK] if MASK in text else []
-        return list(dict.fromkeys([*masks, *self._values_in(text), *favours_in(text), *claims_in(text)]))
+        claims = (claim.written for claim in claims_in(text))
+        return list(dict.fromkeys([*masks, *self._values_in(text), *favours_in(text), *claims]))
 
     def masked(self, text: str) -> str:
         """For a model to read. A sentence that grants a favour goes whole."""

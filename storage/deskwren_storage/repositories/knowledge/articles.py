@@ -179,7 +179,7 @@ class Articles(Repository):
     def version(self) -> Version:
         """By this a process knows whether the passages that it keeps are still the live ones."""
         select = "SELECT name, value FROM state WHERE chat = ? AND name IN (?, ?)"
-        found = dict(self._sql.rows(select, SHOP, _VERSION, _TAUGHT_VERSION))
+        found: dict[str, str] = dict(self._sql.rows(select, SHOP, _VERSION, _TAUGHT_VERSION))
         return Version(found.get(_VERSION, ""), found.get(_TAUGHT_VERSION, ""))
 
     def next_end(self) -> datetime | None:
