@@ -12,6 +12,7 @@ from deskwren.channels.telegram.commands.registry import ADMIN_COMMANDS, CUSTOME
 from deskwren.desk.watches import _ENDS_WITHOUT_SHIPPING
 from deskwren.knowledge.orders import OrderState, Payment, Problem, Proof
 from deskwren.turn.burst import Apology
+from deskwren.turn.translation import Failure
 from deskwren_prompts import locale
 from deskwren_storage.records import Kind, Role
 from deskwren_storage.repositories.desk.cases import Reason
@@ -25,6 +26,8 @@ ASKABLE = [kind for kind in Kind if kind is not Kind.DETAIL]
 # The keys that the source builds from a value, each with every value that it can take.
 BUILT = {
     *Apology,
+    *Failure,
+    *(f"staff_say_needs_{kind}" for kind in (Kind.NAME, Kind.ORDER)),
     *(f"menu_{name}" for name in CUSTOMER_COMMANDS | ADMIN_COMMANDS | STAFF_COMMANDS),
     *(f"reason_{reason}" for reason in Reason),
     *(f"order_{problem.name.lower()}" for problem in Problem),

@@ -26,7 +26,7 @@ def own_words(tx: Transaction, case: Case) -> str:
     Of an urgent case, the words that make it so come before all others.
     """
     messages = _messages_of(tx, case)
-    urgent = case.urgent and urgent_words([*messages, *tx.messages.last(case.chat, _MOST_MESSAGES)])
+    urgent = urgent_words([*messages, *tx.messages.last(case.chat, _MOST_MESSAGES)]) if case.urgent else ""
     return urgent or next(filter(None, map(_substance, messages)), "")
 
 
