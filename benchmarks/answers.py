@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.bots import print_table
 from benchmarks.conversations import DEFAULT_FOLDER
 from benchmarks.evidence import EMBEDDING_MODEL, lines_of
 from benchmarks.released import PACKAGE_FOLDERS, RELEASE, ROOT, released_code
@@ -117,7 +116,8 @@ def main() -> None:
                 sys.stderr.writelines(shop.run("articles", "add", data / "articles", data / "products.csv"))
                 table += [[name, *row] for row in rows(data, questions, replies(shop, questions))]
     header = ["Code", "Questions", "Count", "Right", "Not right, with a figure", "A figure not in the shop"]
-    print_table(header, table)
+    for row in (header, ["---"] * len(header), *table):
+        print("|", " | ".join(map(str, row)), "|")
 
 
 if __name__ == "__main__":
