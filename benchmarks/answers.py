@@ -11,7 +11,9 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +23,7 @@ from benchmarks.released import PACKAGE_FOLDERS, RELEASE, ROOT, released_code
 from deskwren.evaluation.scoring import is_correct
 
 KINDS = ("paraphrase", "product", "follow-up", "unanswerable")
+_AT_ONCE = 12
 _FIGURE = re.compile(r"\d+(?:\.\d+)?")
 # A model on a busy processor can miss the search's deadline, which would measure words alone.
 _PATIENT = "from deskwren.knowledge.search import searcher; searcher.SEARCH_SECONDS = 60; "
@@ -34,32 +37,33 @@ class Shop:
     code: Path
     folder: Path
     variables: dict[str, str]
-    program: str = _MAIN
+    program: str
 
-    def run(self, *arguments: object, stdin: str = "") -> Iterator[str]:
+    def run(self, *arguments: object, stdin: str = "") -> str:
         path = os.pathsep.join(str(self.code / name) for name in PACKAGE_FOLDERS)
-        command = [sys.executable, "-c", self.program, *map(str, arguments)]
-        variables = os.environ | self.variables | {"PYTHONPATH": path, "DATABASE_URL": "sqlite:///shop.db"}
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, cwd=self.folder, env=variables, text=True, **pipes) as process:
-            process.stdin.write(stdin)
-            process.stdin.close()
-            yield from process.stdout
-        if process.returncode:
-            sys.exit(f"deskwren {arguments[0]} failed.")
+        done = subprocess.run(
+            [sys.executable, "-c", self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env=os.environ | self.variables | {"PYTHONPATH": path, "DATABASE_URL": "sqlite:///shop.db"},
+            input=stdin,
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            sys.exit(f"deskwren {arguments[0]} failed: {done.stderr}")
+        return done.stdout
 
 
-def replies_today(shop: Shop, questions: Sequence[dict]) -> Iterator[str]:
-    file = shop.folder / "questions.jsonl"
-    file.write_text("\n".join(map(json.dumps, questions)), encoding="utf-8")
-    return (json.loads(line)["reply"] for line in shop.run("eval", file, "--json"))
+def reply_today(shop: Shop, question: dict) -> str:
+    file = shop.folder / f"{question['id']}.jsonl"
+    file.write_text(json.dumps(question), encoding="utf-8")
+    return json.loads(shop.run("eval", file, "--json"))["reply"]
 
 
-def replies_as_released(shop: Shop, questions: Sequence[dict]) -> Iterator[str]:
+def reply_as_released(shop: Shop, question: dict) -> str:
     """The release has no `eval`, so the same turns go through its terminal chat."""
-    for question in questions:
-        printed = "".join(shop.run("chat", "--chat", question["id"], stdin="\n".join(question["turns"])))
-        yield printed.rpartition("bot> ")[2].strip()
+    printed = shop.run("chat", "--chat", question["id"], stdin="\n".join(question["turns"]))
+    return printed.rpartition("bot> ")[2].strip()
 
 
 def figures_in(text: str) -> set[float]:
@@ -105,16 +109,17 @@ def main() -> None:
     table = []
     with released_code() as released:
         sides = {
-            "today": (ROOT, _PATIENT + _MAIN, replies_today),
-            RELEASE: (released, _MAIN, replies_as_released),
+            "today": (ROOT, _PATIENT + _MAIN, reply_today),
+            RELEASE: (released, _MAIN, reply_as_released),
         }
         for name in [options.only] if options.only else sides:
-            code, program, replies = sides[name]
-            with TemporaryDirectory() as folder:
+            code, program, reply = sides[name]
+            with TemporaryDirectory() as folder, ThreadPoolExecutor(_AT_ONCE) as pool:
                 shop = Shop(code, Path(folder), variables, program)
                 # Today this puts the products in the catalogue. The release reads them as articles.
-                sys.stderr.writelines(shop.run("articles", "add", data / "articles", data / "products.csv"))
-                table += [[name, *row] for row in rows(data, questions, replies(shop, questions))]
+                shop.run("articles", "add", data / "articles", data / "products.csv")
+                replies = pool.map(partial(reply, shop), questions)
+                table += [[name, *row] for row in rows(data, questions, replies)]
     header = ["Code", "Questions", "Count", "Right", "Not right, with a figure", "A figure not in the shop"]
     for row in (header, ["---"] * len(header), *table):
         print("|", " | ".join(map(str, row)), "|")

@@ -18,10 +18,10 @@ def test_the_defaults_are_the_promised_ones():
     assert not settings.has_model
 
 
-def test_the_example_file_names_real_settings_and_changes_none():
+def test_the_example_file_names_real_settings_and_changes_only_the_ceiling():
     defaults = Settings.load()
     Path(".env").write_bytes(EXAMPLE.read_bytes())
-    assert Settings.load() == defaults
+    assert Settings.load() == defaults.model_copy(update={"prompt_tokens": 12_000})
     names = re.findall(r"^(\w+)=", EXAMPLE.read_text(encoding="utf-8"), re.MULTILINE)
     assert set() < set(names) <= set(map(variable, Settings.model_fields))
 

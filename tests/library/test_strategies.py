@@ -150,7 +150,7 @@ def test_a_shops_summary_prompt_is_filled_once(open_memory, model):
     memory = open_memory(strategy="summary", summary_prompt="ours.txt")
     memory.add_message("customer", "Print {summary} please")
     history(memory)
-    assert re.search(r"Before <> after <.*Print \{summary\} please>", model.summaries[0].text)
+    assert re.search(r"Before <> after <.*Print \{summary\} please>", model.summaries[0].text, re.DOTALL)
 
 
 def test_a_message_added_behind_the_summary_has_it_made_again(open_memory, model):

@@ -25,6 +25,10 @@ UNLOCKED_WRITES = {
     "Misses.mark_taught": "One statement, on a column that no other method writes.",
     "Traces.drop_old": "No write depends on a trace.",
     "Promises.mark_raised": "`newly_due` took the exclusive lock.",
+    "Orders.secret": "One statement, on a row of the shop's that never changes.",
+    "Promises.delete": "The chat was locked when the promise was read.",
+    "Requests.move": "The chat was locked when the request was read.",
+    "Watches.mark_orders_due": "One statement, and `take_due` takes the exclusive lock.",
 }
 
 

@@ -7,6 +7,7 @@ from deskwren.desk.handoff import Desk
 from deskwren.desk.order_wording import order_summary
 from deskwren.knowledge.orders import Order
 from deskwren.language.intents import is_small_talk
+from deskwren_prompts import translate
 from deskwren_storage.records import Role
 from deskwren_storage.repositories.desk.cases import Reason
 from deskwren_storage.repositories.desk.requests import Request, RequestKind, RequestState
@@ -32,16 +33,16 @@ def submit(desk: Desk, tx: Transaction, request: Request, order: Order) -> None:
 
 
 def show_to_staff(desk: Desk, tx: Transaction, request: Request, order: Order, heading: str) -> None:
-    say, language = desk.translate_for_staff, desk.settings.staff_language
+    language = desk.settings.staff_language
     desk.flag(tx, request.chat, Reason.CHANGE, about=request_line(replace(request, detail=""), language))
     desk.notifier.show_case(tx, request.chat)
     lines = (
-        say(heading),
+        translate(language, heading),
         request_line(request, language),
-        order_summary(order, desk.settings.timezone, desk.settings.staff_language),
-        say(f"staff_proof_{order.proof or 'contact'}"),
+        order_summary(order, desk.settings.timezone, language),
+        translate(language, f"staff_proof_{order.proof or 'contact'}"),
         order.admin_url,
-        say("staff_request_how"),
+        translate(language, "staff_request_how"),
     )
     desk.notifier.ask_to_decide(tx, request, "\n".join(filter(None, lines)))
 

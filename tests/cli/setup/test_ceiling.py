@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.cli.setup import init
+from deskwren.cli.setup import init, questions
 from deskwren.config.env_file import read_env_file
 from deskwren.config.settings import ENV_FILE
 
@@ -23,8 +23,8 @@ def test_only_a_hosted_model_gets_a_ceiling_and_the_owners_stays(monkeypatch, se
     ENV_FILE.write_text(f"DESKWREN_PROMPT_TOKENS={before}\n")
     typed = iter([server, ""])
     monkeypatch.setattr("builtins.input", lambda: next(typed))
-    monkeypatch.setattr(init, "getpass", lambda *_: "sk-key")
+    monkeypatch.setattr(questions, "getpass", lambda *_: "sk-key")
     # These servers are only named, and never called.
     monkeypatch.setattr(init, "check_models", lambda *_, **__: iter(()))
-    assert init._try_model(init._Answers())
+    assert init._try_model(questions.Answers())
     assert (read_env_file(ENV_FILE).get("DESKWREN_PROMPT_TOKENS") or "") == after

@@ -150,7 +150,7 @@ def test_the_key_of_one_server_is_not_sent_to_another(owner, monkeypatch):
 
 
 def test_the_shop_and_its_material_are_asked_for_until_they_can_be_read(owner):
-    assert "no articles or products to answer from" in deskwren("doctor", fails=True).stdout
+    assert "no articles or products to answer from" in deskwren("doctor").stdout
     Path("our faq.md").write_text("# Returns\n\nWithin 30 days.")
     with owner() as terminal:
         terminal.answers("Token")
@@ -173,7 +173,7 @@ def test_the_shop_and_its_material_are_asked_for_until_they_can_be_read(owner):
         "Europe/Berlin",
         "mon-fri 9am-5pm",
     ]
-    assert "to answer from" not in deskwren("doctor", fails=True).stdout
+    assert "to answer from" not in deskwren("doctor").stdout
 
 
 def test_stopping_midway_keeps_what_has_passed(owner):

@@ -8,7 +8,7 @@ from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.facts.mention import Mention, Stance
 from deskwren.memory.facts.rules import LOOKBACK, find_mentions
 from deskwren.memory.facts.verification import OrderPattern, fits_the_shop, with_evidence
-from deskwren_storage.records import Message, Position
+from deskwren_storage.records import Message, Position, Rank
 from deskwren_storage.repositories.memory.fact_mentions import Origin, StoredMention
 from deskwren_storage.store import Transaction
 
@@ -63,13 +63,19 @@ def replace_mentions(
     mistaken = {(one.place, one.kind, one.key) for one in old if one.mistaken}
     found = [one.as_mistaken() if (one.place, one.kind, one.key) in mistaken else one for one in found]
     by_model = [one for one in old if one.origin is Origin.MODEL and fits_the_shop(one, order_pattern)]
-    proposed = with_evidence(tx, chat, by_model)
+    proposed = with_evidence(tx, chat, list(map(_ranked, by_model)))
     inside = [one for one in proposed if after < one.place <= through]
     # These go in first, so that their facts, which hold the remarks, are never without a mention.
     tx.facts.mentions.add(chat, [one for one in proposed if one not in inside])
     by_staff = [one for one in old if one.origin is Origin.STAFF]
     tx.facts.mentions.replace(chat, old, [*found, *inside, *by_staff])
     return old
+
+
+def _ranked(by_model: StoredMention) -> StoredMention:
+    """Only a model's correction ranks as stated. In a database from before ranks, all its mentions do."""
+    unranked = by_model.rank is Rank.STATED and by_model.disowns is None
+    return by_model._replace(rank=Rank.GUESS) if unranked else by_model
 
 
 def store_mentions(tx: Transaction, chat: str, place: Position, mentions: Sequence[Mention]) -> None:

@@ -64,6 +64,7 @@ class Requests(Repository):
             for request_id, key, number, kind, detail, now, at in rows
         ]
 
+    @locks_chat
     def get(self, chat: str, request_id: int, state: RequestState) -> Request | None:
         """None if it is gone, or no longer in that state."""
         return next((one for one in self.of(chat, state) if one.id == request_id), None)

@@ -158,9 +158,9 @@ def test_a_card_split_over_table_cells_never_reaches_the_inbox(shop, store, tele
 
 
 def test_an_unknown_command_with_text_is_a_message(shop, ana):
-    assert ana.says("/order QP-552019 has not arrived") == "Reply 1."
+    assert ana.says("/track order QP-552019") == "Reply 1."
     assert ana.facts == {"QP-552019"}
-    assert "don't know that command" in ana.says("/order")
+    assert "don't know that command" in ana.says("/track")
 
 
 @pytest.mark.parametrize("name", ["orders", "pause", "note"])

@@ -81,6 +81,6 @@ def test_edits_count_against_the_hourly_limit(shop, telegram, owner):
     for number in range(5):
         telegram.edit(message, f"Hello {number}")
     shop.settle()
-    assert sum("edited a message" in text for text in owner.received) == 2
+    assert "".join(owner.received).count("edited a message") == 2
     assert sum("many messages" in text for text in ana.received) == 1
     assert ana.transcript[0] == ("customer", "Hello 4")
