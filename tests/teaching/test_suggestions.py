@@ -138,6 +138,7 @@ def test_what_an_article_says_is_skipped_and_what_differs_is_not(model, past, qu
         ("ana@", "We have refunded you."),
         ("ana@", "Ask for […]."),
         ("ana@", "It takes 3 weeks."),
+        ("ana@", "See https://engrave.example/form."),
     ],
 )
 def test_nothing_private_reaches_the_model_and_a_draft_with_any_is_dropped(model, past, private, leak):
@@ -161,6 +162,19 @@ def test_a_name_that_is_also_a_word_does_not_stop_a_draft(model, past):
     model.reply = "Q: Will you engrave?\nA: We will: engraving costs $5."
     assert questions() == [("Will you engrave?", 1)]
     assert "> Staff: Hi […], we will" in model.calls[0].text
+
+
+def test_a_draft_may_tidy_staffs_hasty_figures(model, past):
+    past(
+        "do u do repairs",
+        "which lamp?",
+        "the heron",
+        "yep we rewire, its 15 + post, abt a week, max two weeks",
+    )
+    model.reply = (
+        "Q: Do you repair lamps?\nA: We rewire for $15.00 and postage, in a week or at most 2 weeks."
+    )
+    assert questions() == [("Do you repair lamps?", 1)]
 
 
 def test_a_special_case_does_not_hide_the_general_answer(model, past):

@@ -51,7 +51,10 @@ def test_search_and_no_model_mode_give_the_latest_word_on_its_own_subject(shop, 
     admins.command(f"/teach {LABEL}")
     admins.command("/teach We are closed until 2 January")
     assert hears(shop, shop.customer(), "How much does a return label cost?").startswith(LABEL)
-    assert "30 days" in hears(shop, shop.customer(), "Can I return a lamp?")
+    quoted = hears(shop, shop.customer(), "Can I return a lamp?")
+    assert f"30 days. A return label costs $6.50.\nUpdate: {LABEL}" in quoted
+    admins.command("/teach Shipping to Norway costs $30")
+    assert "$30" not in hears(shop, shop.customer(), "ship to germany?")
     assert "closed until 2 January" in hears(shop, shop.customer(), "are you open tomorrow?")
     with shop.store.reading() as tx:
         assert [one.source for one in search(tx, "return label cost")] == [

@@ -24,6 +24,7 @@ from deskwren.text.normalize import lower_case
 from deskwren.text.sanitize import as_record, one_line
 from deskwren.text.splitting import head
 from deskwren.turn.grounding import unsourced
+from deskwren.turn.grounding.details import Key, details_in
 from deskwren.turn.grounding.figures import figures_in
 from deskwren_prompts import fill, notice, prompt
 from deskwren_storage.records import Role
@@ -33,6 +34,8 @@ from deskwren_storage.store import Transaction
 _LONGEST_MESSAGE = 600
 _PASSAGES_SHOWN = 3
 _DRAFTS_SHOWN = 15
+_DIGITS = re.compile(r"\d{1,30}")
+_THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
 _VERDICT = re.compile(r"\W*(NONE|KNOWN|SAME)(?![a-z])\W*(\d{1,15})?")
 _QUESTION_AND_ANSWER = re.compile(
     r"(?:^|\n)\W*Q(?:uestion)?\W{0,2}[:：][\s*]*(.+?)[\s*]+A(?:nswer)?\W{0,2}[:：][\s*]*(.+?)"
@@ -136,7 +139,9 @@ class Material:
         draft = self._checked(question, answer)
         said = [text for _, text in self._said()]
         shares_words = not subject_of(answer).isdisjoint(subject_of("\n".join(said)))
-        if isinstance(draft, Suggestion) and not (shares_words and _borne_out(f"{question}\n{answer}", said)):
+        if isinstance(draft, Suggestion) and not (
+            shares_words and _adds_nothing(f"{question}\n{answer}", said)
+        ):
             return Skip.UNFOUNDED
         return draft
 
@@ -172,6 +177,21 @@ def _tells_nothing(sentence: str) -> bool:
         lower_case(sentence)
     )
     return is_greeting or is_question(sentence) or has_cue("promise", sentence)
+
+
+def _adds_nothing(draft: str, said: Sequence[str]) -> bool:
+    """Numbers are compared without their units, which staff leave out: "its 15, abt a week"."""
+    source = "\n".join(said)
+    numbers = _numbers(source) | {int(period.number) for period in figures_in(said).periods}
+    return _numbers(draft) <= numbers | {0} and _addresses(draft) <= _addresses(source)
+
+
+def _numbers(text: str) -> set[int]:
+    return {int(digits) for digits in _DIGITS.findall(_THOUSANDS.sub("", text))}
+
+
+def _addresses(text: str) -> set[Key]:
+    return {key for one in details_in(text) if one.kind == "address" for key in one.keys}
 
 
 def _borne_out(text: str, sources: Sequence[str]) -> bool:

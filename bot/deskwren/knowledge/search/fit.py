@@ -10,7 +10,7 @@ from deskwren.config.prompt_files import persona
 from deskwren.config.settings import Settings
 from deskwren.llm.embeddings import embedding_model
 from deskwren.llm.tokens import TokenCounter, load_counter
-from deskwren.text.sanitize import as_record, one_line
+from deskwren.text.sanitize import as_record
 from deskwren_prompts import notice
 from deskwren_storage.repositories.knowledge.articles import PassageKind, StoredPassage
 from deskwren_storage.store import Store
@@ -100,12 +100,7 @@ def record_of(passages: Sequence[StoredPassage]) -> str:
     if not first.kind.is_taught:
         return f"{first.title}: {text}"
     label = notice("temporary" if first.last_day else "taught", day=first.taught_on, last_day=first.last_day)
-    return f"{label} {text}" if is_own_title(first) else f"{label} {first.title} {text}"
-
-
-def is_own_title(passage: StoredPassage) -> bool:
-    """A taught answer with no question has its first words for a title."""
-    return passage.kind.is_taught and one_line(passage.text).startswith(passage.title)
+    return f"{label} {text}" if first.is_statement else f"{label} {first.title} {text}"
 
 
 class FitReport(NamedTuple):

@@ -50,7 +50,7 @@ def strictly_relevant(corpus: Corpus, question: Query, matched: list[Match]) -> 
 
     def is_relevant(match: Match) -> bool:
         passage = corpus.passages[match.position]
-        overlap = Overlap(match.words, match.titled, common, passage.title)
+        overlap = Overlap(match.words, match.titled, common, "" if passage.is_statement else passage.title)
         return question.asks_for_product(overlap) if passage.kind.is_product else question.is_met_by(overlap)
 
     judged = matched[:_MOST_JUDGED]

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from deskwren.desk.subjects import subject_of
 from deskwren.knowledge.products.product import source_of
 from deskwren.knowledge.search.corpus import Corpus, digest_of
-from deskwren.knowledge.search.fit import Fit, KnowledgeShare, is_own_title, record_of
+from deskwren.knowledge.search.fit import Fit, KnowledgeShare, record_of
 from deskwren.knowledge.search.searcher import Found, Searcher
 from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.kinds import IDENTIFIERS
@@ -66,7 +67,8 @@ class KnowledgeSource:
             wanted = await self._to_show(corpus, turn, found.ranked, asks)
             wanted = (position for position in wanted if corpus.passages[position].kind not in fit.whole)
         # Even if it is in the prefix, a taught answer is shown nearer the question than what it corrects.
-        taught = [position for position in found.ranked[:_MOST_TAUGHT] if position in corpus.taught]
+        # The corpus has the latest taught last, and here it goes first.
+        taught = sorted(corpus.taught.intersection(found.ranked[:_MOST_TAUGHT]), reverse=True)
         wanted = chain(taught, wanted)
         max_tokens = _REPEATED_TOKENS if fit.everything else fit.free_tokens
         shown = dict(_records(corpus, wanted, max_tokens * _CHARACTERS_PER_TOKEN))
@@ -83,7 +85,9 @@ class KnowledgeSource:
                 *([notice("taught_wins")] if corpus.taught else []),
                 *([notice("use_passages")] if shown else []),
             ],
-            plain_answer=await self._quoted(corpus, found.relevant[0], turn) if found.relevant else [],
+            plain_answer=await self._quoted(corpus, found.relevant[0], taught, turn)
+            if found.relevant
+            else [],
             # "Can I return order 1042?" names an order, but asks about a policy.
             adds_to_answer=has_cue("question", text) and not has_cue("order_status", text),
             missed=asks and not found.relevant and _asks_about_the_shop(turn.burst.own_words),
@@ -92,13 +96,17 @@ class KnowledgeSource:
             else None,
         )
 
-    async def _quoted(self, corpus: Corpus, position: int, turn: TurnContext) -> list[str]:
-        if is_own_title(corpus.passages[position]):
+    async def _quoted(self, corpus: Corpus, position: int, taught: list[int], turn: TurnContext) -> list[str]:
+        if corpus.passages[position].is_statement:
             return [corpus.passages[position].text]
         best = corpus.passage(position)
         lines = [translate(turn.language, "from_article", title=best.title, text=best.text)]
         if self._stale and best.source.startswith(source_of("")):
             lines += await self._stale.plain_note(turn)
+        # With no model to tell whether a statement on the same subject corrects it, the customer gets both.
+        for one in (corpus.passages[other] for other in taught if position not in corpus.taught):
+            if one.is_statement and subject_of(best.title) & subject_of(one.text):
+                return [*lines, translate(turn.language, "from_update", text=one.text)]
         return lines
 
     async def _with_search(self, section: Section, corpus: Corpus, turn: TurnContext) -> Section:

@@ -79,6 +79,11 @@ class StoredPassage(NamedTuple):
     last_day: str = ""
     """Like `taught_on`, an ISO date in the shop's time zone, or empty."""
 
+    @property
+    def is_statement(self) -> bool:
+        """Whether it was taught with no question, and so has its first words for a title."""
+        return self.kind.is_taught and " ".join(self.text.split()).startswith(self.title)
+
 
 class Version(NamedTuple):
     """Each part changes whenever what it names does."""
