@@ -57,7 +57,7 @@ def test_search_and_no_model_mode_give_the_latest_word_on_its_own_subject(shop, 
     assert "$30" not in hears(shop, shop.customer(), "ship to germany?")
     assert "closed until 2 January" in hears(shop, shop.customer(), "are you open tomorrow?")
     with shop.store.reading() as tx:
-        assert [one.source for one in search(tx, "return label cost")] == [
+        assert [one.source for one in search(tx, "return label cost", 3)] == [
             "taught:2",
             "taught:1",
             "returns.md",
