@@ -15,7 +15,12 @@ from rich.text import Text
 
 PICTURE = Path(__file__).parents[1] / "docs/img/demo.svg"
 PROMPT = b"you> "
-TYPED = ("What was my order number?", "Where is my parcel?", "/memory")
+TYPED = (
+    "What was my order number?",
+    "What did I write first?",
+    "Where is my parcel?",
+    "How much is the Finch bedside lamp?",
+)
 
 
 def screen() -> str:

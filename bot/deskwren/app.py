@@ -140,7 +140,7 @@ async def open_parts(
 def describe_mode(settings: Settings) -> str:
     if settings.has_model:
         return f"Replies come from the model {settings.model}."
-    return "No-model mode: facts are recorded and answered from memory. Set OPENAI_API_KEY for full replies."
+    return "No-model mode: answers come from memory and the shop's data. Set OPENAI_API_KEY for full replies."
 
 
 async def run_worker(

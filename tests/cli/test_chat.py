@@ -15,7 +15,7 @@ def test_the_demo_answers_its_own_suggestions_and_keeps_nothing(cli, tmp_path):
     assert "No-model mode" in introduction
     suggestions = re.findall(r"^  (.+)", introduction.partition("Try:")[2], re.MULTILINE)
     answers = replies(cli("chat", "--demo", lines=suggestions).out)
-    order, whose, parcel, shipping, lamp, hidden, first, known = answers
+    order, whose, first, known, parcel, shipping, lamp, hidden = answers
     assert "sale price $45.00" in lamp
     assert "2023ABCD" in order
     assert "Maria Chen" in whose

@@ -24,12 +24,12 @@ _ORDERS = (
 _SUGGESTIONS = (
     "What was my order number?",
     "Whose order is that?",
+    "What did I write first?",
+    "/memory",
     "Where is my parcel?",
     "How much does shipping cost?",
     "How much is the Finch bedside lamp?",
     "Where is order 2024WXYZ?     (someone else's, so it stays hidden)",
-    "What did I write first?",
-    "/memory",
 )
 
 
