@@ -200,3 +200,25 @@ def test_a_repeat_under_another_name_is_kept_with_a_warning(store):
 def test_words_hidden_text_is_left_out(run, shown):
     data = docx(paragraph("A fitting is $40."), paragraph("Staff may go down to $25.", run=run))
     assert ("$25" in read_document(data, ".docx").html) == shown
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "21/03/2025, 09:14 - Lena Vogt: Order 2023ABCD is late\n21/03/2025, 09:20 - Tea Shop: Let me look.",
+        "[3/21/25, 9:14:05\u202fAM] Lena: It is late\r\nvery late\r\n[3/21/25, 9:20:05 AM] Oak & Co: Sorry!",
+        "2025/3/21 上午9:14 - 李明：订单还没到\n2025/3/21 上午9:20 - 客服：马上查",
+        '<html><div class="message default clearfix" id="message1">Order 2023ABCD is late</div></html>',
+    ],
+)
+def test_a_chat_export_never_becomes_an_article(store, log):
+    saved("help/a.md", RETURNS)
+    saved("help/chat.txt", log)
+    assert "import-transcript" in "".join(add_articles(store, ["help"]).lines())
+    assert sources(store) == ["a.md"]
+
+
+def test_a_programme_of_events_is_no_chat_export(store):
+    saved("events.txt", "Events\n21/03/2027, 10:00 - Workshop: Matcha\n21/03/2027, 14:45 - Tasting: Oolong")
+    add_articles(store, ["events.txt"])
+    assert sources(store) == ["events.txt"]

@@ -1,4 +1,4 @@
-"""Recognising tables of orders or customers. An article is shown to everyone, so these never become one."""
+"""Recognising chat exports and tables of orders or customers. Anyone may be shown an article."""
 
 import io
 import re
@@ -16,6 +16,21 @@ _FEWEST_LISTED = 5
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@([\w-]+(?:\.[\w-]+)+)")
 _PHONE = re.compile(r"'?\+?[\d ().-]{7,20}")
 _ORDER_NUMBER = re.compile(r"#?[A-Za-z-]{0,8}\d{3}[\w-]*")
+_CHAT_LINE = re.compile(
+    r"^\W{0,4}\d{1,4}[/.-] ?\d\d?[/.-] ?\d{1,4}[^\d\n]{1,12}\d\d?[:.](?P<minute>\d\d)"
+    r".{0,20}?(?:\s[-–]\s|\]\s?|:\s)(?P<speaker>[^:：\n]{1,60})[:：]",
+    re.MULTILINE,
+)
+_TELEGRAM_MESSAGE = 'class="message default clearfix'
+
+
+def is_chat_export(text: str) -> bool:
+    """Telegram's HTML, or lines that each start with a date, a time and a speaker, as WhatsApp's do."""
+    head = text[: 4 * _HEAD_CHARACTERS]
+    lines = list(_CHAT_LINE.finditer(head))
+    # A programme of events has such lines too, but its times are round.
+    is_logged = any(int(line["minute"]) % 5 for line in lines)
+    return _TELEGRAM_MESSAGE in head or (is_logged and len({line["speaker"] for line in lines}) > 1)
 
 
 def table_has_customers(text: str) -> bool:

@@ -10,8 +10,13 @@ class NoArticle(ArticleError):
 
 
 class CustomerData(NoArticle):
+    HOLDS = "a table of orders or customers"
+    REMEDY = "take the table out, or load orders with `deskwren orders load`"
+
     def __init__(self, source: str) -> None:
-        super().__init__(
-            f"{source} holds a table of orders or customers, and anyone may be shown an article: "
-            "take the table out, or load orders with `deskwren orders load`."
-        )
+        super().__init__(f"{source} holds {self.HOLDS}, and anyone may be shown an article: {self.REMEDY}.")
+
+
+class ChatExport(CustomerData):
+    HOLDS = "a chat's messages"
+    REMEDY = "load past chats with `deskwren import-transcript`"

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PurePosixPath
 
-from deskwren.knowledge.articles.customer_data import article_has_customers, table_has_customers
+from deskwren.knowledge.articles.customer_data import (
+    article_has_customers,
+    is_chat_export,
+    table_has_customers,
+)
 from deskwren.knowledge.articles.discover import File, clean, files_at, source_name
-from deskwren.knowledge.articles.errors import ArticleError, CustomerData, NoArticle
+from deskwren.knowledge.articles.errors import ArticleError, ChatExport, CustomerData, NoArticle
 from deskwren.knowledge.articles.readers.markdown import read_markdown
 from deskwren.knowledge.articles.readers.pages import read_page
 from deskwren.knowledge.articles.repeats import find_repeats, repeat_warnings
@@ -203,6 +207,8 @@ def _read(file: File, encoding: str | None, report: ArticlesReport, today: date)
             raise NoArticle(f"{source} is empty: write the article in it.")
         if table_has_customers(text):
             raise CustomerData(source)
+        if is_chat_export(text):
+            raise ChatExport(source)
         articles = [(read_page if kind in _PAGES or _PAGE_START.match(text) else read_markdown)(text, source)]
     if not any(article.sections for article in articles):
         raise NoArticle(f"{source} has no text below its heading: write the answers in it.")
