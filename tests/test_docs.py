@@ -164,3 +164,8 @@ def test_each_page_of_the_manual_leads_with_an_example(page):
 def test_the_demo_answers_as_the_readme_shows():
     [(question, answer)] = re.findall(r"^you> (.*?\n)(.*?)^```", read("README.md"), re.MULTILINE | re.DOTALL)
     assert deskwren("chat", "--demo", stdin=question).stdout == answer
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if hasattr(COMMANDS[name], "commands")])
+def test_help_cuts_no_command_s_description_short(name):
+    assert "..." not in deskwren(*name.split()[1:], "--help").stdout.partition("Commands:")[2]

@@ -126,3 +126,10 @@ def test_a_persona_that_is_blank_or_missing_is_named(path):
     Path("blank.txt").write_text(" \n")
     with pytest.raises(SettingsError, match=f"^DESKWREN_PERSONA: .*{Path(path).name}"):
         persona(Settings.load(persona=path))
+
+
+@pytest.mark.parametrize("typed", ["new york", "USA/New York"])
+def test_a_city_s_name_is_answered_with_its_time_zone(monkeypatch, typed):
+    monkeypatch.setenv("DESKWREN_TIMEZONE", typed)
+    with pytest.raises(SettingsError, match="America/New_York"):
+        Settings.load()

@@ -1,11 +1,13 @@
 """The command line. Results go to standard output; progress, logs and errors to standard error."""
 
 import io
+import re
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from deskwren.cli import articles, chat, database, imports, maintenance, orders, products, records, run
 from deskwren.cli.evaluate import evaluate
@@ -15,8 +17,21 @@ from deskwren.errors import DeskwrenError
 from deskwren.text.sanitize import printable
 from deskwren_storage.errors import StorageError, ValueRefused
 
+
+class _Commands(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        """`--help` lists each command's first sentence whole, where Typer would cut it at the line's end."""
+        super().__init__(**options)
+        for command in self.commands.values():
+            command.short_help = re.split(r"(?<=\.)\s", command.help or "")[0]
+
+
 app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 # A Telegram group's id starts with a minus sign, which would otherwise read as an option.
@@ -39,10 +54,10 @@ app.command()(maintenance.retry)
 app.command()(database.backup)
 app.command()(database.copy_db)
 app.command()(imports.import_transcript)
-app.add_typer(imports.app, name="imports")
-app.add_typer(orders.app, name="orders")
-app.add_typer(products.app, name="products")
-app.add_typer(articles.app, name="articles")
+app.add_typer(imports.app, name="imports", cls=_Commands)
+app.add_typer(orders.app, name="orders", cls=_Commands)
+app.add_typer(products.app, name="products", cls=_Commands)
+app.add_typer(articles.app, name="articles", cls=_Commands)
 
 
 def _show_version(asked: bool) -> None:

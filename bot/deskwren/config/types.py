@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 
@@ -57,7 +57,9 @@ def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("it should be a time zone such as Europe/Berlin") from None
+        city = name.rpartition("/")[2].replace(" ", "_").lower()
+        meant = (zone for zone in sorted(available_timezones()) if zone.lower().endswith(f"/{city}"))
+        raise ValueError(f"it should be a time zone such as {next(meant, 'Europe/Berlin')}") from None
 
 
 def _order_pattern(source: str) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from deskwren.errors import DeskwrenError
 
 
 def init() -> None:
-    """Ask for the token, the model, the staff and the store, check each, and write .env."""
+    """Ask for the token, the model, the staff, the store and the shop, check each, and write .env."""
     if not (sys.stdin and sys.stdin.isatty()):
         raise DeskwrenError(
             "deskwren init asks questions, so it needs a terminal: "
@@ -19,7 +19,7 @@ def init() -> None:
 
 
 def doctor() -> None:
-    """Check the settings, the database, Telegram, the model, the store and the tokenizer."""
+    """Check the settings, the database, Telegram, the models and the store, with a remedy for each fault."""
     from deskwren.cli.setup.doctor import run_checks
 
     failures = 0
