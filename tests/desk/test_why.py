@@ -73,8 +73,18 @@ def test_a_trace_holds_no_prompt_and_goes_with_a_removal_with_age_and_with_erasu
     deskwren("forget", ana.chat, "--yes")
     assert (len(traces(ana)), len(traces(ben))) == (0, 1)
     shop.clock.advance(days=15)
-    assert "last 14 days" in admins.command(f"/why {ben.chat}")
+    assert "no record" in admins.command(f"/why {ben.chat}")
     with shop.store.writing() as tx:
         delete_expired(tx)
     shop.clock.advance(days=-15)
     assert traces(ben) == []
+
+
+def test_a_fact_that_staff_remove_takes_the_traces_with_it(shop, model, staff):
+    staff.open().stock()
+    ana = shop.customer()
+    model.reply = DRAFTS[1]
+    hears(shop, ana, ANA)
+    assert "a return" in deskwren("why", ana.chat).stdout
+    staff.say(ana, "/fact remove Ana Silva")
+    assert "no record" in deskwren("why", ana.chat, fails=True).stderr

@@ -185,3 +185,10 @@ def test_a_load_takes_an_encoding_from_its_caption(shop, admin, command, content
 
     assert "not valid utf-8" in answer("utf-8")
     assert "cp852" in answer("cp852")
+
+
+def test_an_admin_s_file_with_no_caption_is_no_customer_s_message(shop, model, admin):
+    file = shop.telegram.file(b"Order,Email,Status\n1042,ana@example.org,sent\n", "Orders.CSV")
+    assert "Reply to the file with /orders" in admin.says(None, document=file)
+    assert admin.transcript == []
+    assert "cannot open" in shop.customer().says(None, document=file)

@@ -108,6 +108,8 @@ STAFF_BUTTONS: dict[str, ButtonHandler] = {
     RESOLVE: staff.press_resolve,
     DECISION: order_buttons.decide_request,
 }
+# The bot reads a customer's PDF, so an admin may send one to try that.
+_LOADED_SUFFIXES = (".csv", ".tsv", ".xlsx", ".zip", ".json", ".jsonl", ".txt", ".md", ".html", ".docx")
 
 
 def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
@@ -117,7 +119,7 @@ def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
     """
     command = incoming.command
     if command is None:
-        return incoming.is_dialogue
+        return incoming.is_dialogue and not is_file_to_load(incoming, settings)
     if command.name in CUSTOMER_COMMANDS:
         return False
     if incoming.sender_id in settings.admins and not incoming.connection:
@@ -128,6 +130,14 @@ def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
         # An owner who is not yet listed as an admin must learn why `/orders` loaded nothing.
         return bool(command.argument)
     return bool(command.argument) or "text" not in incoming.message
+
+
+def is_file_to_load(incoming: Incoming, settings: Settings) -> bool:
+    """An admin's export or article with no caption. As a customer's file, it would be shown to all staff."""
+    if incoming.sender_id not in settings.admins or incoming.connection or incoming.text:
+        return False
+    name: str = incoming.message.get("document", {}).get("file_name", "")
+    return name.lower().endswith(_LOADED_SUFFIXES)
 
 
 async def publish_menus(bot: Bot, settings: Settings) -> None:

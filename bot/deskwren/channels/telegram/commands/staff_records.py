@@ -77,6 +77,8 @@ def _remove(ctx: UpdateContext, tx: Transaction, value: str) -> None:
     for one in named:
         tx.facts.remove(ctx.about, Removal(one.kind, key_of(one.kind, value), tx.now))
     if named:
+        # The model's notes in a trace may have the value.
+        tx.traces.delete(ctx.about)
         ctx.services.desk.note_change(tx, ctx.about)
     key = "staff_fact_removed" if named else "staff_no_such_fact"
     ctx.answer_fixed(tx, key, value=head(value, _LONGEST_SHOWN))

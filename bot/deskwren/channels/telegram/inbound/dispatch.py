@@ -64,6 +64,8 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
         or _greeted_later(incoming, waiting[1:])
     ):
         return await ctx.commit()
+    if not ctx.about and registry.is_file_to_load(incoming, services.settings):
+        return await ctx.reply(ctx.translate("file_needs_command"))
     return await (_command(ctx, incoming.command) if incoming.command else staff.write_to_customer(ctx))
 
 
