@@ -21,7 +21,8 @@ _MODULES = {
     PEER: ["benchmarks.peer_bot"],
     NO_MEMORY: ["benchmarks.peer_bot", "--no-memory"],
 }
-_ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGE_FOLDERS = ("bot", "storage", "prompts")
 
 
 def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.02) -> bool:
@@ -40,12 +41,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 class Process:
-    def __init__(self, name: str, variables: Mapping[str, str], log: Path) -> None:
+    def __init__(self, module: Sequence[str], code: Path, variables: Mapping[str, str], log: Path) -> None:
         self._log = log
+        path = os.pathsep.join(map(str, [ROOT, *(code / folder for folder in PACKAGE_FOLDERS)]))
         with log.open("wb") as output:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", *_MODULES[name]],
-                env={**os.environ, **variables, "PYTHONPATH": str(_ROOT)},
+                [sys.executable, "-m", *module],
+                env={**os.environ, **variables, "PYTHONPATH": path},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -60,6 +62,12 @@ class Process:
     def resident_megabytes(self) -> float:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) / 1024
 
+    @property
+    def cpu_seconds(self) -> float:
+        """In user and kernel mode, over all its threads. Only Linux has this file."""
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def is_up(self) -> bool:
         if self._process.poll() is not None:
             raise RuntimeError(f"A bot stopped by itself:\n{self.log}")
@@ -73,9 +81,13 @@ class Process:
 class Bot(ExitStack):
     """Entering the `with` block starts the bot and warms it up."""
 
-    def __init__(self, name: str, workers: int = 1, **variables: str) -> None:
+    def __init__(
+        self, name: str, workers: int = 1, *, module: Sequence[str] = (), code: Path = ROOT, **variables: str
+    ) -> None:
+        """`module` is what `python -m` runs, if not the named bot's. `code` holds deskwren's packages."""
         super().__init__()
         self.name = name
+        self._program = module or _MODULES[name], code
         self.processes: list[Process] = []
         self._workers = workers
         self._variables = variables
@@ -93,7 +105,7 @@ class Bot(ExitStack):
         return self
 
     def _start(self, number: int) -> Process:
-        process = Process(self.name, self._variables, self._folder / f"{number}.log")
+        process = Process(*self._program, self._variables, self._folder / f"{number}.log")
         self.callback(process.kill)
         return process
 

@@ -1,20 +1,96 @@
-"""Messages answered a second when many chats write at once, beside the peer and a bot with no memory."""
+"""A worker's CPU time and SQL statements for each message, beside the first release and two other bots."""
 
 import argparse
+import io
 import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+import tarfile
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from benchmarks.bots import DESKWREN, FIRST_CHAT, NO_MEMORY, PEER, Bot, print_table
+from benchmarks import counted_worker
+from benchmarks.bots import DESKWREN, FIRST_CHAT, NO_MEMORY, PACKAGE_FOLDERS, PEER, ROOT, Bot, print_table
 from benchmarks.databases import add_database_flags, scratch_database
 from benchmarks.traffic import echoing_model
+from deskwren.knowledge.articles import add_text
+from deskwren_storage.store import Store
+from tests.doubles import ModelDouble
 
-_SIDES = {"deskwren": DESKWREN, "peer": PEER, "no-memory": NO_MEMORY}
+RELEASE = "807970a"
+RELEASED, WITH_SHOP = f"Commit {RELEASE}", "deskwren, with a whole shop in the prefix"
+_SIDES = {"deskwren": DESKWREN, "shop": WITH_SHOP, "released": RELEASED, "peer": PEER, "no-memory": NO_MEMORY}
+# The ceiling that `deskwren init` sets for a hosted model. The shop nearly fills its share of that.
+_PROMPT_TOKENS = "12000"
+_GOODS = ("lamp", "kettle", "teapot", "rug", "jacket", "mirror", "blanket", "vase", "clock", "stool")
+_ARTICLES = (
+    "# Delivery of a {item}\n\nA {item} usually takes {n} working days to arrive, and shipping costs ${n}.50. "
+    "We email a tracking link when the parcel leaves us. If it has not come after {m} days, write to us with "
+    "your order number, and we will trace it with the carrier or send another one at no charge to you.",
+    "# Returning a {item}\n\nYou can return or swap an unused {item} within {m} days. Keep the box, and print "
+    "the label from your account. We refund the price in {n} days once it is back with us. Items that were "
+    "made to measure cannot be returned, unless they arrive damaged or differ from what you ordered.",
+    "# A damaged {item}\n\nIf your {item} arrives dented or broken, send us a photo within {n} days. We send a "
+    "spare part or a new one, and you need not post the old one back. The warranty lasts {m} months, and "
+    "covers faults in the making but not wear, falls or repairs by somebody else.",
+    "# Colours and sizes of the {item}\n\nThe {item} comes in green, white and walnut, and in {n} sizes. The "
+    "small one costs ${m}.00, and each larger size adds ${n}.00. Colours on a screen can differ a little from "
+    "the real ones, so we post free samples on request. A colour that is sold out is back in about a month.",
+    "# Caring for your {item}\n\nClean the {item} with a soft, dry cloth, and keep it out of direct sun. Use no "
+    "bleach or scouring powder. Our care kit costs ${n}.90 and lasts about {m} weeks. If a mark will not come "
+    "off, send us a photo before you try anything stronger, and we will tell you what is safe.",
+    "# A {item} as a gift\n\nWe wrap a {item} for ${n}.25, with a card of up to {m} words in your own wording. "
+    "The parcel then holds no prices. Whoever receives it can exchange it without your order number, and you "
+    "are not told. Order by noon for it to leave our workshop on the same day.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    cpu_ms: float
+    """For each message."""
+    rate: float
+    """Messages a second."""
+
+
+@contextmanager
+def _released_code() -> Iterator[Path]:
+    archive = subprocess.run(["git", "archive", RELEASE, *PACKAGE_FOLDERS], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"Commit {RELEASE} is not in this copy's history: run this in a full git clone.")
+    with TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+        yield Path(folder)
+
+
+def _load_shop(url: str) -> None:
+    with Store.open(url) as store, store.writing() as tx:
+        for number, item in enumerate(_GOODS):
+            for kind, article in enumerate(_ARTICLES):
+                add_text(tx, f"{item}-{kind}.md", article.format(item=item, n=number + 2, m=number + kind + 20))
+
+
+@contextmanager
+def _running(name: str, options: argparse.Namespace, *, counted: bool = False) -> Iterator[Bot]:
+    with ExitStack() as stack:
+        if name in (PEER, NO_MEMORY):
+            yield stack.enter_context(Bot(name))
+            return
+        url = stack.enter_context(scratch_database(options.database_url))
+        if name == WITH_SHOP:
+            _load_shop(url)
+        variables = {"DATABASE_URL": url, "DESKWREN_PROMPT_TOKENS": _PROMPT_TOKENS}
+        if options.concurrency:
+            variables["DESKWREN_CONCURRENCY"] = str(options.concurrency)
+        module = [counted_worker.__name__] if counted else ["deskwren", "run"]
+        code = stack.enter_context(_released_code()) if name == RELEASED else ROOT
+        yield stack.enter_context(Bot(name, options.workers, module=module, code=code, **variables))
 
 
 @contextmanager
@@ -29,49 +105,79 @@ def _profiling(command: str, pid: int, folder: Path) -> Iterator[None]:
         profiler.wait()
 
 
-def measure(options: argparse.Namespace) -> dict[str, list[list[float]]]:
-    """For each side and round, the seconds that each chat waited."""
+def _round(bot: Bot, model: ModelDouble, chats: Sequence[int]) -> Round:
+    before = sum(process.cpu_seconds for process in bot.processes)
+    waits = bot.answer_all(chats)
+    # What a bot does after replying counts too, such as the peer's calls to update its memory.
+    calls = None
+    while calls != (calls := len(model.calls)):
+        time.sleep(0.1)
+    if bot.name == WITH_SHOP and model.replies[-1].marked_prefix.count("\n> ") < len(_GOODS) * len(_ARTICLES):
+        raise RuntimeError("The shop is not whole in the prompt's prefix.")
+    spent = sum(process.cpu_seconds for process in bot.processes) - before
+    return Round(1000 * spent / len(chats), len(chats) / max(waits))
+
+
+def _statements(bot: Bot, chats: Sequence[int], rounds: int) -> float:
+    def so_far() -> int:
+        return sum(process.log.count(counted_worker.PREFIX) for process in bot.processes)
+
+    before = so_far()
+    for _ in range(rounds):
+        bot.answer_all(chats)
+    return (so_far() - before) / len(chats) / rounds
+
+
+def measure(options: argparse.Namespace) -> tuple[dict[str, list[Round]], dict[str, float]]:
+    """For each side, its rounds, and its statements for each message."""
     folder, chats = Path.cwd(), range(FIRST_CHAT, FIRST_CHAT + options.chats)
-    with echoing_model(options.model_delay), ExitStack() as stack:
-        variables = {"DATABASE_URL": stack.enter_context(scratch_database(options.database_url))}
-        if options.concurrency:
-            variables["DESKWREN_CONCURRENCY"] = str(options.concurrency)
-        bots = [
-            stack.enter_context(Bot(name, options.workers, **variables) if name == DESKWREN else Bot(name))
-            for name in ([_SIDES[options.only]] if options.only else _SIDES.values())
-        ]
-        if options.profile:
-            stack.enter_context(_profiling(options.profile, bots[0].processes[0].pid, folder))
-        waits: dict[str, list[list[float]]] = {bot.name: [] for bot in bots}
-        # The sides run alternately, so that a busy machine slows them equally.
-        for _ in range(options.rounds):
-            for bot in bots:
-                waits[bot.name].append(bot.answer_all(chats))
-        return waits
+    names = [_SIDES[side] for side in options.only or _SIDES]
+    rounds: dict[str, list[Round]] = {name: [] for name in names}
+    statements = {}
+    with echoing_model(options.model_delay) as model:
+        with ExitStack() as stack:
+            bots = [stack.enter_context(_running(name, options)) for name in names]
+            if options.profile:
+                stack.enter_context(_profiling(options.profile, bots[0].processes[0].pid, folder))
+            # The sides run alternately, so that a busy machine slows them equally.
+            for _ in range(options.rounds):
+                for bot in bots:
+                    rounds[bot.name].append(_round(bot, model, chats))
+        # Counting costs CPU time, so it has workers of its own.
+        for name in names if options.count else ():
+            if name not in (PEER, NO_MEMORY):
+                with _running(name, options, counted=True) as bot:
+                    statements[name] = _statements(bot, chats, options.rounds)
+    return rounds, statements
 
 
-def report(waits: dict[str, list[list[float]]]) -> None:
-    rates = {name: [len(one) / max(one) for one in rounds] for name, rounds in waits.items()}
+def report(rounds: dict[str, list[Round]], statements: dict[str, float]) -> None:
+    cpu = {name: [one.cpu_ms for one in side] for name, side in rounds.items()}
+    first = next(iter(cpu))
     print_table(
-        ["Bot", "Messages a second", "Slowest and fastest round", "Median wait", "Times the peer"],
+        ["Bot", "CPU ms a message", "Least and most", "The first row's is", "Statements", "Messages a second"],
         [
             [
                 name,
-                f"{median(rate):.1f}",
-                f"{min(rate):.1f} to {max(rate):.1f}",
-                f"{median(wait for one in waits[name] for wait in one):.2f} s",
-                f"{median(rate) / median(rates[PEER]):.2f}" if PEER in rates else "",
+                f"{median(times):.1f}",
+                f"{min(times):.1f} to {max(times):.1f}",
+                f"{sum(cpu[first]) / sum(times):.2f} of it",
+                f"{statements[name]:.1f}" if name in statements else "",
+                f"{median(one.rate for one in rounds[name]):.1f}",
             ]
-            for name, rate in rates.items()
+            for name, times in cpu.items()
         ],
     )
+    if {DESKWREN, WITH_SHOP} <= cpu.keys():
+        print(f"\nA whole shop costs {sum(cpu[WITH_SHOP]) / sum(cpu[DESKWREN]):.2f} times as much as none.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chats", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", choices=_SIDES)
+    parser.add_argument("--only", choices=_SIDES, nargs="+")
+    parser.add_argument("--no-count", dest="count", action="store_false", help="do not count statements")
     parser.add_argument("--model-delay", type=float, default=0, metavar="SECONDS")
     parser.add_argument("--concurrency", type=int, help="turns at once in each worker")
     parser.add_argument(
@@ -81,7 +187,7 @@ def main() -> None:
         "such as 'py-spy record --pid {pid} -o profile.svg'",
     )
     add_database_flags(parser)
-    report(measure(parser.parse_args()))
+    report(*measure(parser.parse_args()))
 
 
 if __name__ == "__main__":
