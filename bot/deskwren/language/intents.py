@@ -14,6 +14,7 @@ _SPACES = re.compile(r"[^\S\n]+")
 # A cue deep in a long paste is not the customer's request, and the limit keeps every pattern quick.
 _LONGEST_READ = 4000
 _LONGEST_SMALL_TALK = 120
+_EACH_LANGUAGE = [frozenset({code}) for code in LOCALES]
 _ENDS_THE_REQUEST = r"<intents.maybe_person> ?(?:[^\w\s-]|$|<intents.after_person|writing.stop_words>)"
 
 
@@ -23,10 +24,11 @@ def has_cue(cue: str, text: str) -> bool:
 
 def sentence_with(cue: str, text: str) -> str:
     """The first sentence that has the cue, and nothing that cancels it in that language, or empty text."""
-    languages = [frozenset({code}) for code in LOCALES]
     cancelling = f"not_{cue.removeprefix('maybe_')}"
     for sentence in sentences(text):
         folded = _folded(sentence)
+        # One search in all languages together rules out most sentences.
+        languages = _EACH_LANGUAGE if _has(cue, folded) else ()
         if any(_has(cue, folded, one) and not _has(cancelling, folded, one) for one in languages):
             return sentence
     return ""

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, cast
 
 import openai
@@ -65,6 +65,7 @@ class ChatModel:
         self._capabilities = capabilities
         self._tuning = tuning
         self._counter = counter
+        self._count_prefix = lru_cache(maxsize=4)(lambda prefix: counter.count(prefix))
         self._needs_reasoning_tokens = tuning.effort not in (None, "none")
 
     @property
@@ -139,14 +140,17 @@ class ChatModel:
 
     def _is_worth_caching(self, messages: Sequence[PromptMessage]) -> bool:
         prefix = "".join(one.content[: min(one.stable_length, _COUNTED_CHARACTERS)] for one in messages)
-        return self._counter.count(prefix) >= _LEAST_CACHED_TOKENS
+        return self._count_prefix(prefix) >= _LEAST_CACHED_TOKENS
 
     async def _request(self, messages: Sequence[PromptMessage], options: dict[str, Any]) -> Any:
         options = dict(options)
         marked = options.pop(BREAKPOINT[0], None) is not None
         sent = [_message_param(message, marked) for message in messages]
         create = self._client.chat.completions.with_raw_response.create
-        return await read_json(create(model=self._target.name, messages=sent, **options))
+        # The SDK walks through every field of `messages` by its type hints, and takes `extra_body` as it is.
+        return await read_json(
+            create(model=self._target.name, messages=[], extra_body={"messages": sent}, **options)
+        )
 
     def _reasoned(self, message: dict[str, object], completion: Completion) -> bool:
         """Some servers hide reasoning, which then shows only as tokens that the text cannot account for."""

@@ -6,7 +6,9 @@ import random
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Protocol, TypeVar
 from urllib.parse import parse_qsl, urlsplit
+from urllib.request import getproxies
 
+import aiohttp
 import openai
 from pydantic import SecretStr
 
@@ -62,6 +64,8 @@ def connect(url: str, key: SecretStr | None, *, own_account: bool = True) -> ope
         # Azure's dated API takes its key in this header.
         default_headers={"api-key": secret} if "api-version" in query else None,
         max_retries=0,
+        # aiohttp takes less CPU time than the SDK's default, but cannot use every kind of proxy.
+        http_client=None if getproxies().keys() - {"no"} else openai.DefaultAioHttpClient(),
         timeout=openai.Timeout(None, connect=5),
     )
     if not own_account:
@@ -76,6 +80,9 @@ async def read_json(request: Awaitable[_RawResponse]) -> Any:
         response = await request
     except openai.APIStatusError as error:
         raise ServerError(error.status_code, error.body, error.response.headers) from None
+    except aiohttp.ClientError:
+        # The SDK translates only some of these, and not the one for an answer that is not HTTP.
+        raise ConnectionError from None
     body = json.loads(response.content)
     if (reported := _error_inside(body)) is not None:
         raise ServerError(_status_of(reported), reported, response.headers)
@@ -117,7 +124,7 @@ async def call_with_retries(
             # The SDK's timeout limits each read, not the call.
             async with asyncio.timeout_at(deadline):
                 return await request()
-        except (ServerError, openai.OpenAIError, TimeoutError, ValueError, RecursionError) as error:
+        except (ServerError, openai.OpenAIError, TimeoutError, ConnectionError, ValueError, RecursionError) as error:
             failure = explain(error)
         pause = next(pauses, None)
         if pause is None or failure.retry_seconds is None:

@@ -45,7 +45,7 @@ def explain(error: Exception, target: Target, *, images: bool = False) -> ModelE
                 "check its server, or raise DESKWREN_MODEL_SECONDS.",
                 outage=True,
             )
-        case openai.APIConnectionError():
+        case openai.APIConnectionError() | ConnectionError():
             return ModelError(
                 f"The {target.title}'s server cannot be reached: "
                 f"check {target.url_variable} and the network.",

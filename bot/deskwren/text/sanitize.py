@@ -11,7 +11,7 @@ QUOTE_MARK = "> "
 
 def storable(text: str) -> str:
     """Drop NUL and replace lone surrogates, which databases and HTTP clients refuse."""
-    if _SURROGATE.search(text):
+    if not text.isascii() and _SURROGATE.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "")
 

@@ -1,18 +1,15 @@
 """Connecting to the Bot API."""
 
 import asyncio
-import json
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import timedelta
-from http import HTTPStatus
-from typing import Any
 
 from telegram import Bot
-from telegram.error import InvalidToken, NetworkError, RetryAfter, TelegramError
-from telegram.request import HTTPXRequest
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 
+from deskwren.channels.telegram.transport import Transport
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError, SettingsError
 from deskwren.telemetry.logs import ThrottledLogger
@@ -35,24 +32,6 @@ class TokenRefused(DeskwrenError):
         )
 
 
-class _CheckedRequest(HTTPXRequest):
-    """For a 200 with no result, the library raises `KeyError` or `TypeError`, as a bug of ours would."""
-
-    async def do_request(self, url: str, method: str, *args: Any, **kwargs: Any) -> tuple[int, bytes]:
-        status, body = await super().do_request(url, method, *args, **kwargs)
-        # Calls are POSTs, and downloads are GETs.
-        if method == "POST" and status < HTTPStatus.MULTIPLE_CHOICES and not _has_result(body):
-            raise NetworkError("The answer has no result.")
-        return status, body
-
-
-def _has_result(body: bytes) -> bool:
-    with suppress(ValueError):
-        answer = json.loads(body.decode(errors="replace"))
-        return isinstance(answer, dict) and "result" in answer
-    return False
-
-
 def seconds_asked(error: RetryAfter) -> float:
     wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
@@ -72,8 +51,8 @@ async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
         base_url=f"{settings.telegram_api_url}/bot",
         base_file_url=f"{settings.telegram_api_url}/file/bot",
         # A send that times out may have arrived, and its retry would repeat it: be slow to give up.
-        request=_CheckedRequest(proxy=settings.telegram_proxy, read_timeout=_SEND_SECONDS),
-        get_updates_request=_CheckedRequest(proxy=settings.telegram_proxy),
+        request=Transport(settings.telegram_proxy, _SEND_SECONDS),
+        get_updates_request=Transport(settings.telegram_proxy),
     )
     try:
         yield bot
