@@ -102,9 +102,11 @@ class WorkerPool:
         release = True
         try:
             if after:
+                # The entry that came with this claim is out of date by then, so the next claim sends.
                 await asyncio.wait(after)
-            with suppress(ClaimLost):
-                await self._step(claim)
+            else:
+                with suppress(ClaimLost):
+                    await self._step(claim)
         except Exception as error:
             # The claim is left to expire, which spaces out the attempts.
             release = False

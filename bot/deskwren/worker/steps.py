@@ -19,7 +19,6 @@ _throttled = ThrottledLogger(log)
 
 MAX_ATTEMPTS = 3
 SEND_RETRY_PERIOD = timedelta(days=2)
-_MAX_BURST_ENTRIES = 40
 LONGEST_RETRY_SECONDS = 60
 _SETTLE_RETRY_SECONDS = 0.5
 
@@ -36,7 +35,7 @@ def _backoff_seconds(entry: Entry) -> float:
 
 
 async def take_turn(store: Store, handle: Handle, on_dead_letter: OnDeadLetter, claim: Claim) -> None:
-    entries = await store.read_inline(lambda tx: tx.inbox.waiting(claim.chat, _MAX_BURST_ENTRIES))
+    entries = claim.entries
     if not entries:
         return
     started, outcome = time.monotonic(), "released"
@@ -97,7 +96,7 @@ async def _dead_letter(
 
 
 async def send_next(store: Store, send: Send, on_dead_letter: OnDeadLetter, claim: Claim) -> None:
-    entries = await store.read_inline(lambda tx: tx.outbox.waiting(claim.chat))
+    entries = claim.entries
     if not entries:
         return
     entry = entries[0]

@@ -1,13 +1,19 @@
 """The interfaces that each database engine implements for the repositories."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
+
+# Far below what either engine takes in a statement. Longer ones are no quicker.
+_MOST_VALUES = 600
+_TABLE_CHANGED = re.compile(r"(?:INSERT INTO|UPDATE|DELETE FROM|COPY) (\w+)")
 
 
 class Sql(ABC):
@@ -20,6 +26,13 @@ class Sql(ABC):
     """Appended to a SELECT, it locks the rows and skips those that another transaction has locked."""
     row_lock_clause = ""
     """Appended to a SELECT, it keeps the row from being deleted before this transaction ends."""
+    unlocked_only_clause = ""
+    """Like `skip_locked`, for an update that need not wait for `row_lock_clause`."""
+    may_wait = True
+    """If false, `lock` raises `Contended` rather than wait."""
+
+    def __init__(self) -> None:
+        self._cached: dict[str, dict[tuple[object, ...], list[Row]]] = {}
 
     @abstractmethod
     def run(self, statement: str, *values: object) -> int:
@@ -47,6 +60,28 @@ class Sql(ABC):
 
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
         self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+
+    def insert_new(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        """Insert many rows in each statement, and skip any whose key is there already."""
+        rows = iter(rows)
+        while batch := list(islice(rows, _MOST_VALUES // len(columns))):
+            self.run(
+                f"INSERT INTO {table} ({', '.join(columns)}) {values_of(batch)} ON CONFLICT DO NOTHING",
+                *chain.from_iterable(batch),
+            )
+
+    def cached_rows(self, table: str, statement: str, *values: object) -> list[Row]:
+        """Like `rows`, but asked only once in a transaction, until that transaction changes the table."""
+        of_table, key = self._cached.setdefault(table, {}), (statement, *values)
+        if key not in of_table:
+            of_table[key] = self.rows(statement, *values)
+        return of_table[key]
+
+    def _expire_cached(self, statement: str) -> None:
+        """An engine calls this before each statement."""
+        if self._cached and not statement.startswith("SELECT"):
+            for table in _TABLE_CHANGED.findall(statement):
+                self._cached.pop(table, None)
 
     def lock(self, name: str) -> bool:
         """Hold the named lock until the transaction ends. Return whether this call acquired it."""
@@ -115,6 +150,11 @@ class Database(Protocol):
 def marks(values: Sequence[object]) -> str:
     """Placeholders for an `IN (...)` list."""
     return ", ".join("?" * len(values)) or "NULL"
+
+
+def values_of(rows: Sequence[Sequence[object]]) -> str:
+    """A `VALUES` list with placeholders for one or more rows."""
+    return "VALUES " + ", ".join([f"({marks(rows[0])})"] * len(rows))
 
 
 def without_nul(values: Iterable[object]) -> list[object]:

@@ -23,15 +23,13 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from deskwren_storage.engine.database import PurgeResult, Row, Sql, Writer, without_nul
+from deskwren_storage.engine.parallel_commit import ParallelCommit
 from deskwren_storage.engine.postgres_errors import explained
 from deskwren_storage.errors import Contended, StorageError
-
-T = TypeVar("T")
 
 WAIT_SECONDS = 5
 # Each thread needs a connection, and small hosted plans allow twenty in all.
 THREADS = 6
-_URGENT_THREADS = 2
 # The address may override these. They bound the wait for a server that has stopped responding.
 _CONNECTION_DEFAULTS = {
     "application_name": "deskwren",
@@ -44,12 +42,16 @@ _CONNECTION_DEFAULTS = {
 
 # Locks belong to a whole database, so the schema's name keeps two shops in one database apart.
 _SHOP = "hashtext(current_schema())"
-_LIMITS = "SET LOCAL statement_timeout = '{}s'; SET LOCAL idle_in_transaction_session_timeout = '{}s'"
+# `statement_timeout` counts from the next statement, so `lock_timeout` limits the wait for the shop's lock.
+_LIMITS = (
+    "SELECT set_config('statement_timeout', '{0}s', true), set_config('lock_timeout', '{0}s', true),"
+    " set_config('idle_in_transaction_session_timeout', '{1}s', true)"
+)
 _WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _BEGIN_READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_LIMITS.format(60, 0)}"
-_BEGIN_ALONE = f"{_WRITE}; {_LIMITS.format(300, 60)}; SELECT pg_advisory_xact_lock({_SHOP}, 0)"
+_BEGIN_ALONE = f"{_WRITE}; {_LIMITS.format(300, 60)}, pg_advisory_xact_lock({_SHOP}, 0)"
 # A worker that freezes in a transaction must lose its locks in about the time that it loses its leases.
-_BEGIN_ALONGSIDE = f"{_WRITE}; {_LIMITS.format(30, 8)}; SELECT pg_advisory_xact_lock_shared({_SHOP}, 0)"
+_BEGIN_ALONGSIDE = f"{_WRITE}; {_LIMITS.format(30, 8)}, pg_advisory_xact_lock_shared({_SHOP}, 0)"
 
 
 class _Sum(Loader):
@@ -71,21 +73,26 @@ def _numbered(statement: str) -> str:
 class _Session(Sql):
     skip_locked = " FOR UPDATE SKIP LOCKED"
     row_lock_clause = " FOR KEY SHARE"
+    unlocked_only_clause = " FOR NO KEY UPDATE SKIP LOCKED"
 
     def __init__(self, connection: psycopg.Connection[Row], *, shared: bool) -> None:
+        super().__init__()
         self._cursor = psycopg.RawCursor(connection)
         self._shared = shared
         self._locked: set[str] = set()
 
     def run(self, statement: str, *values: object) -> int:
+        self._expire_cached(statement)
         return self._cursor.execute(_numbered(statement), without_nul(values)).rowcount
 
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         # The rows may come from a generator that runs statements itself.
         if ready := [without_nul(row) for row in rows]:
+            self._expire_cached(statement)
             self._cursor.executemany(_numbered(statement), ready)
 
     def rows(self, statement: str, *values: object) -> list[Row]:
+        self._expire_cached(statement)
         return self._cursor.execute(_numbered(statement), without_nul(values)).fetchall()
 
     def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
@@ -95,7 +102,9 @@ class _Session(Sql):
         self.run("CLOSE batches")
 
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        with self._cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
+        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
+        self._expire_cached(statement)
+        with self._cursor.copy(statement) as copy:
             for row in rows:
                 copy.write_row(without_nul(row))
 
@@ -114,7 +123,10 @@ class _Session(Sql):
             return False
         # Never 0, which is the shop's. Two names with one key only wait for each other.
         key = crc32(name.encode(errors="replace")) >> 1 or 1
-        self.run(f"SELECT pg_advisory_xact_lock({_SHOP}, {key})")
+        if self.may_wait:
+            self.run(f"SELECT pg_advisory_xact_lock({_SHOP}, {key})")
+        elif not self.value(f"SELECT pg_try_advisory_xact_lock({_SHOP}, {key})"):
+            raise Contended
         self._locked.add(name)
         return True
 
@@ -122,32 +134,6 @@ class _Session(Sql):
         # Waiting here for the shop's lock would deadlock with whoever waits for one of our chats.
         if self._shared:
             raise Contended
-
-
-class ParallelCommit:
-    """Runs writes concurrently, in threads."""
-
-    def __init__(self, database: "PostgresDatabase") -> None:
-        self._database = database
-        self._ordinary = ThreadPoolExecutor(THREADS - _URGENT_THREADS, thread_name_prefix="commit")
-        self._urgent = ThreadPoolExecutor(_URGENT_THREADS, thread_name_prefix="urgent-commit")
-
-    async def write(self, work: Callable[[Sql], T], *, urgent: bool = False) -> T:
-        threads = self._urgent if urgent else self._ordinary
-        # As under `asyncio.to_thread`, the work sees its caller's context variables.
-        context = copy_context()
-        return await asyncio.get_running_loop().run_in_executor(threads, context.run, self._commit, work)
-
-    def close(self) -> None:
-        for threads in (self._ordinary, self._urgent):
-            threads.shutdown(cancel_futures=True)
-
-    def _commit(self, work: Callable[[Sql], T]) -> T:
-        with suppress(Contended), self._database.alongside() as sql:
-            return work(sql)
-        # With no other write under way, this one cannot conflict again.
-        with self._database.writing() as sql:
-            return work(sql)
 
 
 class PostgresDatabase:
@@ -199,7 +185,7 @@ class PostgresDatabase:
         return self._transaction(_BEGIN_ALONGSIDE, shared=True)
 
     def writer(self) -> Writer:
-        return ParallelCommit(self)
+        return ParallelCommit(self.alongside, self.writing, THREADS)
 
     def purge_deleted(self, *, at_any_size: bool) -> PurgeResult:
         """The rows are deleted. The files are the server's, which vacuums them in its own time."""

@@ -52,6 +52,7 @@ def require_version() -> None:
 
 class _Connection(Sql):
     def __init__(self, target: Path | str) -> None:
+        super().__init__()
         connection = sqlite3.connect(target, timeout=BUSY_SECONDS, check_same_thread=False)
         self.db = sqlite_utils.Database(connection, execute_plugins=False)
         self.in_use = threading.Lock()
@@ -63,14 +64,20 @@ class _Connection(Sql):
             self.db.close()
             raise
 
+    def begin(self, statement: str) -> None:
+        self._cached.clear()
+        self.run(statement)
+
     def run(self, statement: str, *values: object) -> int:
+        self._expire_cached(statement)
         return self.db.execute(statement, values).rowcount
 
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         for row in rows:
-            self.db.execute(statement, row)
+            self.run(statement, *row)
 
     def rows(self, statement: str, *values: object) -> list[Row]:
+        self._expire_cached(statement)
         return self.db.execute(statement, values).fetchall()
 
     def batches(self, statement: str, size: int) -> Iterator[list[Row]]:
@@ -191,7 +198,7 @@ class SqliteDatabase:
     @contextmanager
     def _transaction(self, connection: _Connection, begin: str) -> Iterator[Sql]:
         with connection.in_use, self._explained():
-            connection.run(begin)
+            connection.begin(begin)
             try:
                 yield connection
                 connection.db.commit()

@@ -3,13 +3,18 @@
 from deskwren_storage.repositories.base import Repository, locks_chat
 
 SHOP = ""
+_SELECT = "SELECT name, value FROM state WHERE chat = ?"
 
 
 class State(Repository):
     @locks_chat
     def get(self, chat: str, name: str) -> str | None:
-        found: str | None = self._sql.value("SELECT value FROM state WHERE chat = ? AND name = ?", chat, name)
-        return found
+        if chat == SHOP:
+            # The shop has a marker for each ban, so it is read a name at a time.
+            rows = self._sql.cached_rows("state", f"{_SELECT} AND name = ?", chat, name)
+        else:
+            rows = self._sql.cached_rows("state", _SELECT, chat)
+        return next((value for found, value in rows if found == name), None)
 
     @locks_chat
     def set(self, chat: str, name: str, value: str) -> bool:
@@ -25,6 +30,8 @@ class State(Repository):
 
     @locks_chat
     def unset(self, chat: str, name: str) -> bool:
+        if self.get(chat, name) is None:
+            return False
         return self._changed(chat, self._sql.run("DELETE FROM state WHERE chat = ? AND name = ?", chat, name))
 
     def _changed(self, chat: str, rows: int) -> bool:

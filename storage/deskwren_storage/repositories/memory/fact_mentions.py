@@ -78,7 +78,30 @@ class FactMentions(Repository):
 
     @locks_chat
     def add(self, chat: str, new: Sequence[StoredMention]) -> None:
-        self._change(chat, [], new)
+        if len(new) == 1 and self._is_plain(chat, new[0]):
+            # Most mentions are such, and then only one step of deriving has anything to do.
+            self._insert(chat, new)
+            self._sql.run(_STORE_BEST.format(""), chat, new[0].kind.value, new[0].key)
+        else:
+            self._change(chat, [], new)
+
+    def _is_plain(self, chat: str, one: StoredMention) -> bool:
+        """Whether it takes nothing back, its value was never taken back, and no correction can mean it."""
+        if one.key is None or one.corrects or one.disowns:
+            return False
+        of_kind = (chat, one.kind.value)
+        return not self._sql.value(
+            "SELECT EXISTS (SELECT 1 FROM mentions WHERE chat = ? AND kind = ? AND (at, message) >= (?, ?))"
+            " OR EXISTS (SELECT 1 FROM mentions WHERE chat = ? AND kind = ? AND disowns = ?)"
+            f" OR EXISTS (SELECT 1 FROM retractions WHERE {_OF_THE_KEY})",
+            *(*of_kind, *one.place, *of_kind, one.key, *of_kind, one.key),
+        )
+
+    def _insert(self, chat: str, new: Sequence[StoredMention]) -> None:
+        self._sql.run_many(
+            f"INSERT INTO mentions (chat, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((chat, *_row(one)) for one in new),
+        )
 
     @locks_chat
     def replace(self, chat: str, old: Iterable[StoredMention], new: Iterable[StoredMention]) -> None:
@@ -144,10 +167,7 @@ class FactMentions(Repository):
             "DELETE FROM mentions WHERE chat = ? AND at = ? AND message = ?",
             {(chat, *one.place) for one in old},
         )
-        self._sql.run_many(
-            f"INSERT INTO mentions (chat, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((chat, *_row(one)) for one in new),
-        )
+        self._insert(chat, new)
         keys = [(one.kind, key) for one in changed for key in (one.key, one.disowns)]
         for kind in {one.kind for one in changed}:
             places = [one.place for one in changed if one.kind is kind]

@@ -1,9 +1,9 @@
 """The transcript, and the earlier wording of edited messages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from deskwren_storage.engine.database import Row
+from deskwren_storage.engine.database import Row, marks
 from deskwren_storage.records import END, START, Mark, Message, Position, Role
 from deskwren_storage.repositories.base import Repository, locks_chat
 from deskwren_storage.timestamps import moment_if_dated, stamp
@@ -130,9 +130,9 @@ class Messages(Repository):
 
 
 def _message(row: Row) -> Message:
-    at, message_id, role, text, source, marks, author = row
+    at, message_id, role, text, source, marked, author = row
     return Message(
-        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marks.split())), author
+        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marked.split())), author
     )
 
 
@@ -152,8 +152,9 @@ class Revisions(Repository):
 
 
 class Sources(Repository):
-    def in_inbox(self, source: str) -> bool:
-        return self._sql.row("SELECT 1 FROM inbox WHERE source = ?", source) is not None
+    def in_inbox(self, sources: Sequence[str]) -> set[str]:
+        rows = self._sql.rows(f"SELECT source FROM inbox WHERE source IN ({marks(sources)})", *sources)
+        return {source for (source,) in rows}
 
     @locks_chat
     def release(self, chat: str, source: str) -> None:

@@ -19,9 +19,9 @@ class Terms(Repository):
     @locks_chat
     def add(self, chat: str, messages: Iterable[tuple[Position, Mapping[str, int]]]) -> None:
         """Take each message's place, and how often it has each term. Adding one twice changes nothing."""
-        self._sql.run_many(
-            "INSERT INTO terms (chat, term, at, message, occurrences, length) VALUES (?, ?, ?, ?, ?, ?) "
-            "ON CONFLICT DO NOTHING",
+        self._sql.insert_new(
+            "terms",
+            ("chat", "term", "at", "message", "occurrences", "length"),
             (
                 (chat, term, at, message, occurrences, length)
                 for (at, message), counts in messages

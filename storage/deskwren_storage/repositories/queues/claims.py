@@ -2,17 +2,19 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import chain
 
-from deskwren_storage.engine.database import marks
+from deskwren_storage.engine.database import Row, marks, values_of
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository
-from deskwren_storage.repositories.queues.entries import MAY_SEND, UNTRANSLATED
+from deskwren_storage.repositories.queues.entries import MAY_SEND, UNTRANSLATED, Entry, Inbox, Outbox, read_entry
 
 LEASE_SECONDS = 10
 # A statement takes only so many values.
 _MOST_AT_ONCE = 2000
+_MOST_BURST_ENTRIES = 40
 
 
 class Work(StrEnum):
@@ -29,6 +31,12 @@ class Claim:
     work: Work
     chat: str
     token: str
+    waiting: Sequence[Row] = field(default=(), compare=False, repr=False)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """For a turn or a send, the first entries that were waiting when the claim was taken."""
+        return [read_entry(row) for row in self.waiting]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +69,7 @@ _NEXT = {
     Work.SUMMARY: "SELECT min(summary_due_at) FROM chats WHERE summary_due_at > ?",
     Work.TRANSLATION: f"SELECT min(due_at) FROM outbox WHERE {UNTRANSLATED} AND due_at > ?",
 }
+_ENTRIES_READ = {Work.TURN: (Inbox, _MOST_BURST_ENTRIES), Work.SEND: (Outbox, 1)}
 _THIS_CLAIM = "work = ? AND chat = ? AND token = ?"
 
 
@@ -72,28 +81,38 @@ class Claims(Repository):
     def take(self, work: Work, limit: int) -> list[Claim]:
         """Claim the free chats on which such work has waited longest."""
         due, rank = _DUE[work]
+        claimed = "EXISTS (SELECT 1 FROM claims WHERE work = ? AND claims.chat = due.chat{})"
         rows = self._sql.rows(
-            f"SELECT chat FROM {due} AND NOT EXISTS"
-            " (SELECT 1 FROM claims WHERE work = ? AND claims.chat = due.chat AND expires_at > ?)"
+            f"SELECT chat, {claimed.format('')} FROM {due} AND NOT {claimed.format(' AND expires_at > ?')}"
             f" ORDER BY {rank} LIMIT ?{self._sql.skip_locked}",
-            *[self._now] * due.count("?"),
+            *(work.value, *[self._now] * due.count("?")),
             *(work.value, self._now, min(limit, _MOST_AT_ONCE)),
         )
-        return self._lease(work, [chat for (chat,) in rows]) if rows else []
+        if lapsed := [chat for chat, has_claim in rows if has_claim]:
+            self._delete_lapsed(work, lapsed)
+        claims = self._lease(work, [chat for chat, _ in rows]) if rows else []
+        if not claims or work not in _ENTRIES_READ:
+            return claims
+        queue, most = _ENTRIES_READ[work]
+        waiting = queue(self._sql, self._now).waiting_in([claim.chat for claim in claims], most)
+        return [replace(claim, waiting=waiting[claim.chat]) for claim in claims]
 
-    def _lease(self, work: Work, chats: Sequence[str]) -> list[Claim]:
-        """Claim the chats, except any whose expired holder is committing or that another has just won."""
+    def _delete_lapsed(self, work: Work, chats: Sequence[str]) -> None:
+        """Except any whose holder is committing."""
         self._sql.run(
             "DELETE FROM claims WHERE work = ? AND chat IN (SELECT chat FROM claims"
             f" WHERE work = ? AND expires_at <= ? AND chat IN ({marks(chats)}){self._sql.skip_locked})",
             *(work.value, work.value, self._now, *chats),
         )
+
+    def _lease(self, work: Work, chats: Sequence[str]) -> list[Claim]:
+        """Claim the chats, except any that still has a claim or that another has just won."""
         claims = [Claim(work, chat, secrets.token_hex(8)) for chat in chats]
-        values = ", ".join(["(?, ?, ?, ?)"] * len(claims))
+        rows = [(self._in(LEASE_SECONDS), *_key(claim)) for claim in claims]
         won = self._sql.rows(
-            f"INSERT INTO claims (expires_at, work, chat, token) VALUES {values}"
+            f"INSERT INTO claims (expires_at, work, chat, token) {values_of(rows)}"
             " ON CONFLICT DO NOTHING RETURNING chat",
-            *(value for claim in claims for value in (self._in(LEASE_SECONDS), *_key(claim))),
+            *chain.from_iterable(rows),
         )
         return [claim for claim in claims if (claim.chat,) in won]
 
@@ -115,10 +134,13 @@ class Claims(Repository):
         )
 
     def renew(self, claims: Sequence[Claim], seconds: float = LEASE_SECONDS) -> None:
-        self._sql.run_many(
-            f"UPDATE claims SET expires_at = ? WHERE {_THIS_CLAIM}",
-            [(self._in(seconds), *key) for key in _in_order(claims)],
-        )
+        """It passes over a claim that is being released. Waiting for that could deadlock."""
+        if keys := [_key(claim) for claim in claims]:
+            self._sql.run(
+                "UPDATE claims SET expires_at = ? WHERE (work, chat) IN"
+                f" (SELECT work, chat FROM claims WHERE {_any_of(keys)}{self._sql.unlocked_only_clause})",
+                *(self._in(seconds), *chain.from_iterable(keys)),
+            )
 
     def require(self, claim: Claim) -> None:
         """Raise `ClaimLost`, and so undo the transaction, unless the claim stands until the commit."""
@@ -129,7 +151,8 @@ class Claims(Repository):
             raise ClaimLost(claim.chat)
 
     def release(self, claims: Sequence[Claim]) -> None:
-        self._sql.run_many(f"DELETE FROM claims WHERE {_THIS_CLAIM}", _in_order(claims))
+        if keys := [_key(claim) for claim in claims]:
+            self._sql.run(f"DELETE FROM claims WHERE {_any_of(keys)}", *chain.from_iterable(keys))
 
     def future_leases(self) -> list[Lease]:
         """The leases that expire too far ahead to have been made on this clock, as after it went back."""
@@ -150,9 +173,8 @@ class Claims(Repository):
         self._sql.run("DELETE FROM claims WHERE expires_at < ?", self._in(-older_than_seconds))
 
 
-def _in_order(claims: Sequence[Claim]) -> list[tuple[str, str, str]]:
-    """Renewing and releasing run side by side, and would deadlock if they took rows in different orders."""
-    return sorted(map(_key, claims))
+def _any_of(keys: Sequence[tuple[str, str, str]]) -> str:
+    return f"(work, chat, token) IN ({values_of(keys)})"
 
 
 def _key(claim: Claim) -> tuple[str, str, str]:

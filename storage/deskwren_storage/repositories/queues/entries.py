@@ -54,7 +54,7 @@ class Entry:
     created_at: datetime
 
 
-def _entry(row: Row) -> Entry:
+def read_entry(row: Row) -> Entry:
     entry_id, payload, attempts, created_at = row
     return Entry(entry_id, json.loads(payload), attempts, moment(created_at))
 
@@ -98,7 +98,23 @@ class Queue(Repository):
             f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'waiting' ORDER BY id LIMIT ?",
             *(chat, limit),
         )
-        return [_entry(row) for row in rows]
+        return [read_entry(row) for row in rows]
+
+    def waiting_in(self, chats: Sequence[str], limit: int) -> dict[str, list[Row]]:
+        """The rows of each chat's first entries, for `read_entry`. The caller holds these chats' claims."""
+        places = (
+            "SELECT id, row_number() OVER (PARTITION BY chat ORDER BY id) AS place"
+            f" FROM {self.table} WHERE state = 'waiting' AND chat IN ({marks(chats)})"
+        )
+        rows = self._sql.rows(
+            f"SELECT chat, {_ENTRY} FROM {self.table}"
+            f" WHERE id IN (SELECT id FROM ({places}) AS places WHERE place <= ?) ORDER BY id",
+            *(*chats, limit),
+        )
+        found: dict[str, list[Row]] = {chat: [] for chat in chats}
+        for row in rows:
+            found[row[0]].append(row[1:])
+        return found
 
     def count_waiting(self) -> int:
         return int(self._sql.value(f"SELECT count(*) FROM {self.table} WHERE state = 'waiting'"))
@@ -158,7 +174,7 @@ class Queue(Repository):
     @locks_chat
     def dead_letters_of(self, chat: str) -> list[Entry]:
         rows = self._sql.rows(f"SELECT {_ENTRY} FROM {self.table} WHERE chat = ? AND state = 'aside'", chat)
-        return [_entry(row) for row in rows]
+        return [read_entry(row) for row in rows]
 
     def retry_dead_letters(self) -> int:
         return self._sql.run(
@@ -196,7 +212,7 @@ class Inbox(Queue):
                 f"SELECT {_ENTRY} FROM inbox WHERE chat = ? AND state = '{state}'", queue_key
             )
         its_id = re.compile(rf'"id":"?{re.escape(chat)}[",}}]')
-        return [_entry(row) for row in found if its_id.search(row[1])]
+        return [read_entry(row) for row in found if its_id.search(row[1])]
 
 
 class Outbox(Queue):
@@ -224,7 +240,7 @@ class Outbox(Queue):
         row = self._sql.row(
             f"SELECT {_ENTRY} FROM outbox WHERE chat = ? AND {UNTRANSLATED} ORDER BY id LIMIT 1", chat
         )
-        return _entry(row) if row else None
+        return read_entry(row) if row else None
 
     def has_untranslated(self) -> bool:
         return self._sql.row(f"SELECT 1 FROM outbox WHERE {UNTRANSLATED} LIMIT 1") is not None

@@ -39,10 +39,11 @@ class Intake:
             tx.topics.forget_posts_to_admins()
 
     def store_batch(self, updates: Sequence[Payload], tx: Transaction) -> None:
-        for update in updates:
-            number = f"{self.bot_id}:{update['update_id']}"
-            # Rows that an older version stored have the bare number as their source.
-            if tx.sources.in_inbox(number):
+        numbers = [f"{self.bot_id}:{update['update_id']}" for update in updates]
+        # Rows that an older version stored have the bare number as their source.
+        stored_before = tx.sources.in_inbox(numbers)
+        for number, update in zip(numbers, updates, strict=True):
+            if number in stored_before:
                 continue
             # Telegram can use a number again after the token changes. Only the same content is a repeat.
             source = f"{number}:{zlib.crc32(json.dumps(update, sort_keys=True).encode()):x}"
