@@ -29,26 +29,7 @@ _SIDES = {"deskwren": DESKWREN, "shop": WITH_SHOP, "released": RELEASED, "peer":
 # The ceiling that `deskwren init` sets for a hosted model. The shop nearly fills its share of that.
 _PROMPT_TOKENS = "12000"
 _GOODS = ("lamp", "kettle", "teapot", "rug", "jacket", "mirror", "blanket", "vase", "clock", "stool")
-_ARTICLES = (
-    "# Delivery of a {item}\n\nA {item} usually takes {n} working days to arrive, and shipping costs ${n}.50. "
-    "We email a tracking link when the parcel leaves us. If it has not come after {m} days, write to us with "
-    "your order number, and we will trace it with the carrier or send another one at no charge to you.",
-    "# Returning a {item}\n\nYou can return or swap an unused {item} within {m} days. Keep the box, and print "
-    "the label from your account. We refund the price in {n} days once it is back with us. Items that were "
-    "made to measure cannot be returned, unless they arrive damaged or differ from what you ordered.",
-    "# A damaged {item}\n\nIf your {item} arrives dented or broken, send us a photo within {n} days. We send a "
-    "spare part or a new one, and you need not post the old one back. The warranty lasts {m} months, and "
-    "covers faults in the making but not wear, falls or repairs by somebody else.",
-    "# Colours and sizes of the {item}\n\nThe {item} comes in green, white and walnut, and in {n} sizes. The "
-    "small one costs ${m}.00, and each larger size adds ${n}.00. Colours on a screen can differ a little from "
-    "the real ones, so we post free samples on request. A colour that is sold out is back in about a month.",
-    "# Caring for your {item}\n\nClean the {item} with a soft, dry cloth, and keep it out of direct sun. Use no "
-    "bleach or scouring powder. Our care kit costs ${n}.90 and lasts about {m} weeks. If a mark will not come "
-    "off, send us a photo before you try anything stronger, and we will tell you what is safe.",
-    "# A {item} as a gift\n\nWe wrap a {item} for ${n}.25, with a card of up to {m} words in your own wording. "
-    "The parcel then holds no prices. Whoever receives it can exchange it without your order number, and you "
-    "are not told. Order by noon for it to leave our workshop on the same day.",
-)
+_ARTICLES = Path(__file__).with_name("shop_articles.txt").read_text(encoding="utf-8").split("\n\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +54,9 @@ def _load_shop(url: str) -> None:
     with Store.open(url) as store, store.writing() as tx:
         for number, item in enumerate(_GOODS):
             for kind, article in enumerate(_ARTICLES):
-                add_text(tx, f"{item}-{kind}.md", article.format(item=item, n=number + 2, m=number + kind + 20))
+                add_text(
+                    tx, f"{item}-{kind}.md", article.format(item=item, n=number + 2, m=number + kind + 20)
+                )
 
 
 @contextmanager
@@ -155,7 +138,14 @@ def report(rounds: dict[str, list[Round]], statements: dict[str, float]) -> None
     cpu = {name: [one.cpu_ms for one in side] for name, side in rounds.items()}
     first = next(iter(cpu))
     print_table(
-        ["Bot", "CPU ms a message", "Least and most", "The first row's is", "Statements", "Messages a second"],
+        [
+            "Bot",
+            "CPU ms a message",
+            "Least and most",
+            "The first row's is",
+            "Statements",
+            "Messages a second",
+        ],
         [
             [
                 name,

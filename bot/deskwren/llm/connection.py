@@ -124,7 +124,14 @@ async def call_with_retries(
             # The SDK's timeout limits each read, not the call.
             async with asyncio.timeout_at(deadline):
                 return await request()
-        except (ServerError, openai.OpenAIError, TimeoutError, ConnectionError, ValueError, RecursionError) as error:
+        except (
+            ServerError,
+            openai.OpenAIError,
+            TimeoutError,
+            ConnectionError,
+            ValueError,
+            RecursionError,
+        ) as error:
             failure = explain(error)
         pause = next(pauses, None)
         if pause is None or failure.retry_seconds is None:

@@ -52,8 +52,11 @@ class Recorder:
 
         It keeps the time that it was sent, unless that is in the future or before the chat's last message.
         """
-        if message.source and (stored := tx.messages.with_source(chat, message.source)):
-            return stored
+        stored = tx.messages.with_source(chat, message.source) if message.source else None
+        return stored or self.append_new(tx, chat, message)
+
+    def append_new(self, tx: Transaction, chat: str, message: Message) -> Message:
+        """Like `append`, for a caller who knows that it is no repeat."""
         earlier = tx.messages.last(chat, LOOKBACK)
         at = min(message.at or tx.now, tx.now)
         if earlier:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice, tee
 
 from deskwren.config.settings import Settings
 from deskwren.language.detect import choose_language
@@ -10,7 +11,7 @@ from deskwren.memory import recall
 from deskwren.memory.facts.ledger import FACTS_SHOWN, latest_statements, resolve
 from deskwren.memory.recorder import Recorder
 from deskwren.memory.strategies import strategy_for
-from deskwren_storage.records import END, Fact, Message, Position, Role
+from deskwren_storage.records import END, START, Fact, Message, Position, Role
 from deskwren_storage.repositories.memory.summaries import Summary
 from deskwren_storage.store import Transaction
 
@@ -25,6 +26,8 @@ class MemoryContext:
     recent: list[Message]
     recalled: list[Message] = field(default_factory=list)
     """Older messages that the burst is about, best first."""
+    is_whole: bool = False
+    """Whether `recent` has all that neither the summary nor the burst does."""
 
     @property
     def customer_words(self) -> list[str]:
@@ -45,11 +48,19 @@ class MemoryService:
         summary = tx.summaries.get(chat) if self._strategy.summarises else Summary()
         answering = {message.id for message in burst}
         unsummarised = tx.messages.newest_first(chat, after=summary.cursor)
-        recent = self._strategy.recent(message for message in unsummarised if message.id not in answering)
+        earlier, again = tee(message for message in unsummarised if message.id not in answering)
+        recent = self._strategy.recent(earlier)
+        is_whole = list(islice(again, len(recent) + 1)) == recent[::-1]
         recalled = []
         if burst and self._recalls:
-            recalled = recall.recall_for(tx, chat, burst, before=recent[0].place if recent else END)
-        return MemoryContext(current_facts(tx, chat), summary.text, recent, recalled)
+            # Most chats are short, and have nothing older than what the prompt shows anyway.
+            before = START if is_whole and summary.cursor == START else recent[0].place if recent else END
+            recalled = recall.recall_for(tx, chat, burst, before)
+        return MemoryContext(current_facts(tx, chat), summary.text, recent, recalled, is_whole)
+
+    def may_need_folding(self, context: MemoryContext, added: Sequence[Message]) -> bool:
+        """Whether `fold_before` is worth asking, now that these messages have followed the context."""
+        return not context.is_whole or bool(self._strategy.fold_before(reversed([*context.recent, *added])))
 
     def fold_before(self, tx: Transaction, chat: str) -> Position | None:
         """Where the messages that are due for the summary end, or None if none are due."""

@@ -74,16 +74,18 @@ class Answerer:
         if turn.burst.messages and not burst.trial:
             tx.contacts.mark_unanswered(burst.chat)
         trace = Trace(asked=[message.place for message in turn.burst.messages])
-        return turn, self._finish(tx, burst.chat, Reply(plain=instead), delivery, trace)
+        return turn, self._finish(tx, turn, Reply(plain=instead), delivery, trace)
 
     def _store_burst(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.memory.recorder
-        # The terminal's messages have no source, and no limit. A turn that is repeated counts nothing twice.
-        if new := sum(
-            bool(one.source and not tx.messages.with_source(chat, one.source)) for one in burst.messages
-        ):
-            tx.limits.count_messages(chat, new)
-        stored = [recorder.append(tx, chat, _after_the_last(tx, chat, message)) for message in burst.messages]
+        stored, counted = [], 0
+        for message in burst.messages:
+            repeated = tx.messages.with_source(chat, message.source) if message.source else None
+            stored.append(repeated or recorder.append_new(tx, chat, _after_the_last(tx, chat, message)))
+            # The terminal's messages have no source, and no limit. A repeated turn counts nothing twice.
+            counted += bool(message.source and not repeated)
+        if counted:
+            tx.limits.count_messages(chat, counted)
         if stored and not burst.trial:
             tx.contacts.heard_from(chat, burst.contact)
             # A notice may have waited for this message, as one through a Business connection does.
@@ -139,7 +141,7 @@ class Answerer:
             _record_unanswered(tx, burst, draft)
         # Staff may have taken over while the model was writing; its reply is then dropped.
         if (notice := self.desk.divert_to_staff(tx, burst.chat, burst.messages)) is not None:
-            return self._finish(tx, burst.chat, Reply(plain=notice), delivery, Trace(draft.trace.asked))
+            return self._finish(tx, turn, Reply(plain=notice), delivery, Trace(draft.trace.asked))
         self.desk.relay_to_staff(tx, burst.chat, burst.messages)
         for section in draft.sections:
             if section.on_reply:
@@ -152,7 +154,7 @@ class Answerer:
                 [confirmation] if confirmation else [one for one in buttons if isinstance(one, PhoneButton)]
             )
         reply = draft.reply(self._involve_staff(tx, turn, draft))
-        return self._finish(tx, burst.chat, replace(reply, buttons=buttons), delivery, draft.trace)
+        return self._finish(tx, turn, replace(reply, buttons=buttons), delivery, draft.trace)
 
     def _involve_staff(self, tx: Transaction, turn: TurnContext, draft: Draft) -> str:
         """Open a case if the draft calls for one, and return what the customer should hear of that."""
@@ -179,14 +181,22 @@ class Answerer:
         elif draft.usages and not draft.failure:
             alerts.model_back(self.desk, tx)
 
-    def _finish(self, tx: Transaction, chat: str, reply: Reply, delivery: Delivery, trace: Trace) -> Reply:
+    def _finish(
+        self, tx: Transaction, turn: TurnContext, reply: Reply, delivery: Delivery, trace: Trace
+    ) -> Reply:
+        chat, added = turn.burst.chat, list(turn.burst.messages)
         # The reply is masked too, because a model can read a card number from a photo.
         reply = replace(reply, markdown=self.memory.recorder.cleaned(tx, chat, reply.markdown))
         if reply.text:
             said = Message(Role.AGENT, reply.text, marks=frozenset({Mark.AUTOMATIC}))
-            tx.traces.add(chat, self.memory.recorder.append(tx, chat, said).place, trace.as_json())
+            added.append(self.memory.recorder.append(tx, chat, said))
+            tx.traces.add(chat, added[-1].place, trace.as_json())
         delivery.finish(tx, reply)
-        if self.drafter.model and self.memory.fold_before(tx, chat):
+        if (
+            self.drafter.model
+            and self.memory.may_need_folding(turn.memory, added)
+            and self.memory.fold_before(tx, chat)
+        ):
             tx.summaries.mark_due(chat)
         return reply
 

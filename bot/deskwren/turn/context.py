@@ -12,6 +12,7 @@ from deskwren.memory.service import MemoryContext, MemoryService
 from deskwren.turn.burst import Burst, Button, PhoneButton
 from deskwren.turn.limits import may_spend
 from deskwren_storage.records import Fact
+from deskwren_storage.repositories.knowledge.articles import Version
 from deskwren_storage.store import Transaction
 
 
@@ -71,6 +72,9 @@ class TurnContext:
     """What staff want a draft to say. Like their messages, it is a source for the draft's details."""
     sections: Sequence[Section] = ()
     """When a source is asked again in one turn, these are the sections that the model was last shown."""
+    knowledge_version: Version | None = None
+    shop_has_orders: bool = True
+    """These two are read with the chat's memory, which spares their sources a transaction each."""
 
     @property
     def just_given(self) -> list[Fact]:
@@ -108,7 +112,14 @@ class ContextBuilder:
     def read(self, tx: Transaction, burst: Burst) -> TurnContext:
         """The chat's memory, with no sections yet. The burst's messages are already stored."""
         memory = self.memory.context(tx, burst.chat, burst.messages)
-        return TurnContext(burst, memory, tx.now, may_spend(self.settings, tx))
+        return TurnContext(
+            burst,
+            memory,
+            tx.now,
+            may_spend(self.settings, tx),
+            knowledge_version=tx.articles.version(),
+            shop_has_orders=tx.orders.any_loaded_or_verified(),
+        )
 
     async def with_sections(self, turn: TurnContext, guard: Guard) -> TurnContext:
         """A source may use the network, so no transaction is open here."""

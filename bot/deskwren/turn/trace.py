@@ -1,7 +1,7 @@
 """What a reply was made from. A trace holds references, so that it is no second copy of the chat."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from deskwren.text.sanitize import digest
@@ -49,14 +49,16 @@ class Trace:
     seconds: float = 0
 
     def add_metadata(self, metadata: Metadata) -> None:
-        if block := _without_empty(asdict(metadata)):
+        if metadata != Metadata() and (block := _without_empty(asdict(metadata))):
             self.metadata.append(block)
 
     def set_stable(self, ids: Sequence[str]) -> None:
         self.stable, self.stable_count = ids[:_MOST_STABLE_IDS], len(ids)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        # `asdict` would copy every value.
+        values = {one.name: getattr(self, one.name) for one in fields(self)}
+        return values | {"stopped": list(map(asdict, self.stopped))}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Trace":

@@ -5,16 +5,13 @@ they hold the shop's lock exclusively. Those of `alongside` share it, and lock e
 Every lock and setting ends with its transaction, so a pooler may stand between us and the server.
 """
 
-import asyncio
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from contextvars import copy_context
 from functools import lru_cache
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 from zlib import crc32
 
 import psycopg

@@ -93,6 +93,11 @@ class OrderLookup:
         self._answers = RecentAnswers(endpoint, store.clock) if endpoint else None
         self._recorder = Recorder(settings.order_pattern)
 
+    @property
+    def asks_servers(self) -> bool:
+        """Whether it may find an order that is not stored."""
+        return bool(self._endpoint or self._live)
+
     async def look_up(
         self,
         chat: str,
@@ -107,7 +112,7 @@ class OrderLookup:
             return LookupResult()
         # With the shop's own pattern, the rules have found every order number already.
         shapes = set() if self._settings.order_pattern else await loaded_shapes(self._store)
-        plan = await self._store.read(lambda tx: self._plan(tx, chat, facts, burst, asked, shapes))
+        plan = await self._store.read_inline(lambda tx: self._plan(tx, chat, facts, burst, asked, shapes))
         checks, shown = plan.checks, plan.shown
         deadline = asyncio.get_running_loop().time() + self._settings.order_seconds
         fetch = partial(self._fetch, (chat, burst[-1].id if burst else 0), plan, deadline)

@@ -26,7 +26,9 @@ def shapes_of(keys: Iterable[str]) -> set[str]:
 
 async def loaded_shapes(store: Store) -> set[str]:
     """A load that an earlier version made has no shapes stored, and gets them here, once."""
-    shapes, lacking = await store.read(lambda tx: (tx.orders.shapes(), tx.orders.loads_without_shapes()))
+    shapes, lacking = await store.read_inline(
+        lambda tx: (tx.orders.shapes(), tx.orders.loads_without_shapes())
+    )
     for load in lacking:
         found: set[str] = set()
         last = ""

@@ -9,6 +9,9 @@ from deskwren.knowledge.search.vectors import PassageVector, VectorIndex, unpack
 from deskwren_storage.repositories.knowledge.articles import ArticleKind, PassageKind, StoredPassage
 from deskwren_storage.store import Transaction
 
+# A small shop is then searched with no statement.
+_MOST_INDEXED_IN_MEMORY = 300
+
 
 def embedded_text(passage: StoredPassage) -> str:
     return passage.gist or f"{passage.title}\n{passage.text}"
@@ -33,6 +36,7 @@ class Corpus:
             self._first_of_kind.setdefault((passage.article, passage.kind), position)
         self.article_count = sum(kind is PassageKind.ARTICLE for _, kind in self._first_of_kind)
         self.taught = {place for place, one in enumerate(self.passages) if one.kind.is_taught}
+        self.index = tx.articles.whole_index() if len(self.passages) <= _MOST_INDEXED_IN_MEMORY else None
         self.vectors = self._read_vectors(tx, embedding_model) if embedding_model else None
 
     def _read_vectors(self, tx: Transaction, model: str) -> VectorIndex | None:

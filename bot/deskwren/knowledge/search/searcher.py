@@ -12,7 +12,7 @@ from math import inf
 from deskwren.knowledge.search.corpus import Corpus
 from deskwren.knowledge.search.embedding import Progress, embed_missing
 from deskwren.knowledge.search.relevance import Query
-from deskwren.knowledge.search.words import Match, matches, strictly_relevant
+from deskwren.knowledge.search.words import Index, Match, matches, strictly_relevant
 from deskwren.llm.embeddings import Embedder, Vectors
 from deskwren.llm.model import ModelError
 from deskwren.telemetry.logs import ThrottledLogger
@@ -62,11 +62,13 @@ class Searcher:
         self._embedded: tuple[Version, int | None] | None = None
         self._embed_again_at = 0.0
 
-    async def corpus(self) -> Corpus:
+    async def corpus(self, just_read: Version | None = None) -> Corpus:
         """While a large shop is read again after a change, other callers go on with the old passages.
 
         They wait if an answer has been taught, removed or has ended, since that holds for the next message.
         """
+        if self._corpus and self._corpus.version == just_read and self._knows_taught(self._corpus, just_read):
+            return self._corpus
         version = await self._store.read_inline(lambda tx: tx.articles.version())
         stale = self._corpus
         if stale and self._knows_taught(stale, version):
@@ -91,6 +93,8 @@ class Searcher:
             return Found()
         questions = [question, f"{earlier}\n{question}"] if earlier else [question]
         vectors = await self._embed(corpus, questions) if by_meaning else None
+        if corpus.index:
+            return _find_in(corpus.index, corpus, questions, vectors)
         return await self._store.read_inline(lambda tx: find(tx, corpus, questions, vectors))
 
     async def _embed(self, corpus: Corpus, questions: Sequence[str]) -> Vectors | None:
@@ -129,8 +133,12 @@ class Searcher:
 
 def find(tx: Transaction, corpus: Corpus, questions: Sequence[str], vectors: Vectors | None = None) -> Found:
     """The first question is the customer's own. The others add earlier messages to it."""
+    return _find_in(corpus.index or tx.articles, corpus, questions, vectors)
+
+
+def _find_in(index: Index, corpus: Corpus, questions: Sequence[str], vectors: Vectors | None) -> Found:
     queries = [Query(question) for question in questions]
-    by_words = [matches(tx, corpus, query) for query in queries]
+    by_words = [matches(index, corpus, query) for query in queries]
     scores: dict[int, float] = {}
     for number, matched in enumerate(by_words):
         worth = _FOLLOW_UP_WORTH if number else 1

@@ -9,8 +9,9 @@ from operator import itemgetter
 from deskwren.knowledge.search.corpus import Corpus
 from deskwren.knowledge.search.relevance import Overlap, Query
 from deskwren.language.terms import Word
-from deskwren_storage.repositories.knowledge.articles import Hit, PassageKind
-from deskwren_storage.store import Transaction
+from deskwren_storage.repositories.knowledge.articles import Articles, Hit, PassageKind, WholeIndex
+
+Index = Articles | WholeIndex
 
 _WORDS_LOOKED_UP = 32
 _PAIRS_LOOKED_UP = 12
@@ -97,11 +98,11 @@ def _common_words(corpus: Corpus, matched: list[Match]) -> set[str]:
     return {word for word, articles in Counter(word for word, _ in uses).items() if articles >= least}
 
 
-def matches(tx: Transaction, corpus: Corpus, question: Query) -> list[Match]:
+def matches(index: Index, corpus: Corpus, question: Query) -> list[Match]:
     """The passages that share a word with the question, best first."""
     # Rarity is among passages, so that it tells sections apart in a shop with one long article.
     passages = len(corpus.passages)
-    frequencies = tx.articles.frequencies(
+    frequencies = index.frequencies(
         [form for word in question.words for form in word.forms] + question.pairs + question.headings
     )
 
@@ -113,7 +114,7 @@ def matches(tx: Transaction, corpus: Corpus, question: Query) -> list[Match]:
 
     def hits(term: str) -> dict[int, Hit]:
         """By position. A load may have published passages since the corpus was read."""
-        found = ((corpus.position_of.get(hit[:2]), hit) for hit in tx.articles.hits(term, _HITS_READ))
+        found = ((corpus.position_of.get(hit[:2]), hit) for hit in index.hits(term, _HITS_READ))
         return {position: hit for position, hit in found if position is not None}
 
     matched: dict[int, Match] = {}

@@ -10,7 +10,7 @@ from deskwren.language.terms import terms
 from deskwren.memory.recall.position import asks_position, by_position
 from deskwren.memory.recall.ranking import ranked
 from deskwren.memory.recall.relevance import relevant_messages
-from deskwren_storage.records import Message, Position
+from deskwren_storage.records import START, Message, Position
 from deskwren_storage.store import Transaction
 
 __all__ = ["asks_position", "index", "recall_for", "search", "unindex"]
@@ -42,7 +42,4 @@ def recall_for(tx: Transaction, chat: str, burst: Sequence[Message], before: Pos
     meant = by_position(tx, chat, "\n".join(message.text for message in burst), burst)
     if meant is not None:
         return meant
-    # Most chats are short, and have nothing older than what the prompt shows anyway.
-    if not tx.messages.places_before(chat, before, 1):
-        return []
-    return relevant_messages(tx, chat, burst, before)
+    return [] if before == START else relevant_messages(tx, chat, burst, before)

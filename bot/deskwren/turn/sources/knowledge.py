@@ -54,7 +54,7 @@ class KnowledgeSource:
     async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
         if not turn.bot_answers:
             return None
-        corpus = await self._searcher.corpus()
+        corpus = await self._searcher.corpus(turn.knowledge_version)
         if earlier := next((section for section in turn.sections if section.name == _NAME), None):
             return await self._with_search(earlier, corpus, turn)
         fit, text = self._fit(corpus, turn.ceiling), turn.burst.text

@@ -29,7 +29,7 @@ class WithWatches:
         section = await self.orders.fetch(turn, guard)
         if not (section and section.ids and turn.bot_answers):
             return section
-        offer = await self.store.read(lambda tx: _Offer.read(tx, turn))
+        offer = await self.store.read_inline(lambda tx: _Offer.read(tx, turn))
         watched = [one.number for one in offer.unshipped if one.key in offer.watched]
 
         def on_reply(tx: Transaction, reply: str) -> None:

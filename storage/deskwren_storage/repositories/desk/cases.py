@@ -83,7 +83,8 @@ class Cases(Repository):
 
     @locks_chat
     def current(self, chat: str) -> Case | None:
-        return next(iter(self._where("chat = ? AND closed_at IS NULL", chat)), None)
+        rows = self._sql.cached_rows("cases", f"{_SELECT} WHERE chat = ? AND closed_at IS NULL", chat)
+        return _case(rows[0]) if rows else None
 
     @locks_chat
     def before(self, chat: str, case: Case) -> Case | None:

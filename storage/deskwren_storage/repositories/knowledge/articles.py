@@ -21,6 +21,8 @@ _VERSION = "knowledge_version"
 _TAUGHT_VERSION = "taught_version"
 _LAST_TAUGHT = "last_taught"
 _IN_FORCE = "state = 'live' AND (ends_at IS NULL OR ends_at > ?)"
+_HIT = "article, passage, weight, article_weight, titled"
+_LIVE_BY_WEIGHT = "(SELECT state FROM articles WHERE id = article) = 'live' ORDER BY weight DESC, article DESC, passage DESC"
 
 
 class ArticleKind(StrEnum):
@@ -99,6 +101,19 @@ class Hit(NamedTuple):
     weight: int
     article_weight: int
     titled: int
+
+
+class WholeIndex(NamedTuple):
+    """It answers as the methods of `Articles` do, but from memory."""
+
+    vocabulary: dict[str, int]
+    all_hits: dict[str, list[Hit]]
+
+    def frequencies(self, terms: Sequence[str]) -> dict[str, int]:
+        return {term: self.vocabulary[term] for term in terms if term in self.vocabulary}
+
+    def hits(self, term: str, most: int) -> list[Hit]:
+        return self.all_hits.get(term, [])[:most]
 
 
 class Listed(NamedTuple):
@@ -184,7 +199,7 @@ class Articles(Repository):
     def version(self) -> Version:
         """By this a process knows whether the passages that it keeps are still the live ones."""
         select = "SELECT name, value FROM state WHERE chat = ? AND name IN (?, ?)"
-        found: dict[str, str] = dict(self._sql.rows(select, SHOP, _VERSION, _TAUGHT_VERSION))
+        found: dict[str, str] = dict(self._sql.cached_rows("state", select, SHOP, _VERSION, _TAUGHT_VERSION))
         return Version(found.get(_VERSION, ""), found.get(_TAUGHT_VERSION, ""))
 
     def next_end(self) -> datetime | None:
@@ -250,12 +265,16 @@ class Articles(Repository):
     def hits(self, term: str, most: int) -> list[Hit]:
         """The passages in which the term weighs most."""
         rows = self._sql.rows(
-            "SELECT article, passage, weight, article_weight, titled FROM article_terms WHERE term = ? "
-            "AND (SELECT state FROM articles WHERE id = article) = 'live' "
-            "ORDER BY weight DESC, article DESC, passage DESC LIMIT ?",
-            *(term, most),
+            f"SELECT {_HIT} FROM article_terms WHERE term = ? AND {_LIVE_BY_WEIGHT} LIMIT ?", term, most
         )
         return list(map(Hit._make, rows))
+
+    def whole_index(self) -> WholeIndex:
+        """Every term's frequency and hits. It is for a small shop."""
+        index = WholeIndex(dict(self._sql.rows("SELECT term, passages FROM article_vocabulary")), {})
+        for term, *hit in self._sql.rows(f"SELECT term, {_HIT} FROM article_terms WHERE {_LIVE_BY_WEIGHT}"):
+            index.all_hits.setdefault(term, []).append(Hit._make(hit))
+        return index
 
     def live_passages(self) -> list[StoredPassage]:
         """By source, so that loading the same files in another order gives the same list."""

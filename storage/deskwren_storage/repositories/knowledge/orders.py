@@ -192,6 +192,13 @@ class Orders(Repository):
         """Whether a file was loaded or a store is connected."""
         return self._sql.row("SELECT 1 FROM order_loads WHERE finished = 1 LIMIT 1") is not None
 
+    def any_loaded_or_verified(self) -> bool:
+        """If not, no chat has an order to see. A verified one may have come from the shop's endpoint."""
+        return any(
+            self._sql.cached_rows(table, f"SELECT 1 FROM {table} LIMIT 1")
+            for table in ("order_loads", "verified_orders")
+        )
+
     def count_after(self, key: str, most: int) -> tuple[int, str | None]:
         """Count the orders among the next `most` rows. The key to go on from is None at the end."""
         last: str | None = self._sql.value(

@@ -132,7 +132,13 @@ class Messages(Repository):
 def _message(row: Row) -> Message:
     at, message_id, role, text, source, marked, author = row
     return Message(
-        Role(role), text, moment_if_dated(at), message_id, source, frozenset(map(Mark, marked.split())), author
+        Role(role),
+        text,
+        moment_if_dated(at),
+        message_id,
+        source,
+        frozenset(map(Mark, marked.split())),
+        author,
     )
 
 

@@ -9,7 +9,14 @@ from itertools import chain
 from deskwren_storage.engine.database import Row, marks, values_of
 from deskwren_storage.errors import ClaimLost
 from deskwren_storage.repositories.base import CLOCK_SKEW_SECONDS, Repository
-from deskwren_storage.repositories.queues.entries import MAY_SEND, UNTRANSLATED, Entry, Inbox, Outbox, read_entry
+from deskwren_storage.repositories.queues.entries import (
+    MAY_SEND,
+    UNTRANSLATED,
+    Entry,
+    Inbox,
+    Outbox,
+    read_entry,
+)
 
 LEASE_SECONDS = 10
 # A statement takes only so many values.
