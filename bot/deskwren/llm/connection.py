@@ -41,6 +41,9 @@ class ServerError(Exception):
         self.headers = headers
 
 
+_CALL_FAILURES = (ServerError, openai.OpenAIError, TimeoutError, ConnectionError, ValueError, RecursionError)
+
+
 class _RawResponse(Protocol):
     @property
     def content(self) -> bytes: ...
@@ -124,14 +127,7 @@ async def call_with_retries(
             # The SDK's timeout limits each read, not the call.
             async with asyncio.timeout_at(deadline):
                 return await request()
-        except (
-            ServerError,
-            openai.OpenAIError,
-            TimeoutError,
-            ConnectionError,
-            ValueError,
-            RecursionError,
-        ) as error:
+        except _CALL_FAILURES as error:
             failure = explain(error)
         pause = next(pauses, None)
         if pause is None or failure.retry_seconds is None:

@@ -192,11 +192,8 @@ class Answerer:
             added.append(self.memory.recorder.append(tx, chat, said))
             tx.traces.add(chat, added[-1].place, trace.as_json())
         delivery.finish(tx, reply)
-        if (
-            self.drafter.model
-            and self.memory.may_need_folding(turn.memory, added)
-            and self.memory.fold_before(tx, chat)
-        ):
+        may_be_due = self.drafter.model and self.memory.may_need_folding(turn.memory, added)
+        if may_be_due and self.memory.fold_before(tx, chat):
             tx.summaries.mark_due(chat)
         return reply
 

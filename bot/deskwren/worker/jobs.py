@@ -88,6 +88,9 @@ async def running_jobs(store: Store, pools: Sequence[WorkerPool], jobs: Sequence
         yield
     finally:
         rescheduling.cancel()
+        # A job that is cancelled before its first step would be logged as a failure.
+        scheduler.pause()
+        await asyncio.sleep(0)
         scheduler.shutdown(wait=False)
 
 

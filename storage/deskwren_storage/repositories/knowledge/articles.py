@@ -22,7 +22,10 @@ _TAUGHT_VERSION = "taught_version"
 _LAST_TAUGHT = "last_taught"
 _IN_FORCE = "state = 'live' AND (ends_at IS NULL OR ends_at > ?)"
 _HIT = "article, passage, weight, article_weight, titled"
-_LIVE_BY_WEIGHT = "(SELECT state FROM articles WHERE id = article) = 'live' ORDER BY weight DESC, article DESC, passage DESC"
+_LIVE_BY_WEIGHT = (
+    "(SELECT state FROM articles WHERE id = article) = 'live'"
+    " ORDER BY weight DESC, article DESC, passage DESC"
+)
 
 
 class ArticleKind(StrEnum):
