@@ -28,6 +28,7 @@ RELEASED, WITH_SHOP = f"Commit {RELEASE}", "deskwren, with a whole shop in the p
 _SIDES = {"deskwren": DESKWREN, "shop": WITH_SHOP, "released": RELEASED, "peer": PEER, "no-memory": NO_MEMORY}
 # The ceiling that `deskwren init` sets for a hosted model. The shop nearly fills its share of that.
 _PROMPT_TOKENS = "12000"
+_WARMING_ROUNDS, _WARMING_CHATS = 3, range(333001, 333021)
 _GOODS = ("lamp", "kettle", "teapot", "rug", "jacket", "mirror", "blanket", "vase", "clock", "stool")
 _ARTICLES = Path(__file__).with_name("shop_articles.txt").read_text(encoding="utf-8").split("\n\n")
 
@@ -120,6 +121,9 @@ def measure(options: argparse.Namespace) -> tuple[dict[str, list[Round]], dict[s
     with echoing_model(options.model_delay) as model:
         with ExitStack() as stack:
             bots = [stack.enter_context(_running(name, options)) for name in names]
+            # A chat's later messages take paths that compile patterns and fill caches on their first use.
+            for bot in bots * _WARMING_ROUNDS:
+                _round(bot, model, _WARMING_CHATS)
             if options.profile:
                 stack.enter_context(_profiling(options.profile, bots[0].processes[0].pid, folder))
             # The sides run alternately, so that a busy machine slows them equally.

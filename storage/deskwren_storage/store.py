@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from deskwren_storage.engine.database import Database, PurgeResult, Sql
 from deskwren_storage.engine.urls import connect
 from deskwren_storage.migrations import migrate
+from deskwren_storage.repositories.base import Repository
 from deskwren_storage.repositories.desk.attachments import Attachments
 from deskwren_storage.repositories.desk.callbacks import CallbackTokens
 from deskwren_storage.repositories.desk.cases import Cases
@@ -42,6 +43,7 @@ from deskwren_storage.repositories.usage import UsageLog
 from deskwren_storage.timestamps import stamp
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Repository)
 Clock = Callable[[], datetime]
 
 # The value of the PURGE_PENDING marker when only a VACUUM is left to do.
@@ -52,43 +54,61 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
+class _OnFirstUse(Generic[R]):
+    """A transaction uses few of its repositories, so each is made when it is first asked for."""
+
+    def __init__(self, repository: type[R]) -> None:
+        self._repository = repository
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, tx: "Transaction | None", _: type) -> R:
+        if tx is None:
+            return self  # type: ignore[return-value]
+        made = tx.__dict__[self._name] = self._repository(tx._sql, tx._at)
+        return made
+
+
 class Transaction:
+    chats = _OnFirstUse(Chats)
+    messages = _OnFirstUse(Messages)
+    revisions = _OnFirstUse(Revisions)
+    attachments = _OnFirstUse(Attachments)
+    facts = _OnFirstUse(Facts)
+    summaries = _OnFirstUse(Summaries)
+    terms = _OnFirstUse(Terms)
+    articles = _OnFirstUse(Articles)
+    embeddings = _OnFirstUse(Embeddings)
+    sites = _OnFirstUse(Sites)
+    suggestions = _OnFirstUse(Suggestions)
+    sync = _OnFirstUse(SyncState)
+    imports = _OnFirstUse(Imports)
+    callbacks = _OnFirstUse(CallbackTokens)
+    orders = _OnFirstUse(Orders)
+    order_checks = _OnFirstUse(OrderChecks)
+    cases = _OnFirstUse(Cases)
+    promises = _OnFirstUse(Promises)
+    watches = _OnFirstUse(Watches)
+    requests = _OnFirstUse(Requests)
+    contacts = _OnFirstUse(Contacts)
+    state = _OnFirstUse(State)
+    saved_replies = _OnFirstUse(SavedReplies)
+    topics = _OnFirstUse(Topics)
+    sent_messages = _OnFirstUse(SentMessages)
+    sources = _OnFirstUse(Sources)
+    traces = _OnFirstUse(Traces)
+    misses = _OnFirstUse(Misses)
+    limits = _OnFirstUse(Limits)
+    usage = _OnFirstUse(UsageLog)
+    inbox = _OnFirstUse(Inbox)
+    outbox = _OnFirstUse(Outbox)
+    claims = _OnFirstUse(Claims)
+
     def __init__(self, sql: Sql, now: datetime) -> None:
         self.now = now
-        at = stamp(now)
-        self.chats = Chats(sql, at)
-        self.messages = Messages(sql, at)
-        self.revisions = Revisions(sql, at)
-        self.attachments = Attachments(sql, at)
-        self.facts = Facts(sql, at)
-        self.summaries = Summaries(sql, at)
-        self.terms = Terms(sql, at)
-        self.articles = Articles(sql, at)
-        self.embeddings = Embeddings(sql, at)
-        self.sites = Sites(sql, at)
-        self.suggestions = Suggestions(sql, at)
-        self.sync = SyncState(sql, at)
-        self.imports = Imports(sql, at)
-        self.callbacks = CallbackTokens(sql, at)
-        self.orders = Orders(sql, at)
-        self.order_checks = OrderChecks(sql, at)
-        self.cases = Cases(sql, at)
-        self.promises = Promises(sql, at)
-        self.watches = Watches(sql, at)
-        self.requests = Requests(sql, at)
-        self.contacts = Contacts(sql, at)
-        self.state = State(sql, at)
-        self.saved_replies = SavedReplies(sql, at)
-        self.topics = Topics(sql, at)
-        self.sent_messages = SentMessages(sql, at)
-        self.sources = Sources(sql, at)
-        self.traces = Traces(sql, at)
-        self.misses = Misses(sql, at)
-        self.limits = Limits(sql, at)
-        self.usage = UsageLog(sql, at)
-        self.inbox = Inbox(sql, at)
-        self.outbox = Outbox(sql, at)
-        self.claims = Claims(sql, at)
+        self._sql = sql
+        self._at = stamp(now)
 
 
 class Store:

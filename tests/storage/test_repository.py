@@ -34,7 +34,7 @@ UNLOCKED_WRITES = {
 
 def methods_of(owner):
     """The public methods of every repository that can be reached from a transaction."""
-    for repository in vars(owner).values():
+    for _, repository in inspect.getmembers(owner):
         if isinstance(repository, Repository):
             for name, method in inspect.getmembers(repository, inspect.ismethod):
                 if not name.startswith("_"):

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -9,6 +10,9 @@ from deskwren.cli.disk import wipe_warning
 from deskwren_storage.store import Store
 
 log = logging.getLogger(__name__)
+
+# With the default of 700, it collects several times in each turn.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run() -> None:
@@ -40,6 +44,9 @@ def run() -> None:
 
     try:
         with Store.open(settings.database_url) as store:
+            # What start-up has made lasts as long as the process, so the collector need not scan it.
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             asyncio.run(serve(store))
     finally:
         deadline.cancel()

@@ -38,7 +38,6 @@ class Answerer:
     async def answer(self, burst: Burst, delivery: Delivery, on_prompt: OnPrompt | None = None) -> Reply:
         """The reply is empty when the chat is left to staff."""
         turn, instead = await self.store.write(partial(self._begin, burst, delivery))
-        turn = replace(turn, bot_answers=instead is None)
         turn = await self.context_builder.with_sections(turn, delivery.check)
         if instead is not None:
             if any(section.records for section in turn.sections):
@@ -74,7 +73,7 @@ class Answerer:
         if turn.burst.messages and not burst.trial:
             tx.contacts.mark_unanswered(burst.chat)
         trace = Trace(asked=[message.place for message in turn.burst.messages])
-        return turn, self._finish(tx, turn, Reply(plain=instead), delivery, trace)
+        return replace(turn, bot_answers=False), self._finish(tx, turn, Reply(plain=instead), delivery, trace)
 
     def _store_burst(self, tx: Transaction, burst: Burst) -> Burst:
         chat, recorder = burst.chat, self.memory.recorder

@@ -16,7 +16,7 @@ from deskwren.turn.burst import Apology
 from deskwren.turn.context import ContextBuilder, Guard, Section, TurnContext
 from deskwren.turn.details_check import objections_to
 from deskwren.turn.draft import Draft, model_draft
-from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
+from deskwren.turn.metadata import NO_METADATA, Metadata, StaffNeed, split_reply
 from deskwren.turn.no_model import answer_without_model
 from deskwren.turn.prompt import Prompt, PromptBuilder
 from deskwren.turn.trace import StoppedDraft, Trace, fact_reference
@@ -118,7 +118,7 @@ class Drafter:
 
     async def _from_model(self, attempts: _Attempts) -> Draft | None:
         may_add_evidence = may_correct = True
-        metadata = Metadata()
+        metadata = NO_METADATA
         while answer := await self._ask(attempts):
             text, latest = split_reply(answer)
             attempts.trace.add_metadata(latest)
@@ -205,6 +205,8 @@ class Drafter:
 
 def _carried_over(earlier: Metadata, latest: Metadata) -> Metadata:
     """A second answer seldom repeats its block, but what the first said of the customer still holds."""
+    if earlier == NO_METADATA:
+        return latest
     return replace(
         latest,
         staff=earlier.staff if earlier.staff in _ABOUT_THE_CUSTOMER else latest.staff,

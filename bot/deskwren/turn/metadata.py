@@ -42,6 +42,8 @@ class Metadata:
     request: ReportedRequest | None = None
 
 
+NO_METADATA = Metadata()
+
 _LONGEST_BLOCK = 8000
 _LONGEST_TEXT = 200
 _LONGEST_ABOUT = 80
@@ -68,6 +70,8 @@ def split_reply(answer: str) -> tuple[str, Metadata]:
     if start := _BLOCK_START.search(answer):
         block = _first_object(answer[start.start() :][:_LONGEST_BLOCK])
         answer = _without_open_fence(answer[: start.start()].rstrip())
+    if not (block or markers):
+        return answer, NO_METADATA
     staff = _text(block.get("staff")).lower()
     return answer, Metadata(
         facts=tuple(proposals_in(block.get("facts"))),

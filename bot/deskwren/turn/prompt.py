@@ -68,8 +68,11 @@ class _Budget:
 
     def take(self, section: Section) -> Section:
         """The section with its leading records that fit."""
+        if not (section.records or section.ids):
+            self.spend(section.name, 0)
+            return section
         room, kept = min(section.max_tokens, self.left), list[str]()
-        used = self._counter.count(f"\n\n{section.title}") if section.records else 0
+        used = self._counter.count(f"\n\n{section.title}")
         for record in section.records:
             cost = self._counter.count(as_record(record))
             if used + cost > room:
@@ -161,7 +164,7 @@ class PromptBuilder:
         last = [budget.take(section) for section in searched]
 
         # The best of what a search found comes last, nearest the question, where a model heeds it most.
-        best_last = (replace(section, records=section.records[::-1]) for section in last)
+        best_last = (replace(one, records=one.records[::-1]) if one.records else one for one in last)
         sections = [facts, *first, pointed_at, summary, recall, *best_last]
         blocks = [_block(section.title, section.records) for section in sections if section.records]
         # Many servers take only one system message. Its stable part comes first, so that it can be cached.
@@ -169,7 +172,8 @@ class PromptBuilder:
             "system", "\n\n".join([stable, *now, *blocks, *notices]), stable_length=len(stable)
         )
         dialogue = _alternating(_begun_by_customer([*recent, Message(Role.CUSTOMER, newest)]))
-        dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
+        if burst.pictures:
+            dialogue[-1] = replace(dialogue[-1], images=burst.pictures)
         names = ("persona", "shop", *(section.name for section in sections), "notices", "recent", "message")
         remembered = MemoryContext(
             [fact for fact in memory.facts if _fact_line(fact) in facts.records],
@@ -205,7 +209,8 @@ class PromptBuilder:
         """An older message starts with its date, so that its "today" is not read as today."""
         old = message.at and now - message.at >= _DATED_AFTER
         date = f"[{message.at.astimezone(self._zone):%Y-%m-%d}] " if message.at and old else ""
-        return Message(message.role, date + as_read(message))
+        text = date + as_read(message)
+        return message if text == message.text else Message(message.role, text)
 
     def _newest(self, texts: list[str], room: int) -> str:
         """The question usually follows a long paste, so the last message is the last to be shortened."""

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from deskwren.text.sanitize import digest
-from deskwren.turn.metadata import Metadata
+from deskwren.turn.metadata import NO_METADATA, Metadata
 from deskwren_storage.records import Fact
 
 _MOST_STABLE_IDS = 20
@@ -49,7 +49,7 @@ class Trace:
     seconds: float = 0
 
     def add_metadata(self, metadata: Metadata) -> None:
-        if metadata != Metadata() and (block := _without_empty(asdict(metadata))):
+        if metadata != NO_METADATA and (block := _without_empty(asdict(metadata))):
             self.metadata.append(block)
 
     def set_stable(self, ids: Sequence[str]) -> None:

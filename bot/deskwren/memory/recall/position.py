@@ -75,7 +75,8 @@ def _asks_something(text: str) -> bool:
 def _position(text: str) -> PositionQuestion | None:
     clauses = [" ".join(clause.split()) for clause in _CLAUSE.findall(readable(text))]
     for clause in clauses:
-        if len(clause) > _LONGEST_CLAUSE:
+        # Every message is read, so the longer patterns are tried only if it has a "first" or a "last".
+        if len(clause) > _LONGEST_CLAUSE or not pattern("<recall.nth>", folded=True).search(clause):
             continue
         for language in languages().values():
             for question, match in _questions(clause, language):
@@ -87,7 +88,6 @@ def _position(text: str) -> PositionQuestion | None:
 def _questions(clause: str, language: Language) -> Iterator[tuple[PositionQuestion, re.Match[str]]]:
     only = frozenset({language.code})
     nth = pattern("<recall.nth>", only, folded=True)
-    # Every message is read, so the longer patterns are tried only if it has a "first" or a "last".
     if not nth.search(clause):
         return
     for what in ("question", "customer_message", "agent_message"):

@@ -89,7 +89,9 @@ class KnowledgeSource:
             if found.relevant
             else [],
             # "Can I return order 1042?" names an order, but asks about a policy.
-            adds_to_answer=has_cue("question", text) and not has_cue("order_status", text),
+            adds_to_answer=bool(found.relevant)
+            and has_cue("question", text)
+            and not has_cue("order_status", text),
             missed=asks and not found.relevant and _asks_about_the_shop(turn.burst.own_words),
             on_reply=partial(_keep_in_view, turn.burst.chat, corpus, shown)
             if shown and not fit.everything

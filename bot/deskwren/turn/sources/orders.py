@@ -31,15 +31,15 @@ class OrdersSource:
     sync_is_late_after: timedelta
 
     async def fetch(self, turn: TurnContext, guard: Guard) -> Section | None:
+        if not (turn.shop_has_orders or self.lookup.asks_servers or turn.burst.own_phone):
+            return None
         burst, given = turn.burst, {fact.kind for fact in turn.just_given}
         gives_contact = not given.isdisjoint(CONTACTS)
         # This first reading serves only the answer that is given when no model writes one.
         about_orders = gives_contact or bool(burst.own_phone) or has_cue("order_status", burst.text)
         model_reads = self.has_model and turn.may_spend and turn.bot_answers and not is_small_talk(burst.text)
         asked = model_reads or about_orders or Kind.ORDER in given
-        found = LookupResult()
-        if turn.shop_has_orders or self.lookup.asks_servers:
-            found = await self.lookup.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
+        found = await self.lookup.look_up(burst.chat, turn.memory.facts, burst.messages, asked, guard)
         if not (found.orders or found.problem or burst.has_phone_button or burst.own_phone):
             return None
         # Unless the burst itself tries to open an order, only the model can tell whether an outage matters.
@@ -87,8 +87,10 @@ class OrdersSource:
         if not turn.burst.has_phone_button:
             return section
         chat, button = turn.burst.chat, PhoneButton(translate(turn.language, "order_share_phone"))
-        may_offer = turn.shop_has_orders and _lacks_number(turn, found)
-        if not (may_offer and await self.store.read_inline(lambda tx: own_phone_may_help(tx, chat))):
+        if not (
+            _lacks_number(turn, found)
+            and await self.store.read_inline(lambda tx: own_phone_may_help(tx, chat))
+        ):
             return replace(section, buttons=partial(_if_number_is_asked, chat, button))
         offer = translate(turn.language, "order_offer_phone")
         return replace(
