@@ -70,6 +70,7 @@ def _running(name: str, options: argparse.Namespace, *, counted: bool = False) -
         if name == WITH_SHOP:
             _load_shop(url)
         variables = {"DATABASE_URL": url, "DESKWREN_PROMPT_TOKENS": _PROMPT_TOKENS}
+        variables |= dict(setting.split("=", 1) for setting in options.set)
         if options.concurrency:
             variables["DESKWREN_CONCURRENCY"] = str(options.concurrency)
         module = [counted_worker.__name__] if counted else ["deskwren", "run"]
@@ -172,6 +173,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", choices=_SIDES, nargs="+")
     parser.add_argument("--no-count", dest="count", action="store_false", help="do not count statements")
+    parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE", help="settings for deskwren")
     parser.add_argument("--model-delay", type=float, default=0, metavar="SECONDS")
     parser.add_argument("--concurrency", type=int, help="turns at once in each worker")
     parser.add_argument(

@@ -90,8 +90,11 @@ class Shop(ExitStack):
         self.callback(self._worker.stop)
         return self
 
-    def restart(self, **settings):
+    def close_worker(self):
         self._worker.stop()
+
+    def restart(self, **settings):
+        self.close_worker()
         return self.open(**self._overrides | settings)
 
     def spawn(self, **variables):

@@ -7,6 +7,7 @@ import pytest
 from deskwren.config.settings import Settings
 from deskwren.knowledge.articles import add_text
 from deskwren.knowledge.search import searcher
+from deskwren.knowledge.search.corpus import Corpus
 from deskwren.knowledge.search.embedding import embed_missing
 from deskwren.llm.embeddings import open_embedder
 from tests.doubles import Answer
@@ -55,3 +56,14 @@ def test_other_chats_do_not_wait_while_a_large_shop_is_read(store, monkeypatch, 
 
     monkeypatch.setattr(searcher, "_MOST_AWAITED", most_awaited)
     assert asyncio.run(read()) == (seen_meanwhile, 41)
+
+
+@pytest.mark.parametrize("question", ["Which lamp has 17 bulbs?", "lamp", "Do you sell rugs?"])
+def test_the_index_in_memory_finds_what_the_database_does(store, question):
+    with store.reading() as tx:
+        corpus = Corpus(tx)
+        assert corpus.index
+        from_memory = searcher.find(tx, corpus, [question])
+        corpus.index = None
+        assert searcher.find(tx, corpus, [question]) == from_memory
+    assert bool(from_memory.ranked) == ("lamp" in question)

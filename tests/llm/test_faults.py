@@ -8,6 +8,7 @@ import pytest
 from deskwren.llm import connection
 from deskwren.llm.model import PromptTooLong
 from tests.doubles import Answer
+from tests.doubles.server import Response
 
 
 @pytest.fixture
@@ -111,6 +112,13 @@ def test_a_server_that_hangs_is_given_up_on_at_the_deadline(connect, model):
 
 def test_a_server_that_drops_the_connection_is_tried_again(connect, model, waits):
     model.hangs_up = True
+    failure = connect().failure()
+    assert "cannot be reached" in str(failure)
+    assert (failure.outage, len(waits)) == (True, 2)
+
+
+def test_an_answer_that_is_not_http_counts_as_an_outage(connect, model, waits, monkeypatch):
+    monkeypatch.setattr(Response, "encode", lambda _: b"SSH-2.0-OpenSSH\r\n\r\n")
     failure = connect().failure()
     assert "cannot be reached" in str(failure)
     assert (failure.outage, len(waits)) == (True, 2)

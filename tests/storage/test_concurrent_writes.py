@@ -203,3 +203,58 @@ def test_writes_that_deadlock_both_commit_once(store, race):
     race(say, lambda tx, _: say(tx, "ben"), lambda tx: (say(tx, "ben"), say(tx)))
     with store.reading() as tx:
         assert (tx.messages.count("ana"), tx.messages.count("ben")) == (2, 2)
+
+
+def in_one_group(store, *works):
+    """Queue the writes while all threads are held, and free one. Gives each write's result or error."""
+    held, first_freed, rest_freed = threading.Semaphore(0), threading.Event(), threading.Event()
+
+    async def run():
+        holders = []
+        for freed in (first_freed, rest_freed, rest_freed, rest_freed):
+            hold = store.write(lambda tx, freed=freed: (held.release(), freed.wait(PATIENCE)))
+            holders.append(asyncio.create_task(hold))
+            assert await asyncio.to_thread(held.acquire, timeout=PATIENCE)
+        outcomes = asyncio.gather(*map(store.write, works), return_exceptions=True)
+        await asyncio.sleep(0)
+        first_freed.set()
+        try:
+            return await outcomes
+        finally:
+            rest_freed.set()
+            await asyncio.gather(*holders)
+
+    return asyncio.run(run())
+
+
+def test_writes_that_queue_share_a_transaction(store):
+    ids = in_one_group(store, *[lambda tx: tx._sql.value("SELECT txid_current()")] * 3)
+    assert len(set(ids)) == 1
+    assert isinstance(ids[0], int)
+
+
+def test_a_write_that_fails_in_a_group_undoes_only_itself(store):
+    def fail(tx):
+        say(tx, "ben")
+        raise ClaimLost("ben")
+
+    outcomes = in_one_group(store, say, fail, lambda tx: say(tx, "cy"))
+    assert [type(one) for one in outcomes] == [type(None), ClaimLost, type(None)]
+    with store.reading() as tx:
+        assert [tx.messages.count(chat) for chat in ("ana", "ben", "cy")] == [1, 0, 1]
+
+
+def test_a_write_that_needs_the_exclusive_lock_in_a_group_gets_it_and_all_commit_once(store):
+    may_go_on = threading.Event()
+
+    async def run():
+        first = store.write(lambda tx: (say(tx), may_go_on.wait(PATIENCE)))
+        others = [store.write(lambda tx, n=n: (say(tx, f"c{n}"), may_go_on.wait(PATIENCE))) for n in range(6)]
+        writes = asyncio.gather(first, *others, store.write(lambda tx: tx.state.set(SHOP, "paused", "yes")))
+        await asyncio.sleep(0)
+        may_go_on.set()
+        return await writes
+
+    assert asyncio.run(run())[-1] is True
+    with store.reading() as tx:
+        assert [tx.messages.count(chat) for chat in tx.chats.ids()] == [1] * 7

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, cast
 
 import openai
@@ -17,7 +17,7 @@ from deskwren.llm.failures import Target, explain, malformed_response
 from deskwren.llm.markup import answer_in
 from deskwren.llm.metering import metered
 from deskwren.llm.model import CannotSee, Completion, PromptMessage
-from deskwren.llm.tokens import TokenCounter
+from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.usage import Usage
 
@@ -65,7 +65,8 @@ class ChatModel:
         self._capabilities = capabilities
         self._tuning = tuning
         self._counter = counter
-        self._count_prefix = lru_cache(maxsize=4)(lambda prefix: counter.count(prefix))
+        # Local servers ignore the newer name with no error. One that refuses the older gets the newer.
+        self._cap = "max_completion_tokens" if str(client.base_url).startswith(OPENAI_URL) else "max_tokens"
         self._needs_reasoning_tokens = tuning.effort not in (None, "none")
 
     @property
@@ -98,13 +99,11 @@ class ChatModel:
         # Reasoning counts towards a cap, so a model that reasons by default is asked not to.
         effort = tuning.effort or ("none" if tuning.tokens and self._capabilities.reasons else None)
         extra = tuning.reasoning_tokens if self._needs_reasoning_tokens else 0
-        # Local servers ignore the newer name with no error. One that refuses the older gets the newer.
-        cap = "max_completion_tokens" if str(self._client.base_url).startswith(OPENAI_URL) else "max_tokens"
         options = {
             "store": False,
             "reasoning_effort": effort,
             "temperature": tuning.temperature,
-            cap: tuning.tokens and tuning.tokens + extra,
+            self._cap: tuning.tokens and tuning.tokens + extra,
         }
         return {name: value for name, value in options.items() if value is not None}
 
@@ -140,16 +139,16 @@ class ChatModel:
 
     def _is_worth_caching(self, messages: Sequence[PromptMessage]) -> bool:
         prefix = "".join(one.content[: min(one.stable_length, _COUNTED_CHARACTERS)] for one in messages)
-        return self._count_prefix(prefix) >= _LEAST_CACHED_TOKENS
+        return self._counter.count_message(prefix) - MESSAGE_TOKENS >= _LEAST_CACHED_TOKENS
 
     async def _request(self, messages: Sequence[PromptMessage], options: dict[str, Any]) -> Any:
         options = dict(options)
         marked = options.pop(BREAKPOINT[0], None) is not None
         sent = [_message_param(message, marked) for message in messages]
         create = self._client.chat.completions.with_raw_response.create
-        # The SDK walks through every field of `messages` by its type hints, and takes `extra_body` as it is.
+        # The SDK walks through each argument by its type hints, but takes `extra_body` as it is.
         return await read_json(
-            create(model=self._target.name, messages=[], extra_body={"messages": sent}, **options)
+            create(model=self._target.name, messages=[], extra_body={"messages": sent, **options})
         )
 
     def _reasoned(self, message: dict[str, object], completion: Completion) -> bool:

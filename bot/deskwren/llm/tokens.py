@@ -24,6 +24,7 @@ DOWNLOAD_SECONDS = 5
 
 # tiktoken panics on a run of about a million spaces, so long text is counted in slices.
 _SLICE = 50_000
+_COUNTS_KEPT = 20_000
 # One match is about one token: part of a word, three digits, a Chinese character, a sign.
 _PIECE = re.compile(r" ?(?:[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[\u0400-\u04ff]{1,3})|[0-9]{1,3}|\s{1,4}|.")
 _EMOJI_OR_RARE = re.compile("[\u2600-\u27bf\U00010000-\U0010ffff]")
@@ -37,9 +38,16 @@ def estimate(text: str) -> int:
 class TokenCounter:
     def __init__(self, count: Callable[[str], int] = estimate) -> None:
         self.count = count
+        self._counted: dict[int, int] = {}
 
     def count_message(self, text: str) -> int:
-        return self.count(text) + MESSAGE_TOKENS
+        """Each turn counts the same recent messages, so counts are kept, under hashes that hold no words."""
+        key = hash((self.count, text))
+        if (tokens := self._counted.get(key)) is None:
+            if len(self._counted) >= _COUNTS_KEPT:
+                self._counted.clear()
+            tokens = self._counted[key] = self.count(text)
+        return tokens + MESSAGE_TOKENS
 
     def shorten(self, text: str, tokens: int) -> str:
         if self.count(text) <= tokens:

@@ -57,7 +57,8 @@ class Recorder:
 
     def append_new(self, tx: Transaction, chat: str, message: Message) -> Message:
         """Like `append`, for a caller who knows that it is no repeat."""
-        earlier = tx.messages.last(chat, LOOKBACK)
+        # The rules for facts read only the customer's own words, and need what came before those.
+        earlier = tx.messages.last(chat, LOOKBACK if message.by_customer else 1)
         at = min(message.at or tx.now, tx.now)
         if earlier:
             # A clock that steps back must not put an answer before its question.

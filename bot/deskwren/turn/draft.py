@@ -60,13 +60,14 @@ def is_off_topic(turn: TurnContext, reply: str = "") -> bool:
 def model_draft(turn: TurnContext, text: str, metadata: Metadata) -> Draft:
     """Staff are involved if the block says so, or if the rules find a promise or an admission in the text."""
     keepers = [section.keeps_promise for section in turn.sections if section.keeps_promise]
-    kept = [one for one in sentences(text) if any(keeps(one, text) for keeps in keepers)]
-    promise = sentence_with("promise", "\n".join(one for one in sentences(text) if one not in kept))
+    written = sentences(text)
+    kept = [one for one in written if any(keeps(one, text) for keeps in keepers)]
+    promise = sentence_with("promise", "\n".join(one for one in written if one not in kept))
     concern = _REASONS.get(metadata.staff) if metadata.staff else None
     if concern is Reason.PROMISED and kept and not promise:
         concern = None
     elif concern is Reason.PROMISED:
-        promise = promise or next(reversed(sentences(text)), "")
+        promise = promise or next(reversed(written), "")
     elif concern is Reason.UNANSWERED and turn.may_ask_for_person:
         concern = Reason.ASKED
     elif promise and concern in (None, Reason.UNANSWERED):

@@ -25,6 +25,8 @@ _FAILED_VACUUM_REST_SECONDS = 30
 # A quota gives an I/O error, and a disk with no free inode cannot open the temporary file.
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _CHECKPOINT_WAIT_MILLISECONDS = 500
+# A statement with a list of values has a text for each length, and those would push the others out.
+_CACHED_STATEMENTS = 512
 
 _UNWRITABLE = "cannot be written: give this user write access to it and its folder, or change DATABASE_URL"
 _DAMAGED = "is damaged or is not a SQLite file: restore it from a backup, or change DATABASE_URL"
@@ -53,7 +55,9 @@ def require_version() -> None:
 class _Connection(Sql):
     def __init__(self, target: Path | str) -> None:
         super().__init__()
-        connection = sqlite3.connect(target, timeout=BUSY_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(
+            target, timeout=BUSY_SECONDS, check_same_thread=False, cached_statements=_CACHED_STATEMENTS
+        )
         self.db = sqlite_utils.Database(connection, execute_plugins=False)
         self.in_use = threading.Lock()
         try:

@@ -75,6 +75,14 @@ def test_polling_sending_and_downloads_all_use_the_proxy(shop, echo):
         assert any(path in url for url in proxy.passed), path
 
 
+def test_the_environments_proxy_carries_calls_to_telegram_and_to_the_model(shop, echo, monkeypatch):
+    with ProxyDouble() as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        assert shop.open().customer().says("one") == "About one"
+    for path in ("/getUpdates", "/chat/completions", "/sendMessage"):
+        assert any(path in url for url in proxy.passed), path
+
+
 def test_a_dead_pollers_lease_is_taken_over_when_it_runs_out(shop):
     with shop.store.writing() as tx:
         assert tx.claims.hold(new_poll_claim(), 3600)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from deskwren_storage.engine.database import Row, marks
 from deskwren_storage.records import END, START, Mark, Message, Position, Role
@@ -11,6 +12,7 @@ from deskwren_storage.timestamps import moment_if_dated, stamp
 _COLUMNS = "at, id, role, text, source, marks, author"
 _SELECT = f"SELECT {_COLUMNS} FROM messages"
 _PAGE = 64
+_ROLES = {role.value: role for role in Role}
 
 
 class Messages(Repository):
@@ -131,15 +133,12 @@ class Messages(Repository):
 
 def _message(row: Row) -> Message:
     at, message_id, role, text, source, marked, author = row
-    return Message(
-        Role(role),
-        text,
-        moment_if_dated(at),
-        message_id,
-        source,
-        frozenset(map(Mark, marked.split())),
-        author,
-    )
+    return Message(_ROLES[role], text, moment_if_dated(at), message_id, source, _marks_in(marked), author)
+
+
+@cache
+def _marks_in(stored: str) -> frozenset[Mark]:
+    return frozenset(map(Mark, stored.split()))
 
 
 class Revisions(Repository):
