@@ -6,7 +6,7 @@ import pytest
 from deskwren.cli.setup import doctor, telegram_call
 from deskwren.knowledge.articles import add_text
 from tests.doubles import KEY, SHAPES, TOKEN, Answer, ModelDouble
-from tests.harness import deskwren
+from tests.harness import deskwren, deskwren_process
 
 GROUP = -100500
 
@@ -193,3 +193,7 @@ def test_it_tries_the_embedding_model(examine, model):
     assert "DESKWREN_EMBEDDING_MODEL is set" in examine(DESKWREN_EMBEDDING_BASE_URL=model.url)["embeddings"]
     assert "knows no model typo" in examine(DESKWREN_EMBEDDING_MODEL="typo")["embeddings"]
     assert "embedding-model answered" in examine(DESKWREN_EMBEDDING_MODEL="embedding-model")["embeddings"]
+
+
+def test_doctor_prints_its_findings_and_nothing_else(telegram, model):
+    assert deskwren_process("doctor").stderr == ""

@@ -46,18 +46,19 @@ def bot_token(settings: Settings) -> str:
 @asynccontextmanager
 async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
     """The caller must `sign_in` before using the bot."""
+    token = bot_token(settings)
+    # A send that times out may have arrived, and its retry would repeat it: be slow to give up.
+    calls, polls = Transport(settings.telegram_proxy, _SEND_SECONDS), Transport(settings.telegram_proxy)
     bot = Bot(
-        bot_token(settings),
+        token,
         base_url=f"{settings.telegram_api_url}/bot",
         base_file_url=f"{settings.telegram_api_url}/file/bot",
-        # A send that times out may have arrived, and its retry would repeat it: be slow to give up.
-        request=Transport(settings.telegram_proxy, _SEND_SECONDS),
-        get_updates_request=Transport(settings.telegram_proxy),
+        request=calls,
+        get_updates_request=polls,
     )
-    try:
+    # `Bot.shutdown` would leave them open if the bot never signed in, as in `init` and `doctor`.
+    async with calls, polls:
         yield bot
-    finally:
-        await bot.shutdown()
 
 
 async def sign_in(bot: Bot) -> None:
