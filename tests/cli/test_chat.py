@@ -75,3 +75,9 @@ def test_the_cook_remembers_as_the_shop_does(cli, database_url, model, monkeypat
 def test_a_reply_cannot_drive_the_terminal(cli, model):
     model.reply = "\x1b[2JHello"
     assert cli("chat", "--demo", lines=["Hi"]).out == "bot> \ufffd[2JHello\n"
+
+
+def test_a_command_that_calls_no_server_loads_neither_sdk():
+    imported = deskwren_process("articles", "list", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert re.search(r"\| +deskwren\.cli$", imported, re.MULTILINE)
+    assert not re.search(r"\| +(openai|telegram)$", imported, re.MULTILINE)

@@ -11,7 +11,6 @@ import typer
 from deskwren.cli.common import open_shop, tell
 from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
-from deskwren.llm.client import open_models
 from deskwren.llm.tokens import load_counter
 from deskwren.teaching import answers, approval
 from deskwren.teaching.suggester import Report, Suggester
@@ -68,6 +67,8 @@ async def _review(settings: Settings, store: Store, limit: int) -> Suggester:
 
     async with AsyncExitStack() as stack:
         if settings.has_model and limit:
+            from deskwren.llm.client import open_models
+
             model = (await stack.enter_async_context(open_models(settings, load_counter(settings)))).reply
         suggester = Suggester(store, settings, model, DEFAULT_LANGUAGE)
         await suggester.review_all(limit, show)

@@ -12,11 +12,11 @@ import openai
 from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMessageParam
 
 from deskwren.llm.capabilities import BREAKPOINT, Capabilities
-from deskwren.llm.connection import OPENAI_URL, call_with_retries, read_json
+from deskwren.llm.connection import call_with_retries, read_json
 from deskwren.llm.failures import Target, explain, malformed_response
 from deskwren.llm.markup import answer_in
 from deskwren.llm.metering import metered
-from deskwren.llm.model import CannotSee, Completion, PromptMessage
+from deskwren.llm.model import OPENAI_URL, CannotSee, Completion, PromptMessage
 from deskwren.llm.tokens import MESSAGE_TOKENS, TokenCounter
 from deskwren.text.sanitize import storable
 from deskwren_storage.repositories.usage import Usage

@@ -11,10 +11,10 @@ import openai
 from deskwren.config.settings import Settings
 from deskwren.llm.capabilities import Capabilities
 from deskwren.llm.chat import ChatModel, Tuning
-from deskwren.llm.connection import OPENAI_URL, connect
+from deskwren.llm.connection import connect
 from deskwren.llm.failures import Target
 from deskwren.llm.fallback import CircuitBreaker, FallbackModel
-from deskwren.llm.model import ModelError
+from deskwren.llm.model import OPENAI_URL, ModelError
 from deskwren.llm.tokens import TokenCounter
 from deskwren.llm.transcription import Transcriber
 

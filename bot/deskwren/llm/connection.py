@@ -14,8 +14,6 @@ from pydantic import SecretStr
 
 from deskwren.llm.model import ModelError
 
-OPENAI_URL = "https://api.openai.com/v1"
-
 T = TypeVar("T")
 
 _RETRY_PAUSES_SECONDS = (0.2, 0.8)

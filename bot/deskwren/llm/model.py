@@ -7,6 +7,8 @@ from typing import Literal, Protocol
 from deskwren.errors import DeskwrenError
 from deskwren_storage.repositories.usage import Usage
 
+OPENAI_URL = "https://api.openai.com/v1"
+
 
 class ModelError(DeskwrenError):
     """A model call failed. The message never quotes the server, which may quote the prompt."""
