@@ -157,11 +157,15 @@ def waits(options: argparse.Namespace, folder: Path) -> None:
             if process.returncode:
                 raise RuntimeError(f"{title} failed.")
 
+        def answers() -> list[str]:
+            """In a long run the admin is also reminded of cases, under the customer's name."""
+            return [text for text in telegram.texts(_ADMIN) if not text.startswith("Customer · ")]
+
         def by_upload(caption: str, path: Path) -> None:
-            earlier = len(telegram.texts(_ADMIN))
+            earlier = len(answers())
             telegram.say(_ADMIN, None, caption=caption, document=telegram.file(path.read_bytes(), path.name))
-            measure(f"`{caption}` in Telegram", lambda: telegram.texts(_ADMIN)[earlier:])
-            if not (answer := telegram.texts(_ADMIN)[earlier]).startswith(("Loaded", "Added")):
+            measure(f"`{caption}` in Telegram", lambda: answers()[earlier:])
+            if not (answer := answers()[earlier]).startswith(("Loaded", "Added")):
                 raise RuntimeError(f"{caption} failed: {answer}")
 
         reply_seconds()
