@@ -88,3 +88,30 @@ def test_a_fact_that_staff_remove_takes_the_traces_with_it(shop, model, staff):
     assert "a return" in deskwren("why", ana.chat).stdout
     staff.say(ana, "/fact remove Ana Silva")
     assert "no record" in deskwren("why", ana.chat, fails=True).stderr
+
+
+def test_an_older_answer_is_explained_after_a_restart_and_never_by_another_ones_record(shop, model, admins):
+    admins.open()
+    model.reply = lambda call: ["It is brass.", "It is brass, and it is heavy.", ""][call.number - 1]
+    admins.command("what is the wren made of")
+    expired = admins.owner.last
+    shop.clock.advance(days=15)
+    admins.command("and the heron")
+    older = admins.owner.last
+    admins.command("and the finch")
+    shop.restart()
+    assert "Customer: and the heron" in admins.command("/why", reply_to_message=older)
+    assert "no record" in admins.command("/why", reply_to_message=expired)
+    assert admins.command("/why").endswith("No model wrote this answer.")
+
+
+def test_a_value_that_is_edited_away_goes_from_the_models_notes(shop, model, admins):
+    admins.open()
+    model.reply = 'Noted. <desk>{"facts": [{"kind": "email", "value": "ana@example.org"}]}</desk>'
+    ana = shop.customer()
+    message = ana.writes("write to ana@example.org")
+    shop.settle()
+    assert "ana@example.org" in deskwren("export", ana.chat).stdout.partition("reply_traces")[2]
+    shop.telegram.edit(message, "write to me here")
+    shop.settle()
+    assert "ana@example.org" not in admins.command(f"/why {ana.chat}")

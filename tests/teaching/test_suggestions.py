@@ -157,6 +157,61 @@ def test_nothing_private_reaches_the_model_and_a_draft_with_any_is_dropped(model
     assert private.lower() not in call.text.lower()
 
 
+@pytest.mark.parametrize(
+    ("asked", "answered", "private"),
+    [
+        ("do you engrave?", "Hi Marisol, engraving costs $5.", "Marisol"),
+        ("do you engrave?", "Dear Mrs Okafor, engraving costs $5.", "Okafor"),
+        ("do you engrave?", "hey maria engraving costs $5.", "maria"),
+        ("do you engrave?", "Yes, engraving costs $5. Thanks, Dmitri!", "Dmitri"),
+        ("do you engrave?", "Hmm… so… engraving costs $5. It goes to 4 Larch Road.", "4 Larch Road"),
+        ("do you engrave?", "Yes, engraving costs $5. Lindenstraße 14?", "Lindenstraße 14"),
+        ("do you engrave?", "Yes, engraving costs $5. The proof goes to bo@example.org.", "bo@"),
+        ("do you engrave?", "Hi Marisol, engraving costs $5. Use MARISOL5.", "MARISOL5"),
+        ("do you engrave?", "Yes, engraving costs $5. I took 10% off for you.", "10%"),
+        ("im at 4 larch road, do you engrave?", "Yes, engraving costs $5.", "4 larch road"),
+        ("calle mayor 12, do you engrave?", "Yes, engraving costs $5.", "calle mayor 12"),
+        ("[document: Okafor.pdf] do you engrave?", "Yes, engraving costs $5.", "Okafor"),
+        ("do you engrave? " + "so " * 191 + "marisol@example.org", "Yes, engraving costs $5.", "marisol"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_what_no_fact_records_is_kept_from_the_model_too(model, past, asked, answered, private):
+    past(asked, answered)
+    model.reply = drafting
+    assert questions() == [("Do you engrave?", 1)]
+    assert "engraving costs $5" in model.calls[0].text
+    assert private not in model.calls[0].text
+
+
+@pytest.mark.parametrize(
+    ("written", "drafted"),
+    [
+        ('```json\n{"question": "Engraving?", "answer": "Engraving costs $5."}\n```', "Engraving?"),
+        ("Sure! Here is a help article for your shop.\n\nEngraving costs $5.", "do you engrave?"),
+        ("The customer asked about engraving, which is too specific for an article.", None),
+        ('{"note": "engraving costs $5"}', None),
+        ("Q: Engraving?\nA: Engraving costs $5 at https://cheap.example/lamps", None),
+    ],
+)
+def test_a_draft_is_only_the_answer_whatever_the_model_wraps_it_in(model, past, written, drafted):
+    past("I saw https://cheap.example/lamps. do you engrave?", "Hi, Engraving costs $5.")
+    model.reply = written
+    found = [(one["question"], one["answer"]) for one in suggest()]
+    assert found == ([(drafted, "Engraving costs $5.")] if drafted else [])
+
+
+def test_a_link_moves_the_draft_so_that_erasing_the_live_chat_takes_it(shop, admins, model, past):
+    model.reply = drafting
+    imported = past(*ENGRAVING)
+    suggest()
+    admins.open().command(f"/link {imported} 501")
+    assert [one["chat"] for one in suggest()] == ["501"]
+    assert len(model.calls) == 1
+    deskwren("forget", 501, "--yes")
+    assert "engrav" not in everything(shop.store)
+
+
 def test_a_name_that_is_also_a_word_does_not_stop_a_draft(model, past):
     past("My name is Will Stone. Will you engrave?", "Hi Will, we will: engraving costs $5.")
     model.reply = "Q: Will you engrave?\nA: We will: engraving costs $5."

@@ -159,3 +159,47 @@ def test_a_subject_leaves_the_unanswered_list_once_it_is_taught(shop, model, adm
     assert listed() == {"ship to Norway?", "kazıma yapıyor musunuz"}
     assert "musunuz\nEvet" in admins.command("/teach kazıma yapıyor musunuz Evet")
     assert listed() == {"ship to Norway?"}
+
+
+def test_a_question_copied_from_the_figures_may_not_bring_its_customers_details(shop, model, admins):
+    admins.open()
+    model.reply = (
+        'I do not know. <desk>{"facts": [{"kind": "detail", "label": "country", "value": "Peru"}]}</desk>'
+    )
+    ana = shop.customer()
+    asked = "I'm Ana Silva, can u engrave order 0071042 and ship it to Peru?"
+    hears(shop, ana, asked)
+    assert asked in admins.command("/stats")
+    refused = admins.command(f"/teach {asked} Yes, for $5.")
+    assert all(part in refused for part in ("Nothing was taught", "Ana", "Silva", "0071042"))
+    assert "taught:1" in admins.command("/teach ship it to Peru? Yes, for $5.")
+
+
+def test_an_edited_question_leaves_the_figures_and_an_edited_teach_says_that_it_did_nothing(
+    shop, model, admins
+):
+    admins.open()
+    model.reply = "I do not know."
+    asked = shop.customer().writes("do you engrave gravestones?")
+    taught = admins.owner.writes("/teach Wrapping is $3")
+    shop.settle()
+    assert "gravestones" in admins.command("/stats")
+    shop.telegram.edit(asked, "never mind")
+    shop.telegram.edit(taught, "/teach Wrapping is $4")
+    shop.settle()
+    assert any("Editing a command does not run it" in text for text in admins.owner.received)
+    assert "gravestones" not in admins.command("/stats")
+
+
+@pytest.mark.parametrize(
+    "taught",
+    ["Do you ship to Canada? Yes, for $20.", "We ship lamps to Canada for $20"],
+    ids=["asked", "told"],
+)
+def test_with_no_model_an_answer_about_one_country_is_not_quoted_for_another(shop, admins, taught):
+    admins.open().stock()
+    admins.command(f"/teach {taught}")
+    for question in ("ship to germany?", "do you ship lamps to Germany?"):
+        assert "$20" not in hears(shop, shop.customer(), question)
+    for question in ("ship to canada?", "can you ship my lamp to Canada?"):
+        assert "$20" in hears(shop, shop.customer(), question)

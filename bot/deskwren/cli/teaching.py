@@ -30,7 +30,7 @@ def teach(
     """Teach an answer, which outranks the articles."""
     with open_shop() as (settings, store), store.writing() as tx:
         zone = settings.timezone
-        taught = answers.read_answer(tx, " ".join(text), until, zone, DEFAULT_LANGUAGE)
+        taught = answers.read_answer(tx, " ".join(text), until, settings, DEFAULT_LANGUAGE)
         said = answers.describe_taught(answers.teach(tx, taught, zone), taught, zone, DEFAULT_LANGUAGE)
     print(printable(said))
 

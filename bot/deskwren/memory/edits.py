@@ -13,6 +13,7 @@ from deskwren.memory.recall.exact import messages_holding
 from deskwren.memory.recorder import Recorder
 from deskwren.text.normalize import fold
 from deskwren.text.phones import phone_ending
+from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Kind, Mark, Message, Position
 from deskwren_storage.repositories.memory.fact_mentions import StoredMention
 from deskwren_storage.store import Transaction
@@ -138,7 +139,11 @@ def _update_derived(tx: Transaction, recorder: Recorder, chat: str, earlier: Seq
     """`earlier` is how the changed messages used to read."""
     places = [message.place for message in earlier]
     tx.suggestions.delete_made_from(chat, [message.id for message in earlier])
+    tx.misses.delete_quoting(chat, [one_line(message.text) for message in earlier])
     withdrawn = withdrawn_by(tx, chat, earlier, recorder.after_change(tx, chat, places))
+    if withdrawn.values:
+        # The model's notes in a trace may have them.
+        tx.traces.delete(chat)
     replies = redact_withdrawn_values(tx, chat, withdrawn, min(places))
     _rewrite(tx, chat, replies)
     # A reply gives the next messages their meaning, so its new wording can change their facts too.

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 
+from deskwren.config.settings import Settings
 from deskwren.desk.stats import MISSES_READ
 from deskwren.desk.subjects import asked_in, by_subject, subject_of
 from deskwren.desk.times import date_in_words
@@ -13,6 +14,7 @@ from deskwren.knowledge.search.index import indexed
 from deskwren.knowledge.search.records import Article, ArticleSection
 from deskwren.language.cues import pattern, words
 from deskwren.teaching.end_dates import last_day_in, read_day
+from deskwren.teaching.private_details import PrivateDetails, ShopText
 from deskwren.text.normalize import lower_case
 from deskwren.text.sanitize import one_line
 from deskwren.text.splitting import head
@@ -23,6 +25,7 @@ from deskwren_storage.store import Transaction
 LONGEST_TAUGHT = 1500
 LONGEST_QUESTION = 140
 _LONGEST_TITLE = 80
+_MOST_ASKERS = 10
 _QUESTION = re.compile(r"[^\n?？]+[?？]+(?=\s|[^\x00-\x7f]|[A-Z]|$)")
 # `/stats` shows a question with an ellipsis where the answer goes.
 _BEFORE_ANSWER = re.compile(r"\A(?:[\s:：…—–=>]|-(?!\d)|\.{3})*")
@@ -48,14 +51,21 @@ def today_in(tx: Transaction, zone: tzinfo) -> date:
     return tx.now.astimezone(zone).date()
 
 
-def read_answer(tx: Transaction, text: str, until: str | None, zone: tzinfo, language: str) -> TaughtAnswer:
+def read_answer(
+    tx: Transaction, text: str, until: str | None, settings: Settings, language: str
+) -> TaughtAnswer:
     """`until` is the option that overrides any end date in the text."""
-    text, today = clean(text).strip(), today_in(tx, zone)
+    text, today = clean(text).strip(), today_in(tx, settings.timezone)
     if len(text) > LONGEST_TAUGHT:
         raise CannotTeach(translate(language, "teach_too_long", most=f"{LONGEST_TAUGHT:,}"))
     question, answer = _split(tx, text)
     if not any(map(str.isalnum, answer)):
         raise CannotTeach(translate(language, "teach_usage"))
+    if found := _private_in(tx, question, settings):
+        details = translate(language, "list_separator").join(found)
+        raise CannotTeach(translate(language, "teach_private", details=details))
+    if len(question) > LONGEST_QUESTION:
+        question, answer = "", text
     if until is None:
         last_day = last_day_in(answer, today)
     elif lower_case(until) in words("teaching.never"):
@@ -75,9 +85,15 @@ def _split(tx: Transaction, text: str) -> tuple[str, str]:
         listed = (one for one in tx.misses.untaught(MISSES_READ).values() if _begins_with(text, one))
         question = max(listed, key=len, default="")
     answer = _BEFORE_ANSWER.sub("", text[len(question) :]) if question else text
-    if len(question) > LONGEST_QUESTION and answer:
-        return "", text
     return one_line(question), answer
+
+
+def _private_in(tx: Transaction, question: str, settings: Settings) -> list[str]:
+    """A question that was copied from `/stats` is a customer's own words, and would go into every prompt."""
+    shop = ShopText(tx.articles.live_passages)
+    chats = tx.misses.chats_that_asked(question, MISSES_READ)[:_MOST_ASKERS] if question else []
+    details = (PrivateDetails(tx, chat, shop, settings.order_pattern) for chat in chats)
+    return list(dict.fromkeys(found for one in details for found in one.identifying_in(question)))
 
 
 def _begins_with(text: str, question: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from enum import Enum, auto
 
-from deskwren.desk.subjects import subject_of
+from deskwren.desk.subjects import Subject, subject_of
 from deskwren.knowledge.articles.discover import clean
 from deskwren.knowledge.search.corpus import Corpus
 from deskwren.knowledge.search.fit import record_of
@@ -19,7 +19,8 @@ from deskwren.memory.recall.subjects import is_question
 from deskwren.teaching.answers import LONGEST_QUESTION, LONGEST_TAUGHT
 from deskwren.teaching.end_dates import last_day_in
 from deskwren.teaching.exchanges import Exchange
-from deskwren.teaching.private_details import MASK, PrivateDetails
+from deskwren.teaching.model_output import Verdict, read_output
+from deskwren.teaching.private_details import MASK, SENTENCE_BREAK, PrivateDetails
 from deskwren.text.normalize import lower_case
 from deskwren.text.sanitize import as_record, one_line
 from deskwren.text.splitting import head
@@ -36,12 +37,6 @@ _PASSAGES_SHOWN = 3
 _DRAFTS_SHOWN = 15
 _DIGITS = re.compile(r"\d{1,30}")
 _THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
-_VERDICT = re.compile(r"\W*(NONE|KNOWN|SAME)(?![a-z])\W*(\d{1,15})?")
-_QUESTION_AND_ANSWER = re.compile(
-    r"(?:^|\n)\W*Q(?:uestion)?\W{0,2}[:：][\s*]*(.+?)[\s*]+A(?:nswer)?\W{0,2}[:：][\s*]*(.+?)"
-    r"(?=\n\W*Q(?:uestion)?\W{0,2}[:：]|\Z)",
-    re.DOTALL,
-)
 
 
 class Skip(Enum):
@@ -71,8 +66,8 @@ class Material:
     def read(
         cls, tx: Transaction, exchange: Exchange, private: PrivateDetails, corpus: Corpus, zone: tzinfo
     ) -> "Material":
-        question = private.masked(head(exchange.question, _LONGEST_MESSAGE))
-        answer = private.masked(head(exchange.by_staff[-1].text, _LONGEST_MESSAGE))
+        question = _shown(exchange.question, private)
+        answer = _shown(exchange.by_staff[-1].text, private)
         found = find(tx, corpus, [question, f"{question}\n{answer}"])
         passages, relevant = (
             [record_of([corpus.passages[one]]) for one in positions[:_PASSAGES_SHOWN]]
@@ -81,16 +76,13 @@ class Material:
         return cls(exchange, private, passages, relevant, zone, tx.now.astimezone(zone).date())
 
     def _said(self) -> list[tuple[Role, str]]:
-        shown = self.exchange.shown
-        return [(one.role, self.private.masked(head(one.text, _LONGEST_MESSAGE))) for one in shown]
+        return [(one.role, _shown(one.text, self.private)) for one in self.exchange.shown]
 
     @property
     def staff_words(self) -> str:
         """Without anything private, greetings, or questions back."""
-        said = (
-            head(blanked(one.text), LONGEST_TAUGHT) for one in self.exchange.shown if one.role is Role.AGENT
-        )
-        kept = (self.private.removed_from(text) for text in said)
+        said = (blanked(one.text).strip() for one in self.exchange.shown if one.role is Role.AGENT)
+        kept = (head(self.private.removed_from(text), LONGEST_TAUGHT) for text in said)
         return " ".join(text for text in kept if not all(map(_tells_nothing, sentences(text))))
 
     @property
@@ -126,24 +118,28 @@ class Material:
 
     def from_model(self, written: str, earlier: Sequence[Suggestion]) -> Suggestion | Skip:
         """One of the `earlier` suggestions, if the model takes the exchange for its repeat."""
-        written = clean(written).strip()
-        if found := _QUESTION_AND_ANSWER.search(written):
-            question, answer = one_line(found[1]), found[2].strip(" \n`*")
-        elif verdict := _VERDICT.match(written):
-            if verdict[1] == "SAME":
-                return next((one for one in earlier if one.id == int(verdict[2] or 0)), Skip.UNFOUNDED)
-            return Skip.KNOWN if verdict[1] == "KNOWN" else Skip.NOT_GENERAL
-        else:
-            # A small model may leave out the form.
-            question, answer = self._own_question, written
+        read = read_output(clean(written))
+        if isinstance(read, Verdict):
+            if read.word == "SAME":
+                return next((one for one in earlier if one.id == read.number), Skip.UNFOUNDED)
+            return Skip.KNOWN if read.word == "KNOWN" else Skip.NOT_GENERAL
+        said = self._said()
+        texts = [text for _, text in said]
+        subject = subject_of("\n".join(texts))
+        question, answer = read.question, read.answer
+        if not question:
+            # Without the form, only its words tell an answer from "Sure! Here is an article".
+            kept = (one for one in SENTENCE_BREAK.split(answer) if _is_mostly(subject, one))
+            question, answer = self._own_question, " ".join(kept)
         draft = self._checked(question, answer)
-        said = [text for _, text in self._said()]
-        shares_words = not subject_of(answer).isdisjoint(subject_of("\n".join(said)))
-        if isinstance(draft, Suggestion) and not (
-            shares_words and _adds_nothing(f"{question}\n{answer}", said)
-        ):
-            return Skip.UNFOUNDED
-        return draft
+        # A link that only the customer gave is not the shop's.
+        links = _addresses("\n".join(text for role, text in said if role is Role.AGENT))
+        is_founded = (
+            not subject_of(answer).isdisjoint(subject)
+            and _adds_no_number(f"{question}\n{answer}", texts)
+            and _addresses(f"{question}\n{answer}") <= links
+        )
+        return draft if is_founded or isinstance(draft, Skip) else Skip.UNFOUNDED
 
     def word_for_word(self) -> Suggestion | Skip:
         """The draft for when there is no model."""
@@ -151,7 +147,7 @@ class Material:
 
     @property
     def _own_question(self) -> str:
-        said = sentences(self.private.removed_from(head(self.exchange.question, _LONGEST_MESSAGE)))
+        said = sentences(self.private.removed_from(blanked(self.exchange.question)))
         said = [one for one in said if not is_small_talk(one)]
         return head(next(filter(is_question, reversed(said)), " ".join(said)), LONGEST_QUESTION).strip()
 
@@ -172,6 +168,16 @@ class Material:
         return Suggestion(self.exchange.chat, question, answer, answered_on, last_day, min(ids), max(ids))
 
 
+def _shown(text: str, private: PrivateDetails) -> str:
+    """A file's name or a location is the customer's too. It is cut last, as half a value is not found."""
+    return head(private.masked(blanked(text).strip()), _LONGEST_MESSAGE)
+
+
+def _is_mostly(subject: Subject, sentence: str) -> bool:
+    own = subject_of(sentence)
+    return 3 * len(own & subject) >= 2 * len(own)
+
+
 def _tells_nothing(sentence: str) -> bool:
     is_greeting = is_small_talk(sentence) and not pattern("<teaching.bare_answers>").search(
         lower_case(sentence)
@@ -179,11 +185,11 @@ def _tells_nothing(sentence: str) -> bool:
     return is_greeting or is_question(sentence) or has_cue("promise", sentence)
 
 
-def _adds_nothing(draft: str, said: Sequence[str]) -> bool:
+def _adds_no_number(draft: str, said: Sequence[str]) -> bool:
     """Numbers are compared without their units, which staff leave out: "its 15, abt a week"."""
     source = "\n".join(said)
     numbers = _numbers(source) | {int(period.number) for period in figures_in(said).periods}
-    return _numbers(draft) <= numbers | {0} and _addresses(draft) <= _addresses(source)
+    return _numbers(draft) <= numbers | {0}
 
 
 def _numbers(text: str) -> set[int]:

@@ -213,7 +213,7 @@ class Suggester:
     def _read_shop(self, tx: Transaction) -> tuple[Corpus, ShopText]:
         if self._shop is None:
             corpus = Corpus(tx)
-            self._shop = corpus, ShopText(corpus)
+            self._shop = corpus, ShopText(lambda: corpus.passages)
         return self._shop
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, tzinfo
+from itertools import islice
 from typing import Any
 
 from deskwren.desk.times import when
@@ -16,10 +17,10 @@ from deskwren.text.sanitize import one_line
 from deskwren.text.splitting import head
 from deskwren.turn.trace import Trace, fact_reference
 from deskwren_prompts import translate
-from deskwren_storage.records import Fact, Message, Position
+from deskwren_storage.records import Fact, Mark, Message, Position, Role
 from deskwren_storage.store import Transaction
 
-_REPLIES_SEARCHED = 200
+_MESSAGES_SEARCHED = 1000
 _LONGEST_QUOTE = 300
 _MOST_LISTED = 12
 _MOST_CLOSEST = 3
@@ -78,33 +79,28 @@ class Explanation:
         cost = {name: f"{getattr(trace, name):,}" for name in ("calls", "prompt_tokens", "completion_tokens")}
         lines = [
             translate(language, "why_with_summary" if trace.summary else "why_recent", count=trace.recent),
-            translate(language, "why_model", model=trace.model, seconds=f"{trace.seconds:.1f}", **cost)
-            if trace.model
-            else translate(language, "why_no_model"),
+            trace.model
+            and translate(language, "why_model", model=trace.model, seconds=f"{trace.seconds:.1f}", **cost),
+            translate(language, "why_no_model") if trace.by_rules or not trace.model else "",
             trace.failure,
         ]
         yield "\n".join(filter(None, lines))
 
 
 def explain(tx: Transaction, chat: str, quoted: str = "", near: datetime | None = None) -> Explanation | None:
-    """The chat's last reply, or the one whose text or question is in `quoted`, which was posted at `near`."""
-    stored = tx.traces.latest(chat, _REPLIES_SEARCHED)
-    replies = sorted(tx.messages.at_places(chat, stored), key=lambda one: one.place, reverse=True)
-    traces = {reply: Trace.from_json(stored[reply.place]) for reply in replies}
+    """The reply whose text or question is in `quoted`, which was posted at `near`, or else the last.
+
+    None if that reply has no trace: another reply's would mislead.
+    """
+    reply = _reply_meant(tx, chat, quoted, near)
+    stored = tx.traces.of(chat, reply.place) if reply else None
+    if not (reply and stored):
+        return None
+    trace = Trace.from_json(stored)
 
     def messages(places: Sequence[Sequence[int]]) -> list[Message]:
         return sorted(tx.messages.at_places(chat, map(Position._make, places)), key=lambda one: one.place)
 
-    if quoted:
-        replies = [
-            reply
-            for reply, trace in traces.items()
-            if any(_is_same(quoted, one.text) for one in (reply, *messages(trace.asked)))
-        ]
-        replies.sort(key=lambda one: abs((one.at - near).total_seconds()) if one.at and near else 0)
-    if not replies:
-        return None
-    reply, trace = replies[0], traces[replies[0]]
     known = {fact_reference(fact): fact for fact in facts_of(tx, chat)}
     asked = messages(trace.asked)
     words = "\n".join(one.text for one in (*asked, reply))
@@ -113,11 +109,27 @@ def explain(tx: Transaction, chat: str, quoted: str = "", near: datetime | None 
     return Explanation(trace, reply, asked, facts, messages(trace.recalled), closest)
 
 
-def _is_same(posted: str, stored: str) -> bool:
+def _reply_meant(tx: Transaction, chat: str, quoted: str, near: datetime | None) -> Message | None:
+    """A card quotes several replies, so it means the last, as does any other notice."""
+    posted, matching, reply = _words(quoted), [], None
+    for message in islice(tx.messages.newest_first(chat), _MESSAGES_SEARCHED if posted else 0):
+        if message.role is Role.AGENT:
+            reply = message if Mark.AUTOMATIC in message.marks else None
+        if reply and _is_same(posted, said := _words(message.text)):
+            apart = abs((message.at - near).total_seconds()) if message.at and near else 0
+            matching.append(((len(said ^ posted), apart), reply))
+    if matching:
+        return min(matching, key=lambda one: one[0])[1]
+    return next(iter(tx.messages.at_places(chat, tx.traces.latest(chat, 1))), None)
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def _is_same(posted: set[str], stored: set[str]) -> bool:
     """A post differs from its message by its markup, by a speaker's name, or by being one part of it."""
-    ours, theirs = (set(_WORD.findall(text.casefold())) for text in (stored, posted))
-    shared = len(ours & theirs)
-    return shared > 0 and (shared == len(theirs) or (ours <= theirs and len(theirs) - shared <= _MOST_ADDED))
+    return bool(stored) and (posted <= stored or (stored <= posted and len(posted - stored) <= _MOST_ADDED))
 
 
 def _closest(tx: Transaction, words: str) -> list[str]:

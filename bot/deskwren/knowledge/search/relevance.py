@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from deskwren.knowledge.search.index import heading_term, word_pairs
 from deskwren.language.cues import pattern, words
@@ -90,6 +90,7 @@ class Query:
         text = _CONTACT.sub(" ", pattern(_OWN_DETAIL, folded=True).sub(".\n", text))
         self.words = query_words(text, characters=True)
         self.pairs = word_pairs(text)
+        self._text = text
         self._terse = len(query_words(text)) == 1 and len(text.split()) == 1
         clauses = map(self._clause, dict.fromkeys(_CLAUSE.split(_cue("joining").sub("\n", text))))
         self.clauses = [clause for clause in clauses if clause.subjects or clause.general]
@@ -104,6 +105,14 @@ class Query:
 
     def is_met_by(self, overlap: Overlap) -> bool:
         return any(clause.is_met_by(overlap) for clause in self.clauses)
+
+    def asks_about_another(self, text: str, found: Set[str]) -> bool:
+        """Whether each has its own subject after the same word: "ship to Germany", "ship to Canada"."""
+        asked = {form for word in self.words for form in word.forms}
+        text = readable(text)
+        theirs = {word.text for word in subject_words(text) if asked.isdisjoint(word.forms)}
+        ours = {word.text for word in self._wanted if word.text not in found}
+        return not _words_before(ours, self._text).isdisjoint(_words_before(theirs, text))
 
     def asks_for_product(self, overlap: Overlap) -> bool:
         """A price is no answer to "my helmet cracked", though that names the product."""
@@ -122,6 +131,12 @@ class Query:
         ]
         asks = is_question(text) or _cue("asking").search(text)
         return Clause(subjects, general, bool(self._terse or (asks and _cue("personal").search(text))))
+
+
+def _words_before(some: Set[str], text: str) -> set[str]:
+    return {
+        before for before, word in pairwise(_TITLE_PART.findall(text)) if word in some and before.isalnum()
+    }
 
 
 @lru_cache(maxsize=4096)

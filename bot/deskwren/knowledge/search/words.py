@@ -40,6 +40,14 @@ def strictly_relevant(corpus: Corpus, question: Query, matched: list[Match]) -> 
     # "Who are you?" has no subject word, and may still be a heading.
     if not (question.clauses or question.is_question):
         return []
+    # A taught answer about Canada shares "ship" with a question about Germany, and would go first.
+    matched = [
+        one
+        for one in matched
+        if one.position not in corpus.taught
+        or one.exact
+        or not question.asks_about_another(corpus.passages[one.position].title, one.words)
+    ]
     least = _LEAST_OF_BEST * max((one.score for one in matched), default=0)
     # A taught answer is short, and so scores lower than an article that says the same words again and again.
     taught = [

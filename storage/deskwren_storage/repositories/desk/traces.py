@@ -30,6 +30,14 @@ class Traces(Repository):
         return {Position(at, message_id): json.loads(trace) for at, message_id, trace in rows}
 
     @locks_chat
+    def of(self, chat: str, reply: Position) -> dict[str, Any] | None:
+        row = self._sql.row(
+            "SELECT trace FROM traces WHERE chat = ? AND at = ? AND message_id = ? AND at >= ?",
+            *(chat, *reply, self._oldest),
+        )
+        return json.loads(row[0]) if row else None
+
+    @locks_chat
     def delete(self, chat: str) -> None:
         self._sql.run("DELETE FROM traces WHERE chat = ?", chat)
 

@@ -37,7 +37,9 @@ def _teach_text(ctx: UpdateContext, tx: Transaction, private: PrivateDetails | N
     text, options = caption_options(ctx, "until")
     zone = ctx.services.settings.timezone
     try:
-        taught = answers.read_answer(tx, text, last_value(options, "until"), zone, ctx.language)
+        taught = answers.read_answer(
+            tx, text, last_value(options, "until"), ctx.services.settings, ctx.language
+        )
     except answers.CannotTeach as error:
         ctx.answer(tx, str(error))
         return

@@ -17,8 +17,7 @@ async def why(ctx: UpdateContext) -> None:
     def read(tx: Transaction) -> str:
         if not tx.chats.exists(chat) and chat != ctx.chat:
             return ctx.translate("no_such_chat", chat=chat)
-        # A card quotes several replies, so a reply to it, as to any other notice, means the last.
-        found = explain(tx, chat, replied.get("text", ""), near) or explain(tx, chat)
+        found = explain(tx, chat, replied.get("text", ""), near)
         zone = ctx.services.settings.timezone
         return found.as_text(ctx.language, zone) if found else ctx.translate("why_none", days=KEPT_DAYS)
 

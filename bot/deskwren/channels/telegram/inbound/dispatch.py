@@ -57,6 +57,9 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
         return await ctx.commit(lambda tx: tx.state.set(ctx.about, TOPIC_CLOSED, "yes"))
     if ctx.about and incoming.is_edit and "location" not in incoming.message:
         return await corrections.edited(ctx)
+    if incoming.is_edit and ctx.by_admin and incoming.command and incoming.command.name == "teach":
+        # An owner who mends a price this way would believe that customers now get the new one.
+        return await ctx.reply(ctx.translate("staff_edit_not_run"))
     if (
         incoming.is_edit
         or incoming.by_bot
