@@ -27,6 +27,8 @@ def contents(tx):
         "recalled": [message.text for message in recall.search(tx, "501", "cracked shade", 1)],
         "orders": [asdict(order) for order in verified_orders(tx, "501")],
         "articles": [asdict(passage) for passage in relevant_passages(tx, "Can I return a lamp?")],
+        "passages": [(one.source, one.text) for one in tx.articles.live_passages()],
+        "saved_replies": tx.saved_replies.all(),
         "cases": [as_recorded(tx.cases.latest(chat)) for chat in ("501", "502")],
         "promises": [asdict(promise) for promise in tx.promises.owed("501")],
         "topics": [asdict(topic) for topic in tx.topics.of("501")],

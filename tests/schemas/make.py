@@ -18,6 +18,10 @@ from tests.schemas import FOLDER, contents
 
 PAST = b"conversation,role,text,time\n7,customer,My phone is +1 415 555 0134,2025-02-03T09:15:00Z\n"
 SUMMARY = {"summary": "Ana's lamp came damaged.", "facts": [{"kind": "detail", "value": "12 Alder Row"}]}
+BLOCK = {
+    "facts": [{"kind": "detail", "label": "address", "value": "9 Elm Street"}],
+    "request": {"kind": "address", "order": "0071043", "detail": "9 Elm Street"},
+}
 
 
 def play(shop, model):
@@ -45,6 +49,18 @@ def play(shop, model):
     li.presses(0)
     hears(shop, li, "/human")
     hears(shop, li, None, photo=[shop.telegram.file(b"\xff\xd8\xff")])
+
+    staff.upload("/products", "products.csv", b"name,price,stock\nHeron shade,$19.00,4\n")
+    staff.command("/teach We are closed on public holidays")
+    staff.command("/save sorry Sorry, {name}!")
+    bo = shop.customer(505)
+    hears(shop, bo, "where is order 0071043? bo@example.org")
+    bo.presses("Tell me when it ships")
+    model.reply = f"I will ask our team.<desk>{json.dumps(BLOCK)}</desk>"
+    hears(shop, bo, "i moved, send it to 9 Elm Street")
+    bo.presses("Confirm")
+    for text in ("/fact name Bo Lind", "/verify", "One moment, Bo."):
+        staff.say(bo, text)
 
 
 def record(folder):
