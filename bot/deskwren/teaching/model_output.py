@@ -101,7 +101,7 @@ def _texts(value: object, key: str = "") -> Iterator[tuple[str, str]]:
 def _roles() -> dict[str, str]:
     """A model may translate the labels. They are an FAQ's headers, or a language's usual initial."""
     headers = usual_headers("question_columns")
-    roles = {}
+    roles: dict[str, str] = {}
     for role in ("question", "answer"):
         firsts = (locale(code).get("question_columns", {}).get(role, [""])[0][:1] for code in LANGUAGES)
         roles |= dict.fromkeys(filter(None, map(header_key, [*headers[role], *firsts])), role)
