@@ -34,7 +34,7 @@ class Request:
         """The start that this prompt shares with an earlier one is not computed again."""
         config = model.config
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, self.limit, config.head_dim)
-        self.cache = torch.empty(shape, dtype=DTYPE)
+        self.cache = torch.empty(shape)
         if closest := max(earlier, key=self._shared_with, default=None):
             self.cached = self._shared_with(closest)
             self.cache[..., : self.cached, :] = closest.cache[..., : self.cached, :]
@@ -53,9 +53,9 @@ def attend(module, query, key, value, attention_mask, *, batch, **_):
         keys, values = request.cache[module.layer_idx, :, :, : len(request.tokens)]
         keys[:, request.cached :], values[:, request.cached :] = new_keys, new_values
         earlier = torch.ones(queries.shape[1], keys.shape[1], dtype=torch.bool).tril(request.cached)
-        inputs = queries[None], keys[None], values[None]
+        inputs = queries[None].float(), keys[None], values[None]
         results.append(torch.nn.functional.scaled_dot_product_attention(*inputs, attn_mask=earlier))
-    return torch.cat(results, dim=2).transpose(1, 2), None
+    return torch.cat(results, dim=2).transpose(1, 2).to(DTYPE), None
 
 
 AttentionInterface.register("by_request", attend)

@@ -98,15 +98,15 @@ async def open_parts(
 ) -> AsyncIterator[Parts]:
     counter = load_counter(settings)
     memory = MemoryService(settings, counter)
+    desk = Desk(settings, memory.recorder, notifier)
     prompts = PromptBuilder(
         persona(settings),
         counter,
         settings.prompt_tokens,
         settings.timezone,
-        staffed=bool(notifier),
+        staffed=desk.staffed,
         metadata_language=settings.staff_language if settings.reply_metadata else None,
     )
-    desk = Desk(settings, memory.recorder, notifier)
     summariser = Summariser(store, memory, settings, counter)
     async with AsyncExitStack() as stack:
         models = (
