@@ -1,22 +1,16 @@
-"""How often a real small model writes a usable metadata block, and whether asking for one harms its replies.
+"""How often a real small model writes a usable metadata block.
 
-Start `benchmarks/chat_server.py` and `benchmarks/embedding_server.py` first, and give their addresses.
+Start `benchmarks/chat_server.py` first, and give its address.
 """
 
 import argparse
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from benchmarks.conversations import DEFAULT_FOLDER
-from benchmarks.evidence import EMBEDDING_MODEL, lines_of
 from deskwren.app import open_parts
 from deskwren.channels.terminal import Direct
 from deskwren.config.settings import Settings
-from deskwren.knowledge.articles import add_articles
-from deskwren.knowledge.search import searcher
 from deskwren.llm.model import Completion, Model, PromptMessage
 from deskwren.turn.burst import Burst
 from deskwren.turn.metadata import Metadata, StaffNeed, split_reply
@@ -47,63 +41,35 @@ class Recording:
         return completion
 
 
-async def converse(settings: Settings, articles: Path | None, texts: Sequence[str]) -> list[tuple[str, str]]:
-    """For each text, in a new chat: the model's first answer, and what the customer got."""
-    results = []
+async def first_answers(settings: Settings, texts: Sequence[str]) -> list[str]:
+    """The model's first answer to each text, in a new chat."""
+
+    async def ask(chat: int, text: str) -> str:
+        recording = Recording(parts.models.reply)
+        answerer = replace(parts.answerer, drafter=replace(parts.answerer.drafter, model=recording))
+        reply = await answerer.answer(Burst(str(chat), [Message(Role.CUSTOMER, text)]), Direct())
+        print(f"{text}\n  model: {recording.answers}\n  sent: {reply.text!r}", flush=True)
+        return recording.answers[0]
+
     with Store.open("sqlite:///:memory:") as store:
-        add_articles(store, [articles] if articles else [])
         async with open_parts(settings, store) as parts:
-            await parts.searcher.catch_up()
-            for chat, text in enumerate(texts):
-                recording = Recording(parts.models.reply)
-                answerer = replace(parts.answerer, drafter=replace(parts.answerer.drafter, model=recording))
-                reply = await answerer.answer(Burst(str(chat), [Message(Role.CUSTOMER, text)]), Direct())
-                print(f"{text}\n  model: {recording.answers}\n  sent: {reply.text!r}", flush=True)
-                results.append((recording.answers[0], reply.text))
-    return results
+            return await asyncio.gather(*(ask(chat, text) for chat, text in enumerate(texts)))
 
 
 def is_usable(metadata: Metadata, wanted: str) -> bool:
     return metadata.staff is wanted or any(wanted in fact.value for fact in metadata.facts)
 
 
-def is_correct(reply: str, answers: Sequence[str]) -> bool:
-    return any(re.search(rf"(?<![\d.,]){re.escape(answer)}(?![.,]?\d)", reply) for answer in answers)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chat_url")
-    parser.add_argument("embeddings_url")
-    parser.add_argument("--data", type=Path, default=DEFAULT_FOLDER)
-    parser.add_argument("--questions", type=int, default=24)
-    arguments = parser.parse_args()
-    searcher.SEARCH_SECONDS = 60
-    shop = arguments.data / "tea_shop"
-    questions = [one for one in lines_of(shop / "questions.jsonl") if one["kind"] == "paraphrase"]
-    questions = questions[: arguments.questions]
     settings = Settings(
-        openai_base_url=arguments.chat_url,
-        embedding_base_url=arguments.embeddings_url,
-        embedding_model=EMBEDDING_MODEL,
-        tokenizer="estimate",
-        knowledge_tokens=420,
-        model_seconds=3600,
+        openai_base_url=parser.parse_args().chat_url, tokenizer="estimate", model_seconds=3600
     )
-    results = asyncio.run(converse(settings, None, list(CALLING_FOR_A_BLOCK)))
-    blocks = [split_reply(answer)[1] for answer, _ in results]
+    answers = asyncio.run(first_answers(settings, list(CALLING_FOR_A_BLOCK)))
+    blocks = [split_reply(answer)[1] for answer in answers]
     usable = sum(map(is_usable, blocks, CALLING_FOR_A_BLOCK.values()))
-    lines = [f"Usable blocks: {usable} of {len(blocks)} messages that call for one."]
-    for asked in (True, False):
-        chosen = settings.model_copy(update={"reply_metadata": asked})
-        results = asyncio.run(converse(chosen, shop / "articles", [one["turns"][0] for one in questions]))
-        right = sum(
-            is_correct(sent, one["answer"]) for (_, sent), one in zip(results, questions, strict=True)
-        )
-        lines.append(
-            f"Right answers {'with' if asked else 'without'} the instruction: {right} of {len(questions)}."
-        )
-    print(*lines, sep="\n")
+    print(f"Usable blocks: {usable} of {len(blocks)} messages that call for one.")
 
 
 if __name__ == "__main__":
