@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 from contextlib import closing
+from functools import partial
 from itertools import chain
 
 import pytest
@@ -63,7 +64,10 @@ def test_a_run_that_is_cut_short_leaves_nothing(model, contents, questions, tmp_
 
     model.reply = reply
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
-    with subprocess.Popen([*COMMAND, "eval", file, "--json"], stdout=subprocess.PIPE, env=environment) as run:
+    # A test run that a shell put in the background ignores SIGINT, and so would its children.
+    heed_sigint = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [*COMMAND, "eval", file, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, preexec_fn=heed_sigint) as run:
         assert json.loads(run.stdout.readline())["reply"] == "Yes."
         with gates[0] as gate:
             gate.wait_arrived()

@@ -10,7 +10,6 @@ from deskwren.cli.common import STDERR, open_shop, require_chat, tell
 from deskwren.errors import DeskwrenError
 from deskwren.memory.chat_ids import checked_chat
 from deskwren.memory.recorder import Recorder
-from deskwren.text.plurals import counted
 from deskwren.text.sanitize import printable
 from deskwren_storage.engine.database import PurgeResult
 from deskwren_storage.slices import Slices
@@ -32,7 +31,7 @@ def rebuild(
             recorder.rebuild_in_slices(slices, each)
             with store.reading() as tx:
                 facts += tx.imports.facts_in(each)
-    print(f"Rebuilt {counted(len(chats), 'chat')}, with {counted(facts, 'fact')}.")
+    print(f"Rebuilt {len(chats):,} chats, which hold {facts:,} facts.")
 
 
 _UNFINISHED_PURGE = {
