@@ -8,11 +8,12 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,8 +62,11 @@ def reply_today(shop: Shop, question: dict) -> str:
 
 
 def reply_as_released(shop: Shop, question: dict) -> str:
-    """The release has no `eval`, so the same turns go through its terminal chat."""
-    printed = shop.run("chat", "--chat", question["id"], stdin="\n".join(question["turns"]))
+    """The release has no `eval`, so the same turns go through its terminal chat, in a copy of the shop."""
+    own = replace(shop, folder=shop.folder / question["id"])
+    own.folder.mkdir()
+    shutil.copy(shop.folder / "shop.db", own.folder)
+    printed = own.run("chat", stdin="\n".join(question["turns"]))
     return printed.rpartition("bot> ")[2].strip()
 
 

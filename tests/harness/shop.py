@@ -6,6 +6,9 @@ from itertools import count
 from deskwren.memory.service import facts_of
 from tests.harness.workers import WorkerProcess, WorkerThread
 
+# A new Python process can take most of a minute to start on a busy machine.
+PATIENCE_SECONDS = 90
+
 
 class Customer:
     def __init__(self, shop, user_id, **sender):
@@ -48,7 +51,7 @@ class Customer:
         return self.waits_for(before + 1)[before]
 
     def waits_for(self, total):
-        return self._shop.telegram.wait_for_texts(self.id, total, timeout=40)
+        return self._shop.telegram.wait_for_texts(self.id, total, timeout=PATIENCE_SECONDS)
 
     @property
     def transcript(self):
@@ -106,7 +109,7 @@ class Shop(ExitStack):
         return worker
 
     def wait_until(self, condition):
-        self.telegram.wait_until(condition, timeout=40)
+        self.telegram.wait_until(condition, timeout=PATIENCE_SECONDS)
 
     def settle(self):
         """Wait until every update so far has been acted on, and every reply sent."""
