@@ -1,5 +1,7 @@
 """What the model is shown, through the real worker."""
 
+import re
+
 from deskwren.llm.tokens import estimate
 from tests.doubles import Answer
 from tests.harness.workers import shorten_leases
@@ -107,7 +109,7 @@ def test_a_redeployed_worker_shows_the_same_context(shop, model):
     shop.restart()
     ana.says("Thanks")
     before, after = model.replies[1:]
-    assert after.system == before.system
+    assert len({re.sub(r"It is now .*", "", call.system) for call in (before, after)}) == 1
     assert after.dialogue == [*before.dialogue, ("assistant", "Reply 2."), ("user", "Thanks")]
 
 
