@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from benchmarks.released import PACKAGE_FOLDERS, ROOT
 from benchmarks.traffic import new_message, tags_answered
 from tests.doubles import TelegramDouble
 
@@ -21,8 +22,6 @@ _MODULES = {
     PEER: ["benchmarks.peer_bot"],
     NO_MEMORY: ["benchmarks.peer_bot", "--no-memory"],
 }
-ROOT = Path(__file__).resolve().parents[1]
-PACKAGE_FOLDERS = ("bot", "storage", "prompts")
 
 
 def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.02) -> bool:

@@ -1,29 +1,26 @@
 """A worker's CPU time and SQL statements for each message, beside the first release and two other bots."""
 
 import argparse
-import io
 import shlex
 import signal
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks import counted_worker
-from benchmarks.bots import DESKWREN, FIRST_CHAT, NO_MEMORY, PACKAGE_FOLDERS, PEER, ROOT, Bot, print_table
+from benchmarks.bots import DESKWREN, FIRST_CHAT, NO_MEMORY, PEER, Bot, print_table
 from benchmarks.databases import add_database_flags, scratch_database
+from benchmarks.released import RELEASE, ROOT, released_code
 from benchmarks.traffic import echoing_model
 from deskwren.knowledge.articles import add_text
 from deskwren_storage.store import Store
 from tests.doubles import ModelDouble
 
-RELEASE = "807970a"
 RELEASED, WITH_SHOP = f"Commit {RELEASE}", "deskwren, with a whole shop in the prefix"
 _SIDES = {"deskwren": DESKWREN, "shop": WITH_SHOP, "released": RELEASED, "peer": PEER, "no-memory": NO_MEMORY}
 # The ceiling that `deskwren init` sets for a hosted model. The shop nearly fills its share of that.
@@ -39,16 +36,6 @@ class Round:
     """For each message."""
     rate: float
     """Messages a second."""
-
-
-@contextmanager
-def _released_code() -> Iterator[Path]:
-    archive = subprocess.run(["git", "archive", RELEASE, *PACKAGE_FOLDERS], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        sys.exit(f"Commit {RELEASE} is not in this copy's history: run this in a full git clone.")
-    with TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-        yield Path(folder)
 
 
 def _load_shop(url: str) -> None:
@@ -74,7 +61,7 @@ def _running(name: str, options: argparse.Namespace, *, counted: bool = False) -
         if options.concurrency:
             variables["DESKWREN_CONCURRENCY"] = str(options.concurrency)
         module = [counted_worker.__name__] if counted else ["deskwren", "run"]
-        code = stack.enter_context(_released_code()) if name == RELEASED else ROOT
+        code = stack.enter_context(released_code()) if name == RELEASED else ROOT
         yield stack.enter_context(Bot(name, options.workers, module=module, code=code, **variables))
 
 
