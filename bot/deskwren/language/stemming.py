@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 from deskwren.language.cues import meanings, words
 from deskwren_prompts import DEFAULT_LANGUAGE, LOCALES, locale
@@ -58,7 +58,7 @@ def stem(word: str, language: Language) -> str:
     if not language.stemmer:
         return base
     # A stemmer keeps state while it works, so threads cannot share one.
-    stemmed: str = snowballstemmer.stemmer(language.stemmer).stemWord(base)
+    stemmed: str = Stemmer(language.stemmer, maxCacheSize=0).stemWord(base)
     return stemmed if language.code == DEFAULT_LANGUAGE else f"{stemmed}:{language.code}"
 
 
