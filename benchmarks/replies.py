@@ -25,6 +25,8 @@ from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Store
 
 TODAY = datetime(2026, 12, 25, 12, tzinfo=UTC)
+TEA_REPLIES = Path(__file__).with_name("tea_replies.txt")
+HIRE_SHOP = Path(__file__).with_name("hire_shop")
 TEA_ORDERS = """order_id,email,status,items,total,tracking
 T-2041,mia@example.com,shipped,Genmaicha 100 g,18.69,9400111899223100000011
 T-2042,mia@example.com,processing,Dragon Well 50 g,20.69,
@@ -39,13 +41,15 @@ class Case(NamedTuple):
     sums: list[str]
 
 
-def tea_cases() -> Iterator[Case]:
+def listed_cases(path: Path) -> Iterator[Case]:
+    """Read lines of "label | reply | sums". In a reply, a line break and a bar are written with a backslash."""
     customer = ""
-    for line in Path(__file__).with_name("tea_replies.txt").read_text(encoding="utf-8").splitlines():
+    for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith(">"):
             customer = line[2:]
         elif not line.startswith("#"):
             label, reply, *sums = line.split(" | ")
+            reply = reply.replace(r"\n", "\n").replace(r"\|", "|")
             yield Case(label == "true", customer, reply, sums[0].split("; ") if sums else [])
 
 
@@ -93,9 +97,11 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         orders = Path(folder, "orders.csv")
         orders.write_text(TEA_ORDERS, encoding="utf-8")
-        asyncio.run(measure("Tea shop", tea, orders, list(tea_cases()), arguments.list))
+        asyncio.run(measure("Tea shop", tea, orders, list(listed_cases(TEA_REPLIES)), arguments.list))
     cases, shop = list(written_cases(replies / "written.jsonl")), replies / "shop"
     asyncio.run(measure("Small shop", shop, shop / "orders.csv", cases, arguments.list))
+    cases = list(listed_cases(HIRE_SHOP / "replies.txt"))
+    asyncio.run(measure("Bike hire shop", HIRE_SHOP, HIRE_SHOP / "orders.csv", cases, arguments.list))
 
 
 if __name__ == "__main__":
