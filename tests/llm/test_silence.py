@@ -25,6 +25,9 @@ from deskwren.llm.transcription import speech_in
         "Редактор субтитров А. Семкин Корректор А.Егорова",
         "Продолжение следует...",
         "Altyazı M.K.",
+        *("Transcribed by https://otter.ai", "Copyright WDR 2021", "Danske tekster af Nicolai Winther"),
+        *("Sottotitoli e revisione a cura di QTSS", "Napisy stworzone przez społeczność Amara.org"),
+        "Ondertitels ingediend door de Amara.org gemeenschap",
         "字幕由Amara.org社区提供",
         "ご視聴ありがとうございました。",
         "시청해주셔서 감사합니다.",
@@ -49,6 +52,9 @@ def test_a_stock_phrase_is_no_speech(transcript):
         "Who should pay? You.",
         "Text me when it ships, I am Alexandr.",
         "Subscribe me, the name is Oleksandr",
+        *("Text me at otter.ai", "Text Jo at otter.ai.", "Text jo@otter.ai", "Subscribe to otter.ai"),
+        *("My lamp hums. Text me at otter.ai", "Subtitles are missing on ZDF.", "Transcribed by otter.ai?"),
+        "Untertitel fehlen mir beim ZDF",
     ],
 )
 def test_a_customers_words_survive(transcript):

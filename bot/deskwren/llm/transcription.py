@@ -21,6 +21,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b\w\.)\s+|(?<=[。！？\n])")
 _SOUND = re.compile(r"\[[^\]\d]{0,40}\]|[(（][^)）\d]{0,40}[)）]|\*[^*\d]{0,40}\*")
 _WORD_START = re.compile(r"(?<![A-Za-z])\w")
 _LONGEST_NAME_WORDS = 6
+_MAY_BE_ENGLISH = cues.ENGLISH | {"mul"}
 
 
 def speech_in(transcript: str) -> str:
@@ -44,9 +45,22 @@ def _is_known_credit(sentence: str) -> bool:
     if not re.fullmatch(rf"{_any_entry('subtitles')}.{{0,60}}{maker}", _normalized(sentence)):
         return False
     # The maker must start a word: "Text me, I am Alexandr" does not credit NDR.
-    return any(
-        re.fullmatch(maker, _normalized(sentence[word.start() :])) for word in _WORD_START.finditer(sentence)
-    )
+    starts = (word.start() for word in _WORD_START.finditer(sentence))
+    start = next((one for one in starts if re.fullmatch(maker, _normalized(sentence[one:]))), None)
+    return start is not None and not _is_said_to_us(sentence, start)
+
+
+def _is_said_to_us(sentence: str, maker_start: int) -> bool:
+    """Tells "Text me at otter.ai" from "Text by otter.ai"."""
+    before = fold(sentence[:maker_start])
+    if "@" in before or sentence.rstrip().endswith(("?", "？")):
+        return True
+    if cues.pattern("<talk.me|talk.mine|articles.personal>", folded=True).search(before):
+        return True
+    # English has the most openings that are everyday words, and its credits always say "by".
+    is_english = before.lstrip().startswith(tuple(cues.words("silence.subtitles", _MAY_BE_ENGLISH)))
+    links = cues.words("writing.stop_words", cues.ENGLISH).intersection(before.split())
+    return is_english and bool(links) and links.isdisjoint(" ".join(cues.words("silence.credits")).split())
 
 
 def _credits_a_name(sentence: str) -> bool:
