@@ -68,6 +68,39 @@ def test_keys_that_a_small_model_copies_from_the_instruction_are_not_shown():
     assert split_reply(f"Noted.\n{copied}") == ("Noted.", Metadata())
 
 
+@pytest.mark.parametrize(
+    "piece",
+    [
+        '"size": "42"',
+        '"shoe size": 42,\n"colours": ["sage", "red"]',
+        '[{"kind":"detail","label":"size","value":"42"}]',
+        '{\n  "customer": {\n    "name": "Ana"\n  }\n}',
+        "{JSON}",
+    ],
+)
+def test_a_stray_piece_of_metadata_is_not_shown(piece):
+    assert split_reply(piece)[0] == ""
+    for answer in (f"Noted. {piece}", f"Noted.\n\n{piece}", f"{piece}\nNoted.", desk(f"Noted.\n{piece}")):
+        assert split_reply(answer)[0] == "Noted.", answer
+    assert split_reply(f"Noted\n{piece}\nAnything else?")[0] == "Noted\nAnything else?"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Set "debug": true',
+        'Use this.\n```json\n{"theme": "dark"}\n```',
+        'Paste this:\n{\n  "theme": "dark",\n  "size": 12\n}',
+        'Add it. `"size": "42"`',
+        'We have two.\n"small": 20 cm wide\n"large": 30 cm wide',
+        'We have two.\n- "small": 20\n- "large": 30',
+        'One review.\n"Lovely": "I wear it daily"',
+    ],
+)
+def test_json_and_quotes_that_belong_to_the_reply_stay(reply):
+    assert split_reply(reply)[0] == reply
+
+
 def test_a_block_that_is_cut_off_anywhere_leaves_the_reply():
     whole = desk("We do.", staff="urgent", facts=[{"kind": "name", "value": "Ana"}])
     for end in range(len("We do."), len(whole) - len("</desk>")):

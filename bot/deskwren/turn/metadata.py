@@ -56,6 +56,18 @@ _BLOCK_START = re.compile(
     | (?:\{{\s*+ | ^[-*\ ]{{0,3}}) \\?["'](?:{_KEYS})\\?["']\s*+:""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_STRING = r'"[^"\n]*+"'
+_MEMBER = (
+    rf"""[\[{{\s]{{0,40}}+"[a-z_\ ]{{1,40}}":\ *+"""
+    rf"(?:(?:{_STRING}|-?\d[\d.]*+|true|false|null|\[(?:{_STRING}|[\d.,\ ])*+\])(?:\s{{0,40}}[\]}}])*+,?)"
+)
+# JSON with any other key, or the instruction's placeholder, that runs to the end of its line.
+_STRAY_PIECE = re.compile(
+    rf"""(?P<code>```[^`]*+```|`[^`\n]*+`)
+    | (?:(?:[\[{{\s]{{0,40}}+"[a-z_]{{1,40}}":(?=\s*+[\[{{]))?{_MEMBER})++(?P<ends_line>\.?\ *+$)?
+    | (?P<placeholder>\s{{0,40}}+\{{JSON\}})""",
+    re.MULTILINE | re.VERBOSE,
+)
 _OPEN_FENCE = re.compile(r"(?:`{3,}\w*|`|\*\*|(?<=\n)-{3,})\Z")
 # The prompt asks for this too, since a model that is too small for a block can still write it.
 _STAFF_MARKER = re.compile(r"[*`]{0,2}\[\s?staff\s?\](?!\()[*`]{0,2}", re.IGNORECASE)
@@ -70,6 +82,8 @@ def split_reply(answer: str) -> tuple[str, Metadata]:
     if start := _BLOCK_START.search(answer):
         block = _first_object(answer[start.start() :][:_LONGEST_BLOCK])
         answer = _without_open_fence(answer[: start.start()].rstrip())
+    if '":' in answer or "{JSON}" in answer:
+        answer = _STRAY_PIECE.sub(lambda piece: "" if _is_stray(piece) else piece[0], answer).strip()
     if not (block or markers):
         return answer, NO_METADATA
     staff = _text(block.get("staff")).lower()
@@ -82,6 +96,15 @@ def split_reply(answer: str) -> tuple[str, Metadata]:
         sums=_texts(block.get("sums")),
         request=_request(block.get("request")),
     )
+
+
+def _is_stray(piece: re.Match[str]) -> bool:
+    """JSON belongs to the reply if it is code, is part of a sentence, or follows a colon."""
+    if piece["ends_line"] is None:
+        return bool(piece["placeholder"])
+    last = piece.string[max(0, piece.start() - 1) : piece.start()]
+    starts_line = "\n" in piece[0].partition('"')[0]
+    return last not in (":", "：") and (starts_line or not (last.isalnum() or last in ("-", "*", ",")))
 
 
 def _request(value: object) -> ReportedRequest | None:
