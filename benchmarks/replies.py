@@ -26,7 +26,7 @@ from deskwren_storage.store import Store
 
 TODAY = datetime(2026, 12, 25, 12, tzinfo=UTC)
 TEA_REPLIES = Path(__file__).with_name("tea_replies.txt")
-HIRE_SHOP = Path(__file__).with_name("hire_shop")
+OWN_SHOPS = {"Bike hire shop": "hire_shop", "Kitchen shop": "kitchen_shop", "Flower shop": "flower_shop"}
 TEA_ORDERS = """order_id,email,status,items,total,tracking
 T-2041,mia@example.com,shipped,Genmaicha 100 g,18.69,9400111899223100000011
 T-2042,mia@example.com,processing,Dragon Well 50 g,20.69,
@@ -42,7 +42,7 @@ class Case(NamedTuple):
 
 
 def listed_cases(path: Path) -> Iterator[Case]:
-    """Read lines of "label | reply | sums". In a reply, a line break and a bar are written with a backslash."""
+    """Read lines of "label | reply | sums". A reply's line breaks and bars are escaped."""
     customer = ""
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith(">"):
@@ -100,8 +100,10 @@ def main() -> None:
         asyncio.run(measure("Tea shop", tea, orders, list(listed_cases(TEA_REPLIES)), arguments.list))
     cases, shop = list(written_cases(replies / "written.jsonl")), replies / "shop"
     asyncio.run(measure("Small shop", shop, shop / "orders.csv", cases, arguments.list))
-    cases = list(listed_cases(HIRE_SHOP / "replies.txt"))
-    asyncio.run(measure("Bike hire shop", HIRE_SHOP, HIRE_SHOP / "orders.csv", cases, arguments.list))
+    for name, folder in OWN_SHOPS.items():
+        shop = Path(__file__).with_name(folder)
+        cases = list(listed_cases(shop / "replies.txt"))
+        asyncio.run(measure(name, shop, shop / "orders.csv", cases, arguments.list))
 
 
 if __name__ == "__main__":

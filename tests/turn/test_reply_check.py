@@ -73,6 +73,30 @@ def test_a_figure_needs_a_source_with_its_unit(frame, true, invented):
         ("Open Tue-Sat 9.30-5.", "We are open {}.", "9:30am to 5pm", "9:30pm"),
         ("Mo-Fr 10 bis 19 Uhr", "Wir öffnen {}.", "10:00 bis 19:00", "9:00"),
         ("Anruf bis 16 Uhr, Lieferung in 7-9 days", "Call by {}.", "4 pm", "9 pm"),
+        ("Charging takes 4.5 hours.", "Comptez {}.", "4 h 30", "4 h 45"),
+        ("It takes 90 minutes.", "Comptez {}.", "1h30", "1h45"),
+        ("It takes 80 minutes.", "It takes {}.", "1 hour and 20 minutes", "1 hour and 40 minutes"),
+        ("It takes two and a half hours.", "It takes {}.", "2.5 hours", "3½ hours"),
+        ("Dura dos horas y media.", "需要{}。", "两个半小时", "三个半小时"),
+        ("保修一年半", "It lasts {}.", "a year and a half", "two years and a half"),
+        ("We open at 8.30am.", "Nous ouvrons à {}.", "8 h 30", "8 h 45"),
+        ("We keep half the fee.", "We keep {}.", "50%", "25%"),
+        ("A third off, or half an hour costs $9.", "You save {}.", "33%", "50%"),
+        ("For ages 12 and up.", "They must be {} old.", "12 years", "16 years"),
+        ("Adults only (18+).", "They must be {} old.", "18 years", "21 years"),
+        ("Here since 2009.", "That is {}.", "17 years", "15 years"),
+        ("Here since 2009.", "That is over {}.", "15 years", "20 years"),
+        ("I bought it on 24 September.", "That was {} ago.", "3 months", "5 months"),
+        ("My budget is two hundred and fifty dollars", "It is under {}.", "$250", "$200"),
+        ("预算一百五十元", "不到{}。", "150元", "170元"),
+        ("Can I have it for a fiver?", "Not for {}.", "£5", "£6"),
+        ("I can spend 35 pounds", "It is under {}.", "£35", "£36"),
+        ("Ring 01632 960418.", "Ring {}.", "(01632) 960 418", "(01632) 960 419"),
+        ("Vom 2.3. bis 17.3. geschlossen.", "We are closed until {}.", "March 17", "March 20"),
+        ("I need it by 3/17", "You need it by {}.", "March 17", "March 20"),
+        ("Monatlich kündbar.", "The notice is {}.", "one month", "two months"),
+        ("Ask 8 weeks ahead.", "Ask about {} ahead.", "two months", "three months"),
+        ("Tel. 0221 4710 385", "Ring {}.", "0221 / 47 10 385", "0221 / 47 10 386"),
         ("bought on dec 10", "Return it by {}.", "December 24", "December 31"),
         ("Tag: price 6.25, 140 in stock", "The tag? We have over {}.", "100 in stock", "200 in stock"),
     ],
@@ -80,6 +104,29 @@ def test_a_figure_needs_a_source_with_its_unit(frame, true, invented):
 def test_a_source_is_read_as_people_write_it(source, frame, true, invented):
     assert objections(frame.format(true), customer=source) == []
     assert f"no source: {invented}" in objections(frame.format(invented), customer=source)[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "frame", "true", "invented"),
+    [
+        ("A class lasts 2.5 hours.", "It runs from 6 pm to {}.", "8:30 pm", "9:30 pm"),
+        ("It came two days ago.", "Of your 14 days, {} remain.", "12 days", "11 days"),
+        ("Engraving takes 7 days.", "With 3-5 business days, that is {}.", "two weeks", "four weeks"),
+        ("Hello", "It takes 3-5 business days, or at worst {}.", "14 days", "8 business days"),
+        ("Hello", "Soak it for {}.", "10 minutes", "3 hours"),
+        ("Steep for 2 minutes.", "Steep it for {}.", "2 minutes", "10 minutes"),
+        ("It comes on 29 December.", "It shipped on Monday and will arrive on {}.", "Tuesday", "Saturday"),
+        ("The party is on 15 May.", "Order 14 days ahead, by {}.", "May 1", "May 4"),
+        ("Hello", "With 10% off, you pay {}.", "90%", "80%"),
+        ("Hello", "The mug is $24 and shipping $4.90, so {} in all.", "$28.90", "$103.90"),
+        ("Hello", "Shipping is {}.", "$0", "$1"),
+    ],
+)
+def test_a_figure_that_follows_from_the_sources_needs_no_sum(source, frame, true, invented):
+    assert objections(frame.format(true), customer=source, orders=[SHIPPED]) == []
+    assert (
+        f"no source: {invented}" in objections(frame.format(invented), customer=source, orders=[SHIPPED])[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,6 +159,7 @@ def test_a_claim_is_found_beside_other_words(reply):
         "It has not been cancelled. Was it refunded? Once it has been sent, we will write.",
         "Je n'ai pas annulé la commande.",
         "Der Betrag wird erstattet.",
+        "Sie kommt heute leider nicht mehr. Il n'arrivera pas demain.",
         "Заказ будет отправлен.",
         "订单还没有取消。",
     ],
@@ -169,6 +217,8 @@ def test_a_record_bears_out_only_what_it_says_of_its_own_order():
         ("$21.60", "24 - 10%"),
         ("$21.60", "24 * (1 - 10 / 100)"),
         ("$2.40", "10% of 24"),
+        ("$92.79", "1299 / 14"),
+        ("$336", "24 * 14"),
         ("$27", "75 - 2 * 24"),
         ("$1,169.10", "1,299.00 * 90%"),
     ],

@@ -57,9 +57,10 @@ _BLOCK_START = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _STRING = r'"[^"\n]*+"'
+_CONSTANT = "|".join(map(json.dumps, (True, False, None)))
 _MEMBER = (
     rf"""[\[{{\s]{{0,40}}+"[a-z_\ ]{{1,40}}":\ *+"""
-    rf"(?:(?:{_STRING}|-?\d[\d.]*+|true|false|null|\[(?:{_STRING}|[\d.,\ ])*+\])(?:\s{{0,40}}[\]}}])*+,?)"
+    rf"(?:(?:{_STRING}|-?\d[\d.]*+|{_CONSTANT}|\[(?:{_STRING}|[\d.,\ ])*+\])(?:\s{{0,40}}[\]}}])*+,?)"
 )
 # JSON with any other key, or the instruction's placeholder, that runs to the end of its line.
 _STRAY_PIECE = re.compile(

@@ -1,6 +1,7 @@
 """Finding the details of a reply that are in no source, and so may be invented."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Set
 from itertools import chain, repeat
 
@@ -21,12 +22,17 @@ def unsourced(
 
     Give the likeliest sources first: they are read only while a detail is still missing, and only the
     earliest amounts may be added up. An amount in a `quotable` text may be stated, but not added.
-    `allowed` holds the keys of details that need no further source.
+    `allowed` holds the keys of details that need no further source. Such amounts add up if the reply
+    states them.
     """
-    details = [one for one in details_in(reply, order_pattern) if allowed.isdisjoint(one.keys)]
+    stated = details_in(reply, order_pattern)
+    details = [one for one in stated if allowed.isdisjoint(one.keys)]
     if not details:
         return []
     evidence = Evidence(details, reply, order_pattern)
+    evidence.add_up(
+        Counter({key: 1 for one in stated for key in one.keys if isinstance(key, int) and key in allowed})
+    )
     for source, adds_up in chain(zip(sources, repeat(True)), zip(quotable, repeat(False))):
         evidence.read(source, adds_up=adds_up)
         if evidence.is_complete:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from deskwren.language.cues import pattern
+from deskwren.language.cues import meanings, pattern
+from deskwren.text.normalize import fold
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
 FIGURE = (
@@ -32,6 +33,14 @@ _IDENTIFIED = (
 _DECIMALS = re.compile(r"[.,][0-9]{2}\Z")
 _DAY_AND_MONTH = re.compile(r"(?:[0-2]?[0-9]|3[01])\.(?:0[1-9]|1[0-2])")
 _COUNTED = f" (?!<details.joins|details.after_amount>)[{LETTERS}]"
+_NUMBER_WORD = "<figures.numbers|figures.hundreds>"
+# Words such as "pounds" make an amount only in a source, where taking a weight for one stops no reply.
+_LOOSE = (
+    rf"(?:(?P<digits>(?<![0-9.,]){FIGURE}) ?<details.maybe_currencies>"
+    rf"|(?P<words>(?:{_NUMBER_WORD}[ -]?(?:<details.joins> )?){{1,5}})"
+    r"<details.currencies|details.maybe_currencies>|<details.named_amounts>)"
+)
+_MAY_BE_LOOSE = "<details.currencies|details.maybe_currencies|details.named_amounts>"
 
 
 def extract_amounts(normalized: NormalizedText, *, in_source: bool = False) -> list[tuple[Span, int]]:
@@ -39,7 +48,30 @@ def extract_amounts(normalized: NormalizedText, *, in_source: bool = False) -> l
     found = list(_amounts(normalized, in_source))
     if found:
         normalized.blank(span for span, _ in found)
+    if in_source and may_spell_amount(normalized.lower):
+        found += [(one.span(), _loose_value(one)) for one in pattern(_LOOSE).finditer(normalized.lower)]
     return found
+
+
+def may_spell_amount(lower: str) -> bool:
+    return pattern(_MAY_BE_LOOSE).search(lower) is not None
+
+
+def _loose_value(amount: re.Match[str]) -> int:
+    """In hundredths, of "20 pounds", "a fiver" or "two hundred and fifty dollars"."""
+    if amount["digits"]:
+        return round(value_of(amount["digits"]) * 100)
+    if not amount["words"]:
+        return 100 * _meaning("details.named_amounts", amount[0])
+    total = 0
+    for word in pattern(_NUMBER_WORD).findall(amount["words"]):
+        number = _meaning("figures.numbers|figures.hundreds", word)
+        total = total * number if 0 < total < number >= 100 else total + number
+    return 100 * total
+
+
+def _meaning(name: str, written: str) -> int:
+    return int(meanings(name)[" ".join(fold(written).split())])
 
 
 def _amounts(normalized: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]]:

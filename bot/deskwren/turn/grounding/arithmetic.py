@@ -58,6 +58,7 @@ _PRODUCTS = {
     (Unit.COUNT, Unit.FACTOR): Unit.FACTOR,
     (Unit.FACTOR, Unit.FACTOR): Unit.FACTOR,
     (Unit.MONEY, Unit.MEASURE): Unit.MONEY,
+    (Unit.MONEY, Unit.PERIOD): Unit.MONEY,
     (Unit.MONEY, Unit.PERCENT): Unit.MONEY_PERCENT,
     (Unit.RATIO, Unit.HUNDRED): Unit.PERCENT,
 }
@@ -68,6 +69,7 @@ _UNIT_OF = {
         **{(unit, by): unit for unit in _QUANTITIES for by in (Unit.COUNT, Unit.FACTOR)},
         **{(unit, unit): Unit.RATIO for unit in _QUANTITIES},
         (Unit.MONEY, Unit.MEASURE): Unit.MONEY,
+        (Unit.MONEY, Unit.PERIOD): Unit.MONEY,
         (Unit.MONEY_PERCENT, Unit.HUNDRED): Unit.MONEY,
         (Unit.PERCENT, Unit.HUNDRED): Unit.FACTOR,
     },

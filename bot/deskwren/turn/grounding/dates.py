@@ -28,6 +28,7 @@ _FORMS = (
     rf"(?P<day>{_DAY}){_ORDINAL}\.? (?:<figures.of> )?{_NAME}{_AND_YEAR}",
     rf"{_NAME}\.? (?P<day>{_DAY})(?![.,:][0-9]){_ORDINAL}(?:-(?P<other>{_DAY}){_ORDINAL})?{_AND_YEAR}",
 )
+_SHORT_DATE = re.compile(rf"{_START}(?<![$€£])({_DAY})(?:\.({_DAY})\.|/({_DAY}))(?![0-9/])")
 _TIME = re.compile(
     r"(?<![0-9a-z#])(?<![0-9][.,:])(?P<hour>2[0-4]|[01]?[0-9])"
     r"(?:[:h.](?P<minute>[0-5][0-9]))?(?![0-9]) ?(?P<half>[ap](?=\.?m\b))?"
@@ -76,6 +77,13 @@ def extract_dates(normalized: NormalizedText) -> list[tuple[Span, set[Day]]]:
             normalized.blank(span for span, _ in dates)
             found += dates
     return found
+
+
+def short_dates_in(normalized: NormalizedText) -> Iterator[Day]:
+    """The days that a source may mean by "27.12." or "12/27". A reply is not read so, for "1/2"."""
+    for first, after_dot, after_slash in _SHORT_DATE.findall(normalized.lower):
+        readings = [(after_dot, first)] if after_dot else [(first, after_slash), (after_slash, first)]
+        yield from (Day(int(number), int(day)) for number, day in readings if int(number) <= 12)
 
 
 def _readings(normalized: NormalizedText, match: re.Match[str]) -> Iterator[set[Day]]:

@@ -37,7 +37,9 @@ def details_in(reply: str, order_pattern: re.Pattern[str] | None = None) -> list
     for span, address in extract_addresses(normalized):
         found[span] = Detail("address", normalized.as_written(span), frozenset({address}))
     for span, amount in extract_amounts(normalized):
-        found[span] = Detail("amount", normalized.as_written(span), frozenset({amount}))
+        # Zero is another way to say "free", which needs no source.
+        if amount:
+            found[span] = Detail("amount", normalized.as_written(span), frozenset({amount}))
     for span, keys, parts in stated_numbers(normalized, order_pattern):
         found[span] = Detail("number", normalized.as_written(span), frozenset(keys), parts)
     return [found[span] for span in sorted(found)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from deskwren.language.cues import pattern
 from deskwren.turn.grounding.addresses import extract_addresses
-from deskwren.turn.grounding.amounts import extract_amounts
+from deskwren.turn.grounding.amounts import extract_amounts, may_spell_amount
 from deskwren.turn.grounding.details import Detail, Key, may_hold_detail
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText
 from deskwren.turn.grounding.numbers import offered_numbers
@@ -103,27 +103,32 @@ class Evidence:
         return list(self._missing)
 
     def read(self, source: str, *, adds_up: bool) -> None:
-        if not may_hold_detail(source) and not (self._order_pattern and self._order_pattern.search(source)):
+        spells = self._kinds["amount"] and may_spell_amount(source.lower())
+        if not (
+            spells or may_hold_detail(source) or (self._order_pattern and self._order_pattern.search(source))
+        ):
             return
         normalized = NormalizedText(source)
         addresses = [address for _, address in extract_addresses(normalized)]
         self._mark_found(addresses)
         digits = _digits(normalized.text + "".join(addresses))
         if self._kinds["amount"] and (
-            (adds_up and not self._sums.is_full) or any(start in digits for start in self._amount_starts)
+            spells
+            or (adds_up and not self._sums.is_full)
+            or any(start in digits for start in self._amount_starts)
         ):
             found = extract_amounts(NormalizedText(normalized.text), in_source=True)
             amounts = Counter(amount for _, amount in found)
             self._mark_found(amounts)
             self._amounts -= amounts.keys()
             if adds_up:
-                self._add_up(amounts)
+                self.add_up(amounts)
         if self._kinds["number"] and any(end in digits for end in self._number_ends):
             self._mark_found(_codes_in(addresses))
             extract_amounts(normalized)
             self._mark_found(offered_numbers(normalized, self._order_pattern))
 
-    def _add_up(self, amounts: Counter[int]) -> None:
+    def add_up(self, amounts: Counter[int]) -> None:
         for amount, times in amounts.items():
             # Without a word such as "two" or "each", double a price is more likely made up than worked out.
             uses = 3 if self._counts_items else times

@@ -8,15 +8,18 @@ from functools import lru_cache
 from deskwren.language.cues import pattern
 from deskwren.turn.grounding.addresses import extract_addresses
 from deskwren.turn.grounding.amounts import extract_amounts
-from deskwren.turn.grounding.dates import Day, extract_dates, plain_hours_in, times_in
+from deskwren.turn.grounding.dates import Day, extract_dates, plain_hours_in, short_dates_in, times_in
 from deskwren.turn.grounding.normalized_text import NormalizedText
 from deskwren.turn.grounding.quantities import (
     Period,
     codes_offered,
+    implied_periods_in,
     measures_in,
     percentages_in,
     periods_in,
+    shares_in,
     stock_counts_in,
+    years_in,
 )
 
 _LONGEST_TITLE = 120
@@ -29,6 +32,8 @@ class Figures:
     percentages: set[Decimal] = field(default_factory=set)
     measures: set[Decimal] = field(default_factory=set)
     days: set[Day] = field(default_factory=set)
+    years: set[int] = field(default_factory=set)
+    """Those that stand alone, as in "since 2009"."""
     times: set[int] = field(default_factory=set)
     codes: set[str] = field(default_factory=set)
     stock: set[tuple[str, Decimal]] = field(default_factory=set)
@@ -43,18 +48,20 @@ class Figures:
         extract_addresses(normalized)
         self.codes.update(codes_offered(normalized))
         self.days.update(day for _, days in extract_dates(normalized) for day in days)
+        self.days.update(short_dates_in(normalized))
         self.times.update(time for _, times in times_in(normalized) for time in times)
         self.times.update(plain_hours_in(normalized))
         if pattern("<figures.noon>").search(normalized.lower):
             self.times.add(12 * 60)
-        if pattern("<figures.next_day>").search(normalized.lower):
-            self.periods.add(Period(Decimal(1), "business_day"))
+        self.periods.update(implied_periods_in(normalized))
         self.percentages.update(rate for _, rate in percentages_in(normalized))
         periods = list(periods_in(normalized, in_source=True))
         self.periods.update(period for _, period in periods)
         normalized.blank(span for span, _ in periods)
+        self.percentages.update(shares_in(normalized))
         self.measures |= measures_in(normalized)
         self.amounts.update(Decimal(cents) / 100 for _, cents in extract_amounts(normalized, in_source=True))
+        self.years.update(years_in(normalized))
         self._read_stock(text, [count for _, count in stock_counts_in(normalized)])
 
     def _read_stock(self, text: str, counts: list[Decimal]) -> None:

@@ -31,6 +31,7 @@ _PIECE = (
     r"|[a-z0-9]++)(?:[_-][a-z0-9]++|\([0-9]{1,5}\)[ -]?[0-9]++)*+"
 )
 _PIECES = re.compile(rf"(?<![a-z0-9]){_PIECE}")
+_AREA_CODE = re.compile("0[1-9][0-9]{1,3}")
 _GLUED_LABEL = r"<details.glued_labels>-?(?=[0-9]{3})"
 _FILLER = r"(?:[ :.#№=\"'«“—(_\n-]|<details.links|details.number>)"
 _ORDER = rf"(?:<details.order>(?P<filler>{_FILLER}{{0,12}})|[#№] ?)\Z"
@@ -136,7 +137,7 @@ def _by_pattern(normalized: NormalizedText, order_pattern: re.Pattern[str]) -> I
 
 
 def _runs(normalized: NormalizedText) -> Iterator[list[Span]]:
-    """The pieces with a digit in them, grouped where only a space separates them."""
+    """The pieces with a digit in them, grouped where only a space or an area code's slash separates them."""
     run: list[Span] = []
     for piece in _PIECES.finditer(normalized.lower):
         if not _digit_count(piece[0]):
@@ -150,9 +151,11 @@ def _runs(normalized: NormalizedText) -> Iterator[list[Span]]:
 
 
 def _continues(normalized: NormalizedText, run: list[Span], piece: Span) -> bool:
-    if normalized.lower[run[-1][1] : piece[0]] != " " or piece[1] - run[0][0] > _MAX_CHARS:
-        return False
+    gap = normalized.lower[run[-1][1] : piece[0]]
     last, this = normalized.text[slice(*run[-1])], normalized.text[slice(*piece)]
+    follows_area_code = gap in ("/", " / ", " - ") and len(run) == 1 and _AREA_CODE.fullmatch(last)
+    if not (gap == " " or follows_area_code) or piece[1] - run[0][0] > _MAX_CHARS:
+        return False
     if this != this.upper() or last != last.upper() or this[0] == "+":
         return last[:2].lower() == "1z" or normalized.lower.startswith("1z", run[0][0])
     if last[0] == "+" and len(last) <= 4:
@@ -160,7 +163,8 @@ def _continues(normalized: NormalizedText, run: list[Span], piece: Span) -> bool
     # Two digits may continue an area code, but not a complete number: "order 1042 12 March".
     is_whole = len(run) == 1 and len(last) >= 4 and last[0] not in "0(" and last[:2] != "1Z"
     is_short = len(this) == 1 or (len(this) == 2 and is_whole)
-    return not is_short and _digit_count(last) <= 7 and (this[0] != "(" or len(last) <= 4)
+    after_area_code = last.rpartition(")")[2]
+    return not is_short and _digit_count(after_area_code) <= 7 and (this[0] != "(" or len(last) <= 4)
 
 
 def _is_grouped(pieces: list[Span]) -> bool:

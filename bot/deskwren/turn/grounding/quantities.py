@@ -19,12 +19,25 @@ _MINUTES_IN = {"minute": 1, "hour": 60, "day": 1440, "business_day": 1440, "week
 _MONTHS_IN = {"month": 1, "year": 12}
 _UNITS = "|".join(f"(?P<{unit}><figures.{unit}>)" for unit in (*_MINUTES_IN, *_MONTHS_IN))
 _LISTED = r"(?P<listed>(?<![0-9a-z#.,])(?:[0-9]{1,2}, ){1,5})?"
+_HALF = "(?:[ -]?(?:½|1/2|<figures.and_a_half>))"
 _PERIOD = (
     "<figures.named_periods>"
-    rf"|{_LISTED}{_RANGE}(?:(?P<high>{_NUMBER})|<figures.article>)\)?[ -]?(?:{_UNITS})"
+    rf"|{_LISTED}{_RANGE}(?:(?P<high>{_NUMBER})(?P<half>{_HALF})?|<figures.article>)\)?[ -]?(?:{_UNITS})"
+)
+_HALF_MORE = rf"{_HALF}(?![ -]?<details.units>)"
+_MINUTES_MORE = (
+    r" ?(?:<figures.plus> )?(?P<minutes>[0-5]?[0-9]) ?<figures.minute>"
+    r"| (?P<bare>[0-5][05])(?![0-9]|[.,][0-9]| ?(?:[%$€£]|(?!<figures.article>)<details.units>))"
 )
 _PERCENTAGE = rf"{_RANGE}(?P<high>{_NUMBER}) ?(?:%|<figures.percent>)(?! <figures.no_rate>)"
 _TENTHS_PAID = rf"(?P<digits>[1-9]\.?[1-9]?|{_HAN_NUMERAL}{{1,2}}) ?<figures.tenths_paid>"
+_MONEY_WORD = "<details.price|details.paying|figures.discount>"
+_NEARBY = r"[^.!?。\n]{0,20}"
+_AGE = (
+    r"<figures.age>[^.!?。\n0-9]{0,12}([0-9]{1,2})(?:-([0-9]{1,2}))?(?![0-9])"
+    r"|(?<![^ (])([0-9]{1,2})\+(?! ?[0-9])"
+)
+_YEAR = re.compile(r"(?<![0-9a-z#-])(?:1[6-9]|20)[0-9]{2}(?![0-9a-z-])")
 _NO_COUNT = r"(?! ?(?:%|<figures.no_pieces>|(?!<figures.pieces>)<details.units>))"
 _PIECES = "(?: ?<figures.pieces>){0,2}"
 _STOCK = (
@@ -43,13 +56,19 @@ class Period(NamedTuple):
     unit: str
 
     @property
+    def minutes(self) -> Decimal:
+        """Roughly, by the calendar."""
+        minutes = next(length for scale, length in self.lengths if scale == "minutes")
+        return minutes * 7 / 5 if self.unit == "business_day" else minutes
+
+    @property
     def lengths(self) -> set[tuple[str, Decimal]]:
         """Two periods are the same if they share one of these."""
         if self.unit in _MONTHS_IN:
             months = self.number * _MONTHS_IN[self.unit]
             days = months * 30 if months < 12 else months * 365 / 12
             return {("minutes", days * _MINUTES_IN["day"])}
-        lengths = {("minutes", self.number * _MINUTES_IN[self.unit])}
+        lengths = {("minutes", round(self.number * _MINUTES_IN[self.unit], 2))}
         if self.unit == "week":
             lengths.add(("working weeks", self.number))
         elif self.unit == "business_day":
@@ -59,18 +78,33 @@ class Period(NamedTuple):
 
 def periods_in(normalized: NormalizedText, *, in_source: bool = False) -> Iterator[tuple[Span, Period]]:
     """Both ends of a range are periods. A source is read more freely, since a reply may reword it."""
-    for match in pattern(_PERIOD).finditer(normalized.lower):
+    read_to = 0
+    while match := pattern(_PERIOD).search(normalized.lower, read_to):
+        read_to = match.end()
         if (unit := match.lastgroup) is None:
             number, unit = _meaning("figures.named_periods", match[0]).split()
             yield match.span(), Period(Decimal(number), unit)
             continue
         counts = _ends(match) or [Decimal(1)]
+        part, read_to = _part_of_unit(match, unit)
+        counts[-1] += part
         if in_source and match["listed"] and match["low"]:
             counts += map(Decimal, match["listed"].split(", ")[:-1])
         is_meant = in_source and counts == [1] and unit in ("hour", "month", "year")
-        span = (match.end("listed") if match["listed"] else match.start(), match.end())
-        if is_meant or not _is_no_period(normalized, match, unit, counts[-1]):
+        span = (match.end("listed") if match["listed"] else match.start(), read_to)
+        if is_meant or part or not _is_no_period(normalized, match, unit, counts[-1]):
             yield from ((span, Period(count, unit)) for count in counts)
+
+
+def _part_of_unit(period: re.Match[str], unit: str) -> tuple[Decimal, int]:
+    """What "and a half" or further minutes add to a period's number, and where the period then ends."""
+    if period["half"]:
+        return Decimal("0.5"), period.end()
+    if half := pattern(_HALF_MORE).match(period.string, period.end()):
+        return Decimal("0.5"), half.end()
+    if unit == "hour" and (more := pattern(_MINUTES_MORE).match(period.string, period.end())):
+        return Decimal(more["minutes"] or more["bare"]) / 60, more.end()
+    return Decimal(0), period.end()
 
 
 def _is_no_period(normalized: NormalizedText, match: re.Match[str], unit: str, count: Decimal) -> bool:
@@ -93,6 +127,28 @@ def percentages_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]]
         digits = "".join(str(_number(digit)) for digit in written)
         if digits:
             yield match.span(), 100 - Decimal(digits.ljust(2, "0"))
+
+
+def shares_in(normalized: NormalizedText) -> Iterator[Decimal]:
+    """The percentages in "half price" or "a third off". Blank out periods such as "half an hour" first."""
+    for share in pattern("<figures.shares>").finditer(normalized.lower):
+        is_before_price = pattern(_NEARBY + _MONEY_WORD).match(normalized.lower, share.end())
+        if is_before_price or normalized.before(rf"{_MONEY_WORD}{_NEARBY}\Z", share.start()):
+            rate = Decimal(100) / int(_meaning("figures.shares", share[0]))
+            yield from (round(rate, places) for places in range(3))
+
+
+def implied_periods_in(normalized: NormalizedText) -> Iterator[Period]:
+    """Those that a source gives with no number or no unit, as in "monthly", "ages 8-12" and "18+"."""
+    for word in pattern("<figures.implied_periods>").findall(normalized.lower):
+        yield Period(Decimal(1), _meaning("figures.implied_periods", word))
+    for match in pattern(_AGE).finditer(normalized.lower):
+        yield from (Period(Decimal(age), "year") for age in match.groups() if age)
+
+
+def years_in(normalized: NormalizedText) -> Iterator[int]:
+    """Blank out amounts first."""
+    return (int(year) for year in _YEAR.findall(normalized.lower))
 
 
 def stock_counts_in(normalized: NormalizedText) -> Iterator[tuple[Span, Decimal]]:
