@@ -234,3 +234,41 @@ def test_a_business_owners_own_edit_leaves_no_old_wording(shop, telegram, group)
     edit(shop, price, "It is $42.00")
     assert "$42.00" in group.card(ana)
     assert "420" not in group.card(ana)
+
+
+def test_staff_learn_that_a_note_edited_into_a_message_is_not_sent(shop, staff):
+    ana = waiting_customer(shop, staff)
+    note = edit(shop, staff.say(ana, "/note It is lost"), "/note It is late")
+    assert "does not run it" not in staff.notices(ana)
+    edit(shop, note, "/tell It is late")
+    edit(shop, staff.say(ana, "/note Sorry"), "Sorry")
+    assert has(shop, ana) == []
+    assert staff.notices(ana).count("does not run it") == 2
+
+
+def test_whoever_edits_a_command_in_private_is_told_that_it_did_not_run(shop, model, admins):
+    admins.open()
+    ana = shop.customer()
+    hears(shop, ana, "Hello")
+    for person, typed, mended in (
+        (admins.owner, "/save late Sorry", "/save late So sorry"),
+        (admins.owner, "/tell 1 Hello", f"/tell {ana.chat} Hello"),
+        (admins.owner, "/puase", "/pause"),
+        (ana, "/forgt", "/forget"),
+        (ana, "/humn", "/human"),
+    ):
+        edit(shop, person.writes(typed), mended)
+        assert "does not run it" in person.received[-1]
+    assert "late: Sorry" in admins.command("/say")
+    assert hears(shop, ana, "Are you there?") == "Reply 2."
+
+
+def test_an_edit_of_a_request_for_a_person_reaches_memory_and_staff(shop, staff):
+    staff.open()
+    ana = shop.customer()
+    asked = ana.writes("/human write to ana@exmaple.org")
+    shop.settle()
+    edit(shop, edit(shop, asked, "/human write to ana@example.org"), "/human write to ana@example.org")
+    assert ana.facts == {"ana@example.org"}
+    assert staff.notices(ana).count("It now reads: write to ana@example.org") == 1
+    assert len(ana.received) == 1

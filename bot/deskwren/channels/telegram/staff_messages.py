@@ -91,7 +91,7 @@ def record(tx: Transaction, chat: str, incoming: Incoming, *, private: bool) -> 
     place, message_id = incoming.chat_id, incoming.message_id
     if private:
         tx.topics.mark_private(chat, place, message_id)
-    if not private or (meant_as_command(incoming.message) and not is_note(incoming)):
+    if not private or meant_as_command(incoming.message):
         tx.topics.save_post(chat, place, f"said:{message_id}", Post(message_id, _wording(incoming)))
     if incoming.album:
         tx.topics.save_post(chat, place, f"album:{incoming.album}", Post(message_id))
@@ -141,7 +141,8 @@ def _latest_tag(incoming: Incoming) -> str:
 
 
 def _wording(incoming: Incoming) -> str:
-    return digest(words_of(incoming.message))
+    """All notes have the same, so that an edit counts only if it makes the note something else."""
+    return "note" if is_note(incoming) else digest(words_of(incoming.message))
 
 
 def _follows(tx: Transaction, incoming: Incoming) -> list[int]:

@@ -1,15 +1,16 @@
-"""Staff mending their mistakes: editing a message that went to the customer, and `/unsend`."""
+"""Mending mistakes: editing a command or a message that went to the customer, and `/unsend`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from deskwren.channels.telegram import staff_messages
-from deskwren.channels.telegram.commands import saved_replies, staff
+from deskwren.channels.telegram.commands import customer, saved_replies, staff
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.outbound.notifier import send_to_customer
 from deskwren.channels.telegram.outbound.outbox import Correction, Media, Text
 from deskwren.channels.telegram.outbound.staff_queue import receipt_tag
 from deskwren.channels.telegram.outbound.translating import for_customer
+from deskwren.channels.telegram.updates import Command
 from deskwren_storage.repositories.desk.sent_messages import SentMessage
 from deskwren_storage.store import Transaction
 
@@ -54,6 +55,13 @@ def _decline(ctx: UpdateContext, tx: Transaction) -> None:
     if not tx.topics.is_private(incoming.chat_id, incoming.message_id):
         ctx.answer_fixed(tx, "staff_edit_not_sent")
     elif not staff_messages.is_note(incoming):
+        ctx.answer_fixed(tx, "staff_edit_not_run")
+
+
+@transactional
+def edited_command(ctx: UpdateContext, tx: Transaction, command: Command) -> None:
+    """A command never runs twice. Its author is told so, as they would believe that the new wording holds."""
+    if not (command.name == "human" and customer.reword_request(ctx, tx)):
         ctx.answer_fixed(tx, "staff_edit_not_run")
 
 

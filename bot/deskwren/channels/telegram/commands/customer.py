@@ -5,9 +5,11 @@ from deskwren.channels.telegram.commands.links import follow_link, prepare_link
 from deskwren.channels.telegram.content import describe_content
 from deskwren.channels.telegram.outbound.outbox import Export, Keyboard, Text, as_media, buttons
 from deskwren.desk import ratings
+from deskwren.memory import edits
 from deskwren.memory.facts.display import by_kind
 from deskwren.memory.facts.kinds import key_of
 from deskwren.memory.service import current_facts
+from deskwren.text.sanitize import quoted
 from deskwren.turn.limits import is_flooding
 from deskwren.turn.no_model import what_is_known
 from deskwren_storage.records import Kind, Message, Role
@@ -86,7 +88,7 @@ def human(ctx: UpdateContext, tx: Transaction) -> None:
     tx.chats.ensure(ctx.chat)
     tx.contacts.heard_from(ctx.chat, ctx.contact)
     ctx.record_thread(tx)
-    if text := f"{describe_content(ctx.incoming.message)} {ctx.argument}".strip():
+    if text := _said_with_command(ctx):
         source = ctx.incoming.source(ctx.services.bot.id)
         message = Message(Role.CUSTOMER, text, ctx.sent_earlier(ctx.incoming), source=source)
         said = ctx.services.memory.recorder.append(tx, ctx.chat, message)
@@ -96,6 +98,24 @@ def human(ctx: UpdateContext, tx: Transaction) -> None:
         if not is_flooding(tx, ctx.services.settings, ctx.chat):
             ctx.services.desk.relay_to_staff(tx, ctx.chat, [said])
     ctx.answer(tx, ctx.services.desk.ask_for_person(tx, ctx.chat))
+
+
+def reword_request(ctx: UpdateContext, tx: Transaction) -> bool:
+    """Put an edit of `/human TEXT` into the transcript. Return whether staff have the new words."""
+    desk, source = ctx.services.desk, ctx.incoming.source(ctx.services.bot.id)
+    text = _said_with_command(ctx)
+    if not (text and tx.messages.with_source(ctx.chat, source)):
+        return False
+    if edited := edits.edit(tx, ctx.services.memory.recorder, ctx.chat, source, text):
+        tx.limits.count_messages(ctx.chat, 1)
+        if not is_flooding(tx, ctx.services.settings, ctx.chat):
+            news = desk.translate_for_staff("staff_edited", text=quoted(edited.text))
+            desk.note_change(tx, ctx.chat, news, [edited.text])
+    return tx.cases.current(ctx.chat) is not None
+
+
+def _said_with_command(ctx: UpdateContext) -> str:
+    return f"{describe_content(ctx.incoming.message)} {ctx.argument}".strip()
 
 
 @transactional

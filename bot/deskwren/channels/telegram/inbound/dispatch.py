@@ -57,11 +57,8 @@ async def handle(services: Services, claim: Claim, waiting: Sequence[Entry]) -> 
         return await ctx.commit(lambda tx: tx.state.set(ctx.about, TOPIC_CLOSED, "yes"))
     if ctx.about and incoming.is_edit and "location" not in incoming.message:
         return await corrections.edited(ctx)
-    if incoming.is_edit and ctx.by_admin and incoming.command and incoming.command.name == "teach":
-        # An owner who mends a price this way would believe that customers now get the new one.
-        return await ctx.reply(ctx.translate("staff_edit_not_run"))
     if (
-        incoming.is_edit
+        (incoming.is_edit and not incoming.command)
         or incoming.by_bot
         or not incoming.has_content
         or _greeted_later(incoming, waiting[1:])
@@ -128,6 +125,8 @@ async def _command(ctx: UpdateContext, command: Command) -> None:
         allowed |= registry.CUSTOMER_COMMANDS | (registry.ADMIN_COMMANDS if ctx.by_admin else {})
     if command.bot and command.bot.lower() != ctx.services.bot.username.lower():
         await ctx.commit()
+    elif ctx.incoming.is_edit:
+        await corrections.edited_command(ctx, command)
     elif command.name in allowed:
         await allowed[command.name](ctx)
     elif ctx.about or (ctx.by_admin and command.name in registry.STAFF_COMMANDS):
