@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskwren.channels.telegram.commands.registry import GROUP_COMMANDS, STAFF_COMMANDS
+from deskwren.channels.telegram.commands.registry import ANYWHERE_IN_GROUP, STAFF_COMMANDS
 from deskwren.channels.telegram.staff_messages import stray_command
 from tests.desk.staff import GROUP, hears
 from tests.privacy.traces import everything, tables_of
@@ -119,4 +119,4 @@ def test_a_misplaced_command_and_a_forwarded_card_stay_with_staff(shop, staff):
 
 
 def test_every_staff_command_is_recognised_out_of_place():
-    assert all(stray_command(f"Done /{name}") for name in STAFF_COMMANDS | GROUP_COMMANDS)
+    assert all(stray_command(f"Done /{name}") for name in STAFF_COMMANDS | ANYWHERE_IN_GROUP)

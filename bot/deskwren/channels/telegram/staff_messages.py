@@ -4,7 +4,7 @@ A reply inherits both from the message that it answers. So do later parts of an 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
@@ -57,10 +57,14 @@ def starts_as_command(message: Payload) -> bool:
 def stray_command(text: str) -> str:
     """A staff command that is misplaced or has the wrong sign, as it was typed, or empty text."""
     for found in _STRAY_COMMAND.finditer(text):
-        word = (found[1] or found[2] or found[3]).lower()
-        if get_close_matches(word, STAFF_COMMAND_NAMES, 1, _CLOSE_TO_A_NAME):
+        if is_close_to(found[1] or found[2] or found[3], STAFF_COMMAND_NAMES):
             return found[0]
     return ""
+
+
+def is_close_to(word: str, names: Iterable[str]) -> bool:
+    """Whether it is one of these commands' names, or a slip of the finger away from one."""
+    return bool(get_close_matches(word.lower(), names, 1, _CLOSE_TO_A_NAME))
 
 
 def forwards_a_post(incoming: Incoming) -> bool:

@@ -62,28 +62,35 @@ def find(ctx: UpdateContext, tx: Transaction) -> None:
 
 async def memory(ctx: UpdateContext) -> None:
     """With no chat named, an admin sees what any customer would."""
-    await (_memory_of(ctx) if ctx.argument else customer.memory(ctx))
+    chat = ctx.argument or ctx.about
+    await (_memory_of(ctx, chat) if chat else customer.memory(ctx))
 
 
 @transactional
-def _memory_of(ctx: UpdateContext, tx: Transaction) -> None:
-    if tx.chats.exists(ctx.argument):
-        ctx.answer(tx, case_card(tx, ctx.argument, ctx.services.settings), about=[ctx.argument])
+def _memory_of(ctx: UpdateContext, tx: Transaction, chat: str) -> None:
+    if tx.chats.exists(chat):
+        ctx.answer(tx, case_card(tx, chat, ctx.services.settings), about=[chat])
     else:
-        ctx.answer_fixed(tx, "no_such_chat", chat=ctx.argument)
+        ctx.answer_fixed(tx, "no_such_chat", chat=chat)
+
+
+@transactional
+def point_to_command_line(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.answer_fixed(tx, "own_chat_only")
 
 
 @transactional
 def take(ctx: UpdateContext, tx: Transaction) -> None:
-    if not ctx.argument:
+    chat = ctx.argument or ctx.about
+    if not chat:
         ctx.answer_fixed(tx, "take_usage")
-    elif is_banned(tx, ctx.argument):
+    elif is_banned(tx, chat):
         ctx.answer_fixed(tx, "staff_is_banned")
-    elif tx.chats.exists(ctx.argument):
-        ctx.services.desk.take(tx, ctx.argument)
-        ctx.answer_fixed(tx, "taken", chat=title_of(tx, ctx.argument))
+    elif tx.chats.exists(chat):
+        ctx.services.desk.take(tx, chat)
+        ctx.answer_fixed(tx, "taken", chat=title_of(tx, chat))
     else:
-        ctx.answer_fixed(tx, "no_such_chat", chat=ctx.argument)
+        ctx.answer_fixed(tx, "no_such_chat", chat=chat)
 
 
 @transactional

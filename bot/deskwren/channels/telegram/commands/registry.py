@@ -25,6 +25,7 @@ from deskwren.channels.telegram.commands import (
 from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.channels.telegram.commands.why import why
 from deskwren.channels.telegram.outbound.notifier import DECISION, RATING, RESOLVE
+from deskwren.channels.telegram.staff_messages import is_close_to
 from deskwren.channels.telegram.updates import Incoming
 from deskwren.config.settings import Settings
 from deskwren.desk.requests import CONFIRM_REQUEST
@@ -87,8 +88,13 @@ STAFF_COMMANDS: dict[str, CommandHandler] = {
     "unsend": corrections.unsend,
     "tell": staff.tell,
 }
-GROUP_COMMANDS: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find, **_SHOP_COMMANDS}
-"""What all staff can use anywhere in their group."""
+ANYWHERE_IN_GROUP: dict[str, CommandHandler] = {"chats": admin.chats, "find": admin.find, **_SHOP_COMMANDS}
+GROUP_COMMANDS: dict[str, CommandHandler] = {
+    **dict.fromkeys(ADMIN_COMMANDS, staff.point_to_private),
+    **dict.fromkeys(["help", *STAFF_COMMANDS], staff.list_commands),
+    **ANYWHERE_IN_GROUP,
+}
+"""What is answered in the staff group outside a customer's topic, if only with where the command works."""
 
 # Buttons are keyed by the purpose of their callback token.
 CUSTOMER_BUTTONS: dict[str, ButtonHandler] = {
@@ -123,8 +129,9 @@ def belongs_in_burst(incoming: Incoming, settings: Settings) -> bool:
     if command.name in CUSTOMER_COMMANDS:
         return False
     if incoming.sender_id in settings.admins and not incoming.connection:
-        # An admin's file is meant to be loaded, so a mistyped caption is pointed out.
-        known = command.name in ADMIN_COMMANDS or command.name in STAFF_COMMANDS
+        # An admin's file is meant to be loaded, so a mistyped caption is pointed out. So is "/tech We
+        # are closed", which the model would answer as if it had learnt something.
+        known = is_close_to(command.name, ADMIN_COMMANDS | STAFF_COMMANDS)
         return bool(command.argument) and not known and "document" not in incoming.message
     if command.name in ADMIN_COMMANDS and "document" in incoming.message:
         # An owner who is not yet listed as an admin must learn why `/orders` loaded nothing.
@@ -145,7 +152,7 @@ async def publish_menus(bot: Bot, settings: Settings) -> None:
         await _publish(bot, CUSTOMER_COMMANDS)
         menus = dict.fromkeys(sorted(settings.admins), CUSTOMER_COMMANDS | ADMIN_COMMANDS)
         if settings.staff_group:
-            menus[settings.staff_group] = STAFF_COMMANDS | GROUP_COMMANDS
+            menus[settings.staff_group] = STAFF_COMMANDS | ANYWHERE_IN_GROUP
         for chat_id, names in menus.items():
             # Telegram knows no chat with an admin who has yet to write to the bot.
             with suppress(BadRequest, Forbidden):

@@ -58,6 +58,16 @@ def write_to_customer(ctx: UpdateContext, tx: Transaction) -> None:
 
 
 @transactional
+def list_commands(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.answer_fixed(tx, "staff_commands")
+
+
+@transactional
+def point_to_private(ctx: UpdateContext, tx: Transaction) -> None:
+    ctx.answer_fixed(tx, "staff_admins_in_private")
+
+
+@transactional
 def note(ctx: UpdateContext, tx: Transaction) -> None:
     """The note stays where it was written. Its text is not stored, so no prompt can ever hold it."""
     ctx.answer_fixed(tx, "staff_noted")
@@ -80,6 +90,8 @@ def remind(ctx: UpdateContext, tx: Transaction) -> None:
 @transactional
 def resolve(ctx: UpdateContext, tx: Transaction) -> None:
     _resolve(ctx, tx, ctx.about)
+    if ctx.argument:
+        ctx.answer_fixed(tx, "staff_words_not_sent")
 
 
 @transactional

@@ -1,7 +1,9 @@
 """`/why`: what one of the bot's replies was made from."""
 
 from datetime import UTC, datetime
+from functools import partial
 
+from deskwren.channels.telegram.commands import staff
 from deskwren.channels.telegram.commands.context import UpdateContext
 from deskwren.turn.why import explain
 from deskwren_storage.repositories.desk.traces import KEPT_DAYS
@@ -10,8 +12,12 @@ from deskwren_storage.store import Transaction
 
 async def why(ctx: UpdateContext) -> None:
     """An admin who names no chat, and replies to no notice about one, asks about their own."""
-    chat = ctx.about or ctx.argument or ctx.chat
-    replied = {} if ctx.argument else ctx.incoming.replied_to
+    named = await ctx.services.store.read(partial(_chat_named, ctx))
+    chat = named or ctx.about or ctx.chat
+    if ctx.in_topic and chat != ctx.about:
+        # Erasing a chat deletes its own topic, and would leave its words in this one.
+        return await staff.point_to_private(ctx)
+    replied = ctx.incoming.replied_to if not named or named == ctx.about else {}
     near = datetime.fromtimestamp(replied["date"], UTC) if replied.get("date") else None
 
     def read(tx: Transaction) -> str:
@@ -28,4 +34,11 @@ async def why(ctx: UpdateContext) -> None:
         gone = ctx.translate("no_such_chat", chat=chat)
         ctx.answer(tx, text if tx.chats.exists(chat) or chat == ctx.chat else gone, about=[chat])
 
-    await ctx.commit(answer)
+    return await ctx.commit(answer)
+
+
+def _chat_named(ctx: UpdateContext, tx: Transaction) -> str:
+    """Empty if the command only goes on as a question: "/why did it say that?"."""
+    has_target = ctx.about or ctx.incoming.replied_to
+    is_id = ctx.argument.isdecimal() or not has_target or tx.chats.exists(ctx.argument)
+    return ctx.argument if is_id else ""

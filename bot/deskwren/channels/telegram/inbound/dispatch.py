@@ -8,7 +8,7 @@ from functools import partial
 from telegram.error import TelegramError
 
 from deskwren.channels.telegram import business, staff_messages
-from deskwren.channels.telegram.commands import business_chat, corrections, registry, staff
+from deskwren.channels.telegram.commands import admin, business_chat, corrections, registry, staff
 from deskwren.channels.telegram.commands.context import Services, UpdateContext
 from deskwren.channels.telegram.inbound.bursts import gather, read_burst
 from deskwren.channels.telegram.inbound.intake import Intake
@@ -118,11 +118,7 @@ def _with_customer_and_language(
 
 
 async def _command(ctx: UpdateContext, command: Command) -> None:
-    allowed = dict(registry.STAFF_COMMANDS) if ctx.about else {}
-    if ctx.in_topic:
-        allowed |= registry.GROUP_COMMANDS
-    else:
-        allowed |= registry.CUSTOMER_COMMANDS | (registry.ADMIN_COMMANDS if ctx.by_admin else {})
+    allowed = _allowed_commands(ctx)
     if command.bot and command.bot.lower() != ctx.services.bot.username.lower():
         await ctx.commit()
     elif ctx.incoming.is_edit:
@@ -131,11 +127,23 @@ async def _command(ctx: UpdateContext, command: Command) -> None:
         await allowed[command.name](ctx)
     elif ctx.about or (ctx.by_admin and command.name in registry.STAFF_COMMANDS):
         # A mistyped /note must not reach the customer.
-        await ctx.reply(ctx.translate("staff_commands"))
+        await staff.list_commands(ctx)
     else:
         await ctx.reply(
             ctx.translate("admins_only" if command.name in registry.ADMIN_COMMANDS else "unknown_command")
         )
+
+
+def _allowed_commands(ctx: UpdateContext) -> dict[str, registry.CommandHandler]:
+    if ctx.in_topic:
+        return registry.GROUP_COMMANDS | (registry.STAFF_COMMANDS if ctx.about else {})
+    if not ctx.by_admin:
+        return registry.CUSTOMER_COMMANDS
+    own = registry.CUSTOMER_COMMANDS
+    if ctx.about or ctx.argument:
+        # These would act on the admin's own chat, while the admin means a customer's.
+        own = own | dict.fromkeys(("forget", "export"), admin.point_to_command_line)
+    return own | registry.ADMIN_COMMANDS | (registry.STAFF_COMMANDS if ctx.about else {})
 
 
 async def _press(ctx: UpdateContext, press: ButtonPress) -> None:
