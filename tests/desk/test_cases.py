@@ -171,7 +171,7 @@ def test_authors_survive_an_export_and_an_import(database_url, tmp_path):
 def test_staff_list_and_find_chats_anywhere_in_their_group(shop, telegram, group, ana):
     group.open()
     hears(shop, ana, "/human order 55120 is late")
-    for text in ("Lunch?", "/chats@shop_bot", "/find 55120", "/pause"):
+    for text in ("Lunch?", "/chats@shop_bot", "/find 55120"):
         telegram.say_in_topic(CLERK, GROUP, None, text)
     group.say(ana, "/find 55120")
     listed, found = (post["text"] for post in telegram.messages(GROUP, None))

@@ -203,3 +203,51 @@ def test_with_no_model_an_answer_about_one_country_is_not_quoted_for_another(sho
         assert "$20" not in hears(shop, shop.customer(), question)
     for question in ("ship to canada?", "can you ship my lamp to Canada?"):
         assert "$20" in hears(shop, shop.customer(), question)
+
+
+@pytest.mark.parametrize("guess", ["/teach list", "/teach Help!", "/teach remove Taught:1"])
+def test_a_guess_at_a_command_is_not_taught(shop, admins, guess):
+    assert "/articles list shows the sources" in admins.open().command(guess)
+    assert "taught:1" in admins.command("/teach 今天休息")
+
+
+def test_the_owner_is_shown_the_older_figures_that_an_answer_may_replace(shop, admins):
+    admins.open().stock()
+    said = admins.command(f"/teach {LABEL}")
+    assert said.endswith("remove their source:\n> A return label costs $6.50. (returns.md)")
+    assert f"> {LABEL} (taught:1)" in admins.command("/teach return labels cost $9")
+    assert "within 30 days. (returns.md)" in admins.command("/teach Can I return a lamp? Yes, for 60 days")
+    for other in ("Gift wrapping costs $3", "Return labels come by email"):
+        assert "older figures" not in admins.command(f"/teach {other}")
+
+
+def test_teach_this_proposes_the_exchange_and_approval_shows_older_figures(shop, model, admins):
+    admins.open().stock()
+    ana = shop.customer()
+    hears(shop, ana, "/human what does a return label cost?")
+    admins.say(ana, "went up, $8 now")
+    model.reply = "Q: What does a return label cost?\nA: It is $8."
+    admins.say(ana, "/teach this")
+    said = admins.owner.presses("Approve")
+    assert "in force now:\nWhat does a return label cost?\nIt is $8." in said
+    assert "> A return label costs $6.50. (returns.md)" in said
+
+
+@pytest.mark.parametrize(
+    ("draft", "is_kept"),
+    [
+        ("Q: Do you ship to Norway?\nA: Yes, for $30.", True),
+        ("Q: Do you ship to Norway?\nA: Yes, it costs $30.", True),
+        ("Q: Do you ship to Norway?\nA: Yes.", True),
+        ("Q: Do you ship to Norway?\nA: Here is your article.", False),
+        ("Q: Is engraving possible?\nA: Yes, for $30.", False),
+    ],
+)
+def test_a_short_answer_takes_its_subject_from_its_question(shop, model, admins, draft, is_kept):
+    admins.open()
+    ana = shop.customer()
+    hears(shop, ana, "/human do u ship to norway")
+    admins.say(ana, "yes $30")
+    admins.say(ana, "/resolve")
+    model.reply = draft
+    assert f"New drafts: {is_kept:d}" in admins.command("/suggestions")

@@ -11,10 +11,14 @@ T = TypeVar("T")
 Subject = frozenset[str]
 
 
+def stems_of(text: str) -> Subject:
+    """The stems of its subject words. "Yes, for $5" has none."""
+    return frozenset(word.forms[0] for word in subject_words(readable(text)))
+
+
 def subject_of(text: str) -> Subject:
-    """The stems of its subject words, or else all of its letters as one."""
-    words = frozenset(word.forms[0] for word in subject_words(readable(text)))
-    return words or frozenset({"".join(filter(str.isalnum, readable(text)))})
+    """Its stems, or else all of its letters as one."""
+    return stems_of(text) or frozenset({"".join(filter(str.isalnum, readable(text)))})
 
 
 def asked_in(message: str) -> str:

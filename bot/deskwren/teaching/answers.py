@@ -19,7 +19,7 @@ from deskwren.text.normalize import lower_case
 from deskwren.text.sanitize import one_line
 from deskwren.text.splitting import head
 from deskwren_prompts import LANGUAGES, translate
-from deskwren_storage.repositories.knowledge.articles import Listed, PassageKind
+from deskwren_storage.repositories.knowledge.articles import TAUGHT_SOURCE, Listed, PassageKind
 from deskwren_storage.store import Transaction
 
 LONGEST_TAUGHT = 1500
@@ -27,6 +27,7 @@ LONGEST_QUESTION = 140
 _LONGEST_TITLE = 80
 _MOST_ASKERS = 10
 _QUESTION = re.compile(r"[^\n?？]+[?？]+(?=\s|[^\x00-\x7f]|[A-Z]|$)")
+_SOURCE = re.compile(rf"\b{TAUGHT_SOURCE}\d", re.IGNORECASE)
 # `/stats` shows a question with an ellipsis where the answer goes.
 _BEFORE_ANSWER = re.compile(r"\A(?:[\s:：…—–=>]|-(?!\d)|\.{3})*")
 
@@ -59,6 +60,9 @@ def read_answer(
     if len(text) > LONGEST_TAUGHT:
         raise CannotTeach(translate(language, "teach_too_long", most=f"{LONGEST_TAUGHT:,}"))
     question, answer = _split(tx, text)
+    if not question and until is None and (is_one_word(answer) or _SOURCE.search(answer)):
+        # "/teach list" and "/teach remove taught:1" are guesses at a command, and nothing for customers.
+        raise CannotTeach("\n".join(translate(language, key) for key in ["teach_usage", "articles_usage"]))
     if not any(map(str.isalnum, answer)):
         raise CannotTeach(translate(language, "teach_usage"))
     if found := _private_in(tx, question, settings):
@@ -75,6 +79,12 @@ def read_answer(
     if last_day and last_day < today:
         raise CannotTeach(translate(language, "teach_past_date", day=date_in_words(last_day, language)))
     return TaughtAnswer(question, answer, last_day)
+
+
+def is_one_word(text: str) -> bool:
+    """In a script with no capitals, such as Chinese, a whole sentence may have no space."""
+    word = text.strip(" .!")
+    return word.isalpha() and all(letter.lower() != letter.upper() for letter in word)
 
 
 def _split(tx: Transaction, text: str) -> tuple[str, str]:

@@ -25,14 +25,14 @@ def pending(tx: Transaction, number: int) -> Suggestion | None:
     return found if found and found.state is SuggestionState.PENDING else None
 
 
-def approve(tx: Transaction, suggestion: Suggestion, zone: tzinfo, language: str) -> str:
-    """Teach a pending suggestion, and return what to tell the admin."""
+def approve(tx: Transaction, suggestion: Suggestion, zone: tzinfo, language: str, note: str = "") -> str:
+    """Teach a pending suggestion, and return what to tell the admin. The `note` follows if it was taught."""
     if suggestion.last_day and suggestion.last_day < today_in(tx, zone):
         dismiss(tx, suggestion, language)
         return translate(language, "teach_past_date", day=date_in_words(suggestion.last_day, language))
     tx.suggestions.decide(suggestion.chat, suggestion.id, SuggestionState.APPROVED)
     taught = _as_answer(suggestion)
-    return describe_taught(teach(tx, taught, zone), taught, zone, language)
+    return f"{describe_taught(teach(tx, taught, zone), taught, zone, language)}\n\n{note}".strip()
 
 
 def dismiss(tx: Transaction, suggestion: Suggestion, language: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, tzinfo
 from enum import Enum, auto
 
-from deskwren.desk.subjects import Subject, subject_of
+from deskwren.desk.subjects import Subject, stems_of, subject_of
 from deskwren.knowledge.articles.discover import clean
 from deskwren.knowledge.search.corpus import Corpus
 from deskwren.knowledge.search.fit import record_of
@@ -135,7 +135,7 @@ class Material:
         # A link that only the customer gave is not the shop's.
         links = _addresses("\n".join(text for role, text in said if role is Role.AGENT))
         is_founded = (
-            not subject_of(answer).isdisjoint(subject)
+            _is_about(subject, question, answer)
             and _adds_no_number(f"{question}\n{answer}", texts)
             and _addresses(f"{question}\n{answer}") <= links
         )
@@ -171,6 +171,14 @@ class Material:
 def _shown(text: str, private: PrivateDetails) -> str:
     """A file's name or a location is the customer's too. It is cut last, as half a value is not found."""
     return head(private.masked(blanked(text).strip()), _LONGEST_MESSAGE)
+
+
+def _is_about(subject: Subject, question: str, answer: str) -> bool:
+    """An answer such as "Yes" or "It costs $5" leaves its subject to the question."""
+    own = stems_of(answer)
+    if not own or _numbers(answer):
+        own |= stems_of(question)
+    return not (own or subject_of(answer)).isdisjoint(subject)
 
 
 def _is_mostly(subject: Subject, sentence: str) -> bool:

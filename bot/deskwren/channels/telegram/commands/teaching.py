@@ -7,6 +7,7 @@ from deskwren.channels.telegram.commands.uploads import caption_options, last_va
 from deskwren.channels.telegram.outbound.outbox import buttons
 from deskwren.teaching import answers, approval
 from deskwren.teaching.drafts import Skip
+from deskwren.teaching.older_figures import describe_older_figures
 from deskwren.teaching.private_details import PrivateDetails
 from deskwren.teaching.suggester import Suggester
 from deskwren_storage.repositories.desk.callbacks import CallbackToken
@@ -21,19 +22,20 @@ _DELIVERY_CHECKS, _CHECK_SECONDS = 50, 0.1
 
 
 async def teach(ctx: UpdateContext) -> None:
-    if not ctx.about:
-        await (_teach_text(ctx, None) if ctx.by_admin else ctx.reply(ctx.translate("teach_in_topic")))
-    elif ctx.argument:
-        suggester = _suggester(ctx)
-        await _teach_text(
-            ctx, await ctx.services.store.read(lambda tx: suggester.private_details(tx, ctx.about))
-        )
-    else:
+    def read(tx: Transaction) -> tuple[PrivateDetails | None, str]:
+        private = _suggester(ctx).private_details(tx, ctx.about) if ctx.about else None
+        return private, describe_older_figures(tx, caption_options(ctx, "until")[0], ctx.language)
+
+    if not (ctx.about or ctx.by_admin):
+        await ctx.reply(ctx.translate("teach_in_topic"))
+    elif ctx.about and (not ctx.argument or answers.is_one_word(ctx.argument)):
         await _teach_exchange(ctx)
+    else:
+        await _teach_text(ctx, *await ctx.services.store.read(read))
 
 
 @transactional
-def _teach_text(ctx: UpdateContext, tx: Transaction, private: PrivateDetails | None) -> None:
+def _teach_text(ctx: UpdateContext, tx: Transaction, private: PrivateDetails | None, older: str) -> None:
     text, options = caption_options(ctx, "until")
     zone = ctx.services.settings.timezone
     try:
@@ -46,7 +48,8 @@ def _teach_text(ctx: UpdateContext, tx: Transaction, private: PrivateDetails | N
     if private and (found := private.found_in(taught.text)):
         ctx.answer_fixed(tx, "teach_private", details=ctx.translate("list_separator").join(found))
     elif ctx.by_admin:
-        ctx.answer(tx, answers.describe_taught(answers.teach(tx, taught, zone), taught, zone, ctx.language))
+        said = answers.describe_taught(answers.teach(tx, taught, zone), taught, zone, ctx.language)
+        ctx.answer(tx, f"{said}\n\n{older}".strip())
     elif tx.chats.exists(ctx.about):
         draft = Suggestion(
             ctx.about, taught.question, taught.answer, answers.today_in(tx, zone), taught.last_day
@@ -110,8 +113,16 @@ def _show(ctx: UpdateContext, tx: Transaction, suggestion: Suggestion, *notes: s
     ctx.answer(tx, text, buttons(callback, labels), about=[suggestion.chat])
 
 
+async def decide(ctx: UpdateContext, callback: CallbackToken, choice: str) -> None:
+    def read(tx: Transaction) -> str:
+        found = approval.pending(tx, callback.payload["id"]) if choice == "approve" else None
+        return describe_older_figures(tx, f"{found.question}\n{found.answer}", ctx.language) if found else ""
+
+    await _decide(ctx, callback, choice, await ctx.services.store.read(read))
+
+
 @transactional
-def decide(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str) -> None:
+def _decide(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice: str, older: str) -> None:
     """Two admins can press at the same moment, each in their own chat, and only one finds it pending."""
     if not ctx.by_admin:
         ctx.answer_fixed(tx, "suggestion_waits")
@@ -121,7 +132,7 @@ def decide(ctx: UpdateContext, tx: Transaction, callback: CallbackToken, choice:
     if suggestion is None:
         ctx.answer_fixed(tx, "stale_button")
     elif choice == "approve":
-        ctx.answer(tx, approval.approve(tx, suggestion, ctx.services.settings.timezone, ctx.language))
+        ctx.answer(tx, approval.approve(tx, suggestion, ctx.services.settings.timezone, ctx.language, older))
     elif choice == "dismiss":
         ctx.answer(tx, approval.dismiss(tx, suggestion, ctx.language))
 
