@@ -122,3 +122,11 @@ def test_with_no_admins_an_alert_goes_to_the_group(shop, telegram, model, group)
     hears(shop, shop.customer(), "Hello")
     [alert] = telegram.messages(GROUP)
     assert "not answering" in alert["text"]
+
+
+def test_a_chat_is_found_by_the_account_name_that_its_card_shows(shop, admins):
+    admins.open()
+    ana = shop.customer(first_name="Ana Müller")
+    hears(shop, ana, "/human about order 55120")
+    assert admins.command("/find muller") == f"{ana.chat}: Ana Müller, 55120"
+    assert "No chat has that" in admins.command("/find ana silva")

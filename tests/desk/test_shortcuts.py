@@ -104,3 +104,10 @@ def test_an_order_comes_from_the_endpoint_and_an_outage_is_not_called_no_order(s
         assert "LP48120937" in admins.command("/order 1042")
         endpoint.fail()
         assert admins.command("/order 1042").startswith("The order system is not answering")
+
+
+def test_saving_a_reply_points_out_a_placeholder_that_will_not_be_filled_in(shop, admins):
+    admins.open()
+    assert admins.command("/save late Sorry {name}") == "Saved: send it with /say late"
+    said = admins.command("/save lost Sorry {name}, {order number} is lost")
+    assert "“{order number}” as it stands. Only {name}, {first_name} and {order}" in said

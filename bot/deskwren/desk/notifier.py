@@ -28,6 +28,9 @@ class Notifier:
     def alert(self, tx: Transaction, text: str) -> None:
         """Tell those who run the shop of something that concerns no one chat."""
 
+    def tell_admins(self, tx: Transaction, chat: str, text: str, quotes: Sequence[str] = ()) -> None:
+        """Like `tell_staff`, but in private, so that the chat needs no case or topic."""
+
     def tell_customer(self, tx: Transaction, chat: str, text: str) -> None: ...
 
     def can_reach(self, tx: Transaction, chat: str) -> bool:

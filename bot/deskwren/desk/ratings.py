@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from deskwren.desk.case_card import title_of
 from deskwren.desk.handoff import Desk
 from deskwren.text.sanitize import one_line
 from deskwren_storage.records import Message
@@ -34,4 +33,4 @@ def _tell_shop(desk: Desk, tx: Transaction, chat: str, text: str, quotes: Sequen
     """The colleague who had the case reads its topic, and the shop's owner may not."""
     desk.notifier.tell_staff(tx, chat, text, quotes)
     if desk.settings.staff_group and desk.settings.admins:
-        desk.notifier.alert(tx, f"{title_of(tx, chat)}\n{text}")
+        desk.notifier.tell_admins(tx, chat, text, quotes)

@@ -36,6 +36,11 @@ class Contacts(Repository):
         rows = self._sql.rows("SELECT chat, heard_at FROM contacts ORDER BY heard_at DESC LIMIT ?", most)
         return [(chat, moment(heard_at)) for chat, heard_at in rows]
 
+    def names(self) -> list[tuple[str, str]]:
+        """Each chat with its account's name, the latest heard first."""
+        rows = self._sql.rows("SELECT chat, name FROM contacts ORDER BY heard_at DESC")
+        return [(chat, name) for chat, name in rows]
+
     @locks_chat
     def mark_unanswered(self, chat: str) -> None:
         self._sql.run("UPDATE contacts SET unanswered_at = ? WHERE chat = ?", self._now, chat)

@@ -18,6 +18,7 @@ from deskwren.knowledge.orders import load_orders
 from deskwren.knowledge.products.loader import load_products
 from deskwren.knowledge.search.fit import describe_fit
 from deskwren.memory.search_chats import find_chats, who_is
+from deskwren.text.normalize import fold
 from deskwren.text.sanitize import one_line
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Transaction
@@ -55,8 +56,14 @@ def chats(ctx: UpdateContext, tx: Transaction) -> None:
 
 @transactional
 def find(ctx: UpdateContext, tx: Transaction) -> None:
-    found = find_chats(tx, ctx.argument)[:_LISTED]
-    lines = [one_line(f"{chat}: {who_is(tx, chat)[:300]}") for chat in found]
+    """A customer who has stated no name is known to staff by their account's, so that is searched too."""
+    wanted = set(fold(ctx.argument).split())
+    by_account = [chat for chat, name in tx.contacts.names() if wanted and wanted <= set(fold(name).split())]
+    found = list(dict.fromkeys([*find_chats(tx, ctx.argument), *by_account]))[:_LISTED]
+    lines = []
+    for chat in found:
+        known = [tx.contacts.get(chat).name if chat in by_account else "", who_is(tx, chat)]
+        lines.append(one_line(f"{chat}: {', '.join(dict.fromkeys(filter(None, known)))[:300]}"))
     ctx.answer(tx, "\n".join(lines) or ctx.translate("find_none"), about=found)
 
 

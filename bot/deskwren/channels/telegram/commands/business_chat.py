@@ -3,7 +3,7 @@
 from deskwren.channels.telegram.commands.context import UpdateContext, transactional
 from deskwren.channels.telegram.content import transcript_text
 from deskwren.channels.telegram.staff_messages import STAFF_COMMAND_NAMES, is_close_to
-from deskwren.desk.case_card import staff_name, title_of
+from deskwren.desk.case_card import staff_name
 from deskwren.memory import edits
 from deskwren_storage.records import Message, Role
 from deskwren_storage.store import Transaction
@@ -20,7 +20,7 @@ def owner_wrote(ctx: UpdateContext, tx: Transaction) -> None:
     elif (command := incoming.command) and is_close_to(command.name, STAFF_COMMAND_NAMES):
         # It was not meant for the customer, so it must reach no prompt and no suggestion.
         warning = services.desk.translate_for_staff("alert_business_command", command=f"/{command.name}")
-        services.desk.notifier.alert(tx, f"{title_of(tx, chat)}\n{warning}")
+        services.desk.notifier.tell_admins(tx, chat, warning)
     elif incoming.has_content and not incoming.is_edit:
         services.desk.owner_wrote(
             tx,

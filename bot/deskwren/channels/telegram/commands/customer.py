@@ -96,6 +96,7 @@ def human(ctx: UpdateContext, tx: Transaction) -> None:
             tx.attachments.add(ctx.chat, said, *(file.payload() for file in files))
         tx.limits.count_messages(ctx.chat, 1)
         if not is_flooding(tx, ctx.services.settings, ctx.chat):
+            ratings.pass_on_complaint(ctx.services.desk, tx, ctx.chat, [said])
             ctx.services.desk.relay_to_staff(tx, ctx.chat, [said])
     ctx.answer(tx, ctx.services.desk.ask_for_person(tx, ctx.chat))
 

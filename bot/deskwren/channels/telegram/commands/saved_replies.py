@@ -16,6 +16,7 @@ from deskwren_storage.store import Transaction
 _LONGEST_NAME = 32
 _NAME = re.compile(rf"[\w-]{{1,{_LONGEST_NAME}}}")
 _PLACEHOLDER = re.compile(r"\{ ?(name|first_name|order) ?\}", re.IGNORECASE | re.ASCII)
+_IN_BRACES = re.compile(r"\{[\w -]{1,30}\}")
 _PREVIEW = 60
 
 
@@ -31,7 +32,10 @@ def save(ctx: UpdateContext, tx: Transaction) -> None:
         return
     old = tx.saved_replies.get(name)
     tx.saved_replies.save(name, text)
-    ctx.answer_fixed(tx, "staff_saved" if old in (None, text) else "staff_saved_over", name=name, old=old)
+    lines = [ctx.translate("staff_saved" if old in (None, text) else "staff_saved_over", name=name, old=old)]
+    if unknown := _IN_BRACES.search(_PLACEHOLDER.sub("", text)):
+        lines.append(ctx.translate("staff_not_filled_in", text=unknown[0]))
+    ctx.answer(tx, "\n".join(lines))
 
 
 @transactional

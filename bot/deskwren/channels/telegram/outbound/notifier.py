@@ -22,7 +22,7 @@ from deskwren.channels.telegram.outbound.outbox import (
 from deskwren.channels.telegram.outbound.staff_queue import card_tag, priority_of_notices
 from deskwren.config.settings import Settings
 from deskwren.desk.bans import is_banned
-from deskwren.desk.case_card import LAST_MESSAGES, spoken_line
+from deskwren.desk.case_card import LAST_MESSAGES, spoken_line, title_of
 from deskwren.desk.notifier import Notifier
 from deskwren.desk.times import how_long
 from deskwren.text.sanitize import QUOTE_MARK, without_bidi
@@ -114,6 +114,10 @@ class TelegramNotifier(CustomerNotifier):
 
     def alert(self, tx: Transaction, text: str) -> None:
         post_for_staff(tx, "", text)
+
+    def tell_admins(self, tx: Transaction, chat: str, text: str, quotes: Sequence[str] = ()) -> None:
+        foreign = foreign_to_staff(tx, self.settings, chat, quotes)
+        post_for_staff(tx, "", f"{title_of(tx, chat)}\n{text}", about=[chat], to_translate=foreign)
 
     def ask_to_decide(self, tx: Transaction, request: Request, text: str) -> None:
         callback = tx.callbacks.make(DECISION, request.chat, {"request": request.id}, _DECISION_SECONDS)
