@@ -251,3 +251,11 @@ def test_a_short_answer_takes_its_subject_from_its_question(shop, model, admins,
     admins.say(ana, "/resolve")
     model.reply = draft
     assert f"New drafts: {is_kept:d}" in admins.command("/suggestions")
+
+
+def test_the_owner_is_warned_of_a_today_that_would_never_end(shop, admins):
+    admins.open()
+    for text, word in (("We are closed today", "today"), ("Wir haben morgen geschlossen", "morgen")):
+        assert f"It says “{word}” but has no end date" in admins.command(f"/teach {text}")
+    for text in ("We are closed on Sunday", "We are closed today --until today"):
+        assert "It says" not in admins.command(f"/teach {text}")

@@ -13,7 +13,7 @@ from deskwren.knowledge.articles.discover import clean
 from deskwren.knowledge.search.index import indexed
 from deskwren.knowledge.search.records import Article, ArticleSection
 from deskwren.language.cues import pattern, words
-from deskwren.teaching.end_dates import last_day_in, read_day
+from deskwren.teaching.end_dates import last_day_in, read_day, relative_day_in
 from deskwren.teaching.private_details import PrivateDetails, ShopText
 from deskwren.text.normalize import lower_case
 from deskwren.text.sanitize import one_line
@@ -151,6 +151,8 @@ def describe_end(last_day: date | None, zone: tzinfo, language: str) -> str:
 
 def describe_taught(source: str, taught: TaughtAnswer, zone: tzinfo, language: str) -> str:
     end = describe_end(taught.last_day, zone, language)
+    if taught.last_day is None and (word := relative_day_in(taught.answer)):
+        end = translate(language, "teach_relative_day", word=word)
     return translate(language, "teach_done", source=source, text=taught.text, end=end)
 
 

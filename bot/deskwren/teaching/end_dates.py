@@ -8,6 +8,7 @@ from datetime import date, timedelta
 
 from deskwren.language.cues import pattern
 from deskwren.parsing.dates.words import month, plain
+from deskwren.text.normalize import lower_case
 from deskwren.turn.grounding.dates import Day, extract_dates, named_days_in
 from deskwren.turn.grounding.normalized_text import NormalizedText, Span
 
@@ -37,6 +38,14 @@ def last_day_in(text: str, today: date) -> date | None:
 def read_day(text: str, today: date) -> date | None:
     """The day that the text names, with no word such as "until" before it."""
     return max((day for _, day in _days(_normalized(text), today)), default=None)
+
+
+def relative_day_in(text: str) -> str:
+    """A word such as "tomorrow", which will mean another day on each day that it is read, or empty text."""
+    normalized = _normalized(text)
+    # Only the words are wanted, so any day will do for today.
+    named = (normalized.as_written(span).lower() for span, _ in named_days_in(normalized, date(2000, 1, 1)))
+    return next((one for one in named if not pattern("<figures.weekdays>").search(lower_case(one))), "")
 
 
 def _normalized(text: str) -> NormalizedText:
