@@ -272,3 +272,14 @@ def test_an_edit_of_a_request_for_a_person_reaches_memory_and_staff(shop, staff)
     assert ana.facts == {"ana@example.org"}
     assert staff.notices(ana).count("It now reads: write to ana@example.org") == 1
     assert len(ana.received) == 1
+
+
+def test_an_edit_after_a_business_chats_24_hours_is_refused_in_plain_words(shop, telegram, group):
+    group.open()
+    ana = shop.customer()
+    telegram.say_business(telegram.connect_business(OWNER), ana.id, "/human")
+    shop.settle()
+    price = group.say(ana, "It is $420.00")
+    time_passes(shop, hours=25)
+    edit(shop, price, "It is $42.00")
+    assert "earlier wording (a Business chat can only be answered for 24 hours" in group.notices(ana)

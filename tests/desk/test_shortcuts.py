@@ -111,3 +111,13 @@ def test_saving_a_reply_points_out_a_placeholder_that_will_not_be_filled_in(shop
     assert admins.command("/save late Sorry {name}") == "Saved: send it with /say late"
     said = admins.command("/save lost Sorry {name}, {order number} is lost")
     assert "“{order number}” as it stands. Only {name}, {first_name} and {order}" in said
+
+
+def test_a_fact_is_removed_as_it_was_set_or_as_the_card_shows_it(shop, admins):
+    admins.open()
+    ana = shop.customer()
+    hears(shop, ana, "/human order 55120, ana@example.org")
+    admins.say(ana, "/fact detail shoe size: 38")
+    for typed in ("email ana@example.org", "Detail (shoe size): 38 (set by staff)", "phone 55120"):
+        admins.say(ana, f"/fact remove {typed}")
+    assert ana.facts == {"55120"}

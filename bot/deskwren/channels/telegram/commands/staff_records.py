@@ -11,6 +11,7 @@ from deskwren.memory.service import facts_of
 from deskwren.text.normalize import fold
 from deskwren.text.sanitize import one_line
 from deskwren.text.splitting import head
+from deskwren_prompts import translate
 from deskwren_storage.records import Fact, Kind
 from deskwren_storage.repositories.memory.facts import Removal
 from deskwren_storage.store import Transaction
@@ -73,12 +74,20 @@ def _set(ctx: UpdateContext, tx: Transaction, kind: Kind, value: str) -> None:
 
 
 def _remove(ctx: UpdateContext, tx: Transaction, value: str) -> None:
-    named = [one for one in facts_of(tx, ctx.about) if key_of(one.kind, one.value) == key_of(one.kind, value)]
+    named = [one for one in facts_of(tx, ctx.about) if _is_named(one, value, ctx.language)]
     for one in named:
-        tx.facts.remove(ctx.about, Removal(one.kind, key_of(one.kind, value), tx.now))
+        tx.facts.remove(ctx.about, Removal(one.kind, key_of(one.kind, one.value), tx.now))
     if named:
         # The model's notes in a trace may have the value.
         tx.traces.delete(ctx.about)
         ctx.services.desk.note_change(tx, ctx.about)
     key = "staff_fact_removed" if named else "staff_no_such_fact"
     ctx.answer_fixed(tx, key, value=head(value, _LONGEST_SHOWN))
+
+
+def _is_named(fact: Fact, typed: str, language: str) -> bool:
+    """By its value, which may follow its kind as in `/fact KIND VALUE`, or by its whole line on the card."""
+    word, _, rest = typed.partition(" ")
+    is_kind = fold(word).rstrip(":：") in (fact.kind, fold(translate(language, f"kind_{fact.kind}")))
+    keys = [key_of(fact.kind, value) for value in ([typed, rest] if is_kind else [typed])]
+    return key_of(fact.kind, fact.value) in keys or fold(typed) == fold(fact_line(fact, language))

@@ -109,6 +109,9 @@ class Corrector:
                 await self.api.reword(int(self.chat), copy.message_id, replace(message, route=copy.route))
             except Undeliverable as error:
                 if not error_mentions(error, "not modified", "not_modified"):
+                    if copy.route:
+                        # If the Business chat's 24 hours are over, this raises in plainer words.
+                        self.reachable_id(message)
                     raise
         return copy.message_id
 
