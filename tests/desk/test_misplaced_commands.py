@@ -89,3 +89,12 @@ def test_why_may_go_on_as_a_question(shop, model, admins):
     first = admins.owner.last
     admins.command("And lamps?")
     assert "Customer: Do you sell mugs?" in admins.command("/why did you say this", reply_to_message=first)
+
+
+def test_whoever_edits_a_command_in_general_is_told_that_it_did_not_run(shop, telegram, group):
+    group.open()
+    for user, command in ((OWNER, "/teach Wrapping is $3"), (CLERK, "/save wrap It is $3")):
+        telegram.edit(telegram.say_in_topic(user, GROUP, None, command), command.replace("3", "4"))
+        shop.settle()
+        assert "does not run it" in telegram.messages(GROUP)[-1]["text"]
+    assert "$4" not in group.command("/articles list") + group.command("/say")

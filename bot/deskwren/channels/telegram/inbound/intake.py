@@ -111,7 +111,7 @@ class Intake:
         ):
             return STAFF_SIDE + chat
         # Outside customers' topics, staff talk to each other, and only their commands are read.
-        command = incoming.command if incoming.kind == "message" and not incoming.by_bot else None
+        command = None if incoming.by_bot else incoming.command
         return STAFF_SIDE if command and command.name in GROUP_COMMANDS else None
 
     def _quiet_seconds(self, queue_key: str, incoming: Incoming) -> float:
