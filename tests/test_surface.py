@@ -5,6 +5,8 @@ To pin what has been added, run `python -m tests.test_surface`, and see that the
 
 import inspect
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -136,3 +138,12 @@ def test_the_export_keeps_its_keys(database_url):
 
 if __name__ == "__main__":
     FILE.write_text(json.dumps(surface(), indent=2) + "\n", encoding="utf-8")
+
+
+def test_reading_a_document_does_not_import_the_library():
+    """A customer waits while the process that reads their PDF starts."""
+    program = "import sys, deskwren.parsing.documents.convert; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "deskwren.parsing.documents.document" in loaded
+    assert {"deskwren.library", "sqlite_utils", "pydantic"}.isdisjoint(loaded)
+    assert "Memory" in dir(deskwren)
