@@ -173,3 +173,29 @@ def test_anything_more_is_not_small_talk(text):
 )
 def test_a_cue_is_read_with_the_rest_of_its_sentence(cue, text, found):
     assert bool(sentence_with(cue, text)) is found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "do u ship to canada",
+        "hi, can i pay cash",
+        "is the mug dishwasher safe",
+        "how much for the big one",
+        "whens the next sale",
+        "wieviel kostet der versand",
+        "cuanto cuesta el envio",
+        "est-ce que vous livrez en suisse",
+        "quanto custa o frete",
+        "есть ли самовывоз",
+    ],
+)
+def test_a_question_needs_no_question_mark(text):
+    assert has_cue("question", text)
+
+
+@pytest.mark.parametrize(
+    "text", ["when i opened it the lid was cracked", "do it today", "how lovely", "cuanto antes, por favor"]
+)
+def test_a_statement_that_starts_like_a_question(text):
+    assert not has_cue("question", text)
