@@ -259,3 +259,9 @@ def test_the_owner_is_warned_of_a_today_that_would_never_end(shop, admins):
         assert f"It says “{word}” but has no end date" in admins.command(f"/teach {text}")
     for text in ("We are closed on Sunday", "We are closed today --until today"):
         assert "It says" not in admins.command(f"/teach {text}")
+
+
+def test_the_command_line_shows_older_figures_too(shop, admins):
+    admins.open().stock()
+    said = deskwren("articles", "teach", LABEL).stdout
+    assert said.endswith("> A return label costs $6.50. (returns.md)\n")

@@ -13,6 +13,7 @@ from deskwren.config.settings import Settings
 from deskwren.errors import DeskwrenError
 from deskwren.llm.tokens import load_counter
 from deskwren.teaching import answers, approval
+from deskwren.teaching.older_figures import describe_older_figures
 from deskwren.teaching.suggester import Report, Suggester
 from deskwren.text.sanitize import printable
 from deskwren_prompts import DEFAULT_LANGUAGE, translate
@@ -28,11 +29,14 @@ def teach(
     until: Annotated[str | None, typer.Option(help="Its last day, or never, whatever the text says.")] = None,
 ) -> None:
     """Teach an answer, which outranks the articles."""
-    with open_shop() as (settings, store), store.writing() as tx:
+    with open_shop() as (settings, store):
         zone = settings.timezone
-        taught = answers.read_answer(tx, " ".join(text), until, settings, DEFAULT_LANGUAGE)
-        said = answers.describe_taught(answers.teach(tx, taught, zone), taught, zone, DEFAULT_LANGUAGE)
-    print(printable(said))
+        with store.reading() as tx:
+            taught = answers.read_answer(tx, " ".join(text), until, settings, DEFAULT_LANGUAGE)
+            older = describe_older_figures(tx, taught.text, DEFAULT_LANGUAGE)
+        with store.writing() as tx:
+            said = answers.describe_taught(answers.teach(tx, taught, zone), taught, zone, DEFAULT_LANGUAGE)
+    print(printable(f"{said}\n\n{older}".strip()))
 
 
 def suggest(
@@ -77,10 +81,17 @@ async def _review(settings: Settings, store: Store, limit: int) -> Suggester:
 
 def approve(numbers: Numbers) -> None:
     """Teach these suggestions."""
-    with open_shop() as (settings, store), store.writing() as tx:
-        said = [
-            approval.approve(tx, one, settings.timezone, DEFAULT_LANGUAGE) for one in _pending(tx, numbers)
-        ]
+    with open_shop() as (settings, store):
+        with store.reading() as tx:
+            older = {
+                one.id: describe_older_figures(tx, f"{one.question}\n{one.answer}", DEFAULT_LANGUAGE)
+                for one in _pending(tx, numbers)
+            }
+        with store.writing() as tx:
+            said = [
+                approval.approve(tx, one, settings.timezone, DEFAULT_LANGUAGE, older[one.id])
+                for one in _pending(tx, numbers)
+            ]
     print(printable("\n\n".join(said)))
 
 
