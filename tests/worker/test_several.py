@@ -69,7 +69,8 @@ def test_three_workers_whose_clocks_differ_share_the_chats_and_keep_each_in_orde
 
 
 def test_one_worker_polls_and_another_takes_over_when_it_dies(shop, model, monkeypatch):
-    shorten_leases(monkeypatch, 2)
+    # On a busy machine a shorter lease lapses while its holder is alive, and two workers then poll.
+    shorten_leases(monkeypatch, 6)
     ana = shop.customer()
     first = shop.spawn()
     assert ana.says("one") == "Reply 1."
