@@ -53,6 +53,24 @@ def test_hours_follow_the_shops_clock_when_summer_time_starts():
         ("Sat 12pm-12am", "Sat 12:00-24:00"),
         ("Mon-Fri 9-17; Sat, Sun closed", "Mon-Fri 09:00-17:00"),
         ("Daily 9-17, Sun closed", "Mon-Sat 09:00-17:00"),
+        ("9am to 5pm weekdays", "Mon-Fri 9-17"),
+        ("Weekdays 9am-5pm, weekends 10am to 2pm", "Mon-Fri 9-17, Sat-Sun 10-14"),
+        ("9am-5pm Mon through Fri, 10am-2pm Sat, closed Sunday", "Mon-Fri 9-17, Sat 10-14"),
+        ("9am-5pm weekdays and 10am-noon Saturdays", "Mon-Fri 9-17, Sat 10-12"),
+        ("9am-5pm weekdays, Sat & Sun 10am-2pm", "Mon-Fri 9-17, Sat-Sun 10-14"),
+        ("9 a.m. – 5 p.m., Mon. to Fri.", "Mon-Fri 9-17"),
+        ("We’re open between 9am and 5.30pm on weekdays. Closed on weekends.", "Mon-Fri 9-17:30"),
+        ("Closed Mondays, Tue thru Sun 10-18", "Tue-Sun 10-18"),
+        ("noon to midnight every day", "12-24"),
+        ("every day except Sunday 9-17", "Mon-Sat 9-17"),
+        ("9-12 and 1-5pm weekdays", "Mon-Fri 9-12, 13-17"),
+        ("0900-1730 M-F", "Mon-Fri 9-17:30"),
+        ("weekdays - 9h to 17h30; Sat: 9-11", "Mon-Fri 9-17:30, Sat 9-11"),
+        ("Fri & Sat 6pm till 2am", "Fri-Sat 18-02"),
+        ("weekends 22-6", "Sat-Sun 22-06"),
+        ("24/7", "0-24"),
+        ("Open 24 hours a day, 7 days a week", "0-24"),
+        ("24/7 except Sundays", "Mon-Sat 0-24"),
     ],
 )
 def test_hours_as_shops_write_them(written, plain):
@@ -66,3 +84,60 @@ def test_hours_that_cannot_be_read_stop_the_start(monkeypatch, text):
     monkeypatch.setenv("DESKWREN_HOURS", text)
     with pytest.raises(SettingsError, match=r"DESKWREN_HOURS .* such as Mon-Fri 09:00-17:00"):
         Settings.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ("9 to 5 weekdays", "am or pm"),
+        ("8-10 every day", "am or pm"),
+        ("weekdays 8-10, Sat all day", "am or pm"),
+        ("weekdays 9-17, weekends 1-5", "am or pm"),
+        ("6pm-11 weekdays", "am or pm"),
+        ("7 to midnight", "am or pm"),
+        ("weekdays 9am-17am", "am or pm"),
+        ("weekdays 9-17, Fri 9-13", "overlap"),
+        ("9-17 Mon, Wed, Sat 10-noon", "days before its times"),
+        *(
+            (text, "9am to 5pm weekdays")
+            for text in (
+                "weekdays",
+                "weekdays 9-17; Sat",
+                "weekdays 9-17, closed 12-13",
+                "weekdays 9-17 except Sun",
+                "weekdays 9-17 EST",
+                "9am-5pm daily, Mon-Fri",
+                "Mon-Wed-Fri 9-17",
+                "Sun 10-noon, closed weekends",
+                "9-noon, " * 27 + "except",
+            )
+        ),
+    ],
+)
+def test_a_phrase_with_two_meanings_or_none_is_refused_with_the_remedy(text, remedy):
+    with pytest.raises(ValueError, match=remedy):
+        Hours.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning", "in_doubt"),
+    [
+        ("9am-5pm Mon-Fri, Sun closed", "Sat 9-17", True),
+        ("9-17 Mon, Sat 18-20", "9-17, Mon & Sat 18-20", True),
+        ("24-7", "24-07", True),
+        ("Sat 1-5", "Sat 01-05", False),
+        ("9-17, Sun closed", "Mon-Sat 9-17", False),
+        ("Mon-Fri 9-12, 13-17, Sat 10-14", "Mon-Fri 9-12, Mon-Fri 13-17, Sat 10-14", False),
+    ],
+)
+def test_the_plain_form_keeps_its_meaning_even_where_a_phrase_would_have_another(text, meaning, in_doubt):
+    hours = Hours.parse(text)
+    assert (hours.describe(), hours.in_doubt) == (Hours.parse(meaning).describe(), in_doubt)
+
+
+def test_a_whole_day_is_described_as_one():
+    assert (
+        Hours.parse("Mon all day, Tue noon-midnight")
+        .describe()
+        .startswith("Mon 00:00-24:00; Tue 12:00-00:00")
+    )

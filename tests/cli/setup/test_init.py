@@ -159,8 +159,9 @@ def test_the_shop_and_its_material_are_asked_for_until_they_can_be_read(owner):
         terminal.answers("The shop's name", "Joe's #1 Tea")
         for zone in ("Berlin-ish", "Europe/Berlin"):
             terminal.answers("Time zone", zone)
-        for hours in ("whenever", "mon-fri 9am-5pm"):
+        for hours in ("whenever", "9am-5pm Mon-Fri, Sun closed", "9am to 5pm weekdays"):
             terminal.answers("Opening hours", hours)
+        terminal.sees("Fri 09:00-17:00; Sat closed")
         terminal.answers("Material", "nowhere.md")
         terminal.sees("There is no file")
         terminal.answers("Material", "our\\ faq.md")
@@ -171,7 +172,7 @@ def test_the_shop_and_its_material_are_asked_for_until_they_can_be_read(owner):
     assert [saved[f"DESKWREN_{name}"] for name in ("SHOP_NAME", "TIMEZONE", "HOURS")] == [
         "Joe's #1 Tea",
         "Europe/Berlin",
-        "mon-fri 9am-5pm",
+        "9am to 5pm weekdays",
     ]
     assert "to answer from" not in deskwren("doctor").stdout
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from deskwren.cli.common import tell
 from deskwren.cli.knowledge import finish_load
+from deskwren.cli.setup.checks.settings import check_hours
 from deskwren.cli.setup.questions import Answers, ask, heading
 from deskwren.cli.sites import crawl_with_progress
 from deskwren.errors import DeskwrenError
@@ -18,12 +19,12 @@ def set_up_shop(answers: Answers) -> None:
     heading("The shop. Enter keeps what is in brackets.")
     settings = answers.settings
     hours = settings.hours.describe() if settings.hours.periods else "always open"
-    for variable, question in (
-        ("DESKWREN_SHOP_NAME", f"The shop's name [{settings.shop_name or 'none'}]"),
-        ("DESKWREN_TIMEZONE", f"Time zone, such as Europe/Berlin [{settings.timezone}]"),
-        ("DESKWREN_HOURS", f"Opening hours, such as Mon-Fri 9-17, Sat 10-14 [{hours}]"),
+    for variable, question, check in (
+        ("DESKWREN_SHOP_NAME", f"The shop's name [{settings.shop_name or 'none'}]", None),
+        ("DESKWREN_TIMEZONE", f"Time zone, such as Europe/Berlin [{settings.timezone}]", None),
+        ("DESKWREN_HOURS", f"Opening hours, such as 9am to 5pm weekdays, Sat 10-14 [{hours}]", check_hours),
     ):
-        while (typed := ask(question)) and not answers.check_and_save({variable: typed}):
+        while (typed := ask(question)) and not answers.check_and_save({variable: typed}, check):
             pass
     heading("What the bot answers from: your FAQ, policies or product export.")
     while typed := ask("Material: a file, a folder or your site's address, or Enter to finish"):

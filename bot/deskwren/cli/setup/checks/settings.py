@@ -68,6 +68,7 @@ def check_settings(loaded: LoadedSettings) -> Iterator[Finding]:
     if not problems:
         source = f" and {ENV_FILE.absolute()}" if ENV_FILE.is_file() else f"; there is no {ENV_FILE} here"
         yield Finding(Verdict.OK, "settings", f"Read from the environment{source}.")
+    yield from check_hours(loaded)
     for name in sorted(loaded.names - FIELDS.keys()):
         meant = _closest_setting(name)
         if name.startswith(_PREFIX) or (meant and meant not in loaded.names):
@@ -77,6 +78,17 @@ def check_settings(loaded: LoadedSettings) -> Iterator[Finding]:
         yield Finding(
             Verdict.WARNING, "settings", f"Every user can read {ENV_FILE}: run chmod 600 {ENV_FILE}."
         )
+
+
+def check_hours(loaded: LoadedSettings) -> Iterator[Finding]:
+    hours = loaded.settings.hours
+    if hours.in_doubt:
+        remedy = "Write each group of days before its times, as in Mon-Fri 9-17, Sat 0-24."
+        yield Finding(
+            Verdict.WARNING, "hours", f"They have two meanings, and are read as {hours.describe()}. {remedy}"
+        )
+    elif hours.periods:
+        yield Finding(Verdict.OK, "hours", f"{hours.describe()}.")
 
 
 def _closest_setting(name: str) -> str | None:
