@@ -231,7 +231,7 @@ def _jobs(settings: Settings, store: Store, parts: Parts, health: Health) -> lis
         *backup_jobs(settings, store, partial(alerts.backup_failed, desk)),
     ]
     if parts.store_client:
-        sync = SyncJob(store, parts.store_client, settings, partial(alerts.sync_ended, desk))
+        sync = SyncJob(store, parts.store_client, settings, partial(alerts.sync_reported, desk))
         jobs.append(Job(sync.run_if_due, sync.check_seconds))
     if settings.health_port:
         jobs.append(Job(health.watch_queues, 5))

@@ -27,13 +27,13 @@ def sync(
     with open_shop() as (settings, store):
         name, report = asyncio.run(_sync(settings, store, full))
         if report.errors:
-            kept = f"\n{report}" if report.changed else ""
+            kept = "".join(f"\n{line}" for line in (report, *report.notes())) if report.changed else ""
             raise DeskwrenError(f"The sync did not finish. {report.cause}{kept}")
-        line = f"Synced with {name}. {report}"
-        if report.products or report.dropped_products:
-            finish_load(settings, store, [line])
+        lines = [f"Synced with {name}. {report}", *report.notes()]
+        if report.products or report.dropped_products or report.notes():
+            finish_load(settings, store, lines)
         else:
-            print(line)
+            print(lines[0])
 
 
 async def _sync(settings: Settings, store: Store, full: bool) -> tuple[str, SyncReport]:

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 from deskwren.desk.handoff import Desk
+from deskwren.knowledge.stores.sync import SyncReport
+from deskwren.text.plurals import first_few
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.store import Transaction
 
@@ -22,6 +24,20 @@ def model_down(desk: Desk, tx: Transaction, cause: str, *, covered: bool = False
 def model_back(desk: Desk, tx: Transaction) -> None:
     if desk.staffed and tx.state.unset(SHOP, "outage"):
         desk.notifier.alert(tx, desk.translate_for_staff("alert_model_back"))
+
+
+def sync_reported(desk: Desk, tx: Transaction, report: SyncReport) -> None:
+    sync_ended(desk, tx, report.cause)
+    notes = [
+        desk.translate_for_staff(key, count=f"{len(names):,}", names=first_few(names))
+        for key, names in (
+            ("alert_products_overridden", report.overridden),
+            ("alert_products_only_in_files", report.only_in_files),
+        )
+        if names
+    ]
+    if desk.staffed and notes:
+        desk.notifier.alert(tx, "\n".join(notes))
 
 
 def sync_ended(desk: Desk, tx: Transaction, cause: str) -> None:

@@ -2,28 +2,25 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from pathlib import Path
 
 from deskwren.errors import DeskwrenError
 from deskwren.knowledge.products.columns import product_table
-from deskwren.knowledge.products.product import Product, source_of
 from deskwren.knowledge.products.readers import Catalogue, read_products
-from deskwren.knowledge.search.records import Article
-from deskwren.knowledge.search.writer import replace_sources
+from deskwren.knowledge.products.saving import save_from_file
 from deskwren.parsing.files import UnreadableFile, at_home, open_text
 from deskwren.parsing.tables import NoHeader, TableError
 from deskwren.parsing.workbooks import Sheet, is_workbook, read_sheets
-from deskwren.text.plurals import counted
+from deskwren.text.plurals import counted, first_few
 from deskwren.text.sanitize import one_line, printable, storable
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store
 
 MAX_FILE_BYTES = 50_000_000
-_MOST_ROWS_LISTED = 5
 
 
 class ProductError(DeskwrenError):
@@ -42,10 +39,9 @@ class ProductFile:
         lines = list(self.notes)
         for reason, rows in self.catalogue.left_out.items():
             if rows:
-                listed = ", ".join(map(str, rows[:_MOST_ROWS_LISTED])) + ", …" * (
-                    len(rows) > _MOST_ROWS_LISTED
+                lines.append(
+                    f"Left out {len(rows):,}: {reason} (row{'s' * (len(rows) > 1)} {first_few(rows)})."
                 )
-                lines.append(f"Left out {len(rows):,}: {reason} (row{'s' * (len(rows) > 1)} {listed}).")
         return lines
 
 
@@ -53,6 +49,8 @@ class ProductFile:
 class ProductsReport:
     file: ProductFile
     dropped: int
+    overridden: Sequence[str]
+    """The names of its products that the store has too."""
     in_shop: int
     also_articles: bool
     """Whether a file of this name is loaded as articles, where its drafts would still be shown."""
@@ -67,6 +65,12 @@ class ProductsReport:
         ]
         if self.dropped:
             lines.append(f"Dropped {counted(self.dropped, 'product')} that had been loaded before.")
+        if self.overridden:
+            lines.append(
+                f"The store overrides {counted(len(self.overridden), 'product')} from this file: "
+                f"{first_few(self.overridden)}. Make changes in the store, or if you have left it, "
+                "run `deskwren products restore`."
+            )
         if self.also_articles:
             lines.append(f'{name} is also loaded as articles: run `deskwren articles remove "{name}"`.')
         return lines
@@ -77,18 +81,22 @@ def load_products(
     path: Path,
     *,
     replace: bool = False,
+    forget_store: bool = False,
     encoding: str | None = None,
     shop_url: str = "",
     zone: tzinfo = UTC,
     slices: Slices | None = None,
 ) -> ProductsReport:
-    """Add the file's products, and drop those that it shows as unpublished. `replace` drops all others."""
+    """Add the file's products, and drop those that it shows as unpublished. `replace` drops all others.
+
+    The store's products stay in force, unless `forget_store` is set.
+    """
     if shop_url and "://" not in shop_url:
         shop_url = f"https://{shop_url}"
     catalogue = Catalogue(store.clock().astimezone(zone).date(), shop_url.rstrip("/"))
     sheets, encoding = _sheets(path, encoding)
     file = read_product_file(path.name, sheets, catalogue, encoding)
-    return store_product_file(store, file, replace=replace, slices=slices)
+    return store_product_file(store, file, replace=replace, forget_store=forget_store, slices=slices)
 
 
 def is_product_export(text: str) -> bool:
@@ -132,35 +140,21 @@ def read_product_file(
 
 
 def store_product_file(
-    store: Store, file: ProductFile, *, replace: bool = False, slices: Slices | None = None
+    store: Store,
+    file: ProductFile,
+    *,
+    replace: bool = False,
+    forget_store: bool = False,
+    slices: Slices | None = None,
 ) -> ProductsReport:
     products, unpublished = file.catalogue.products.values(), file.catalogue.unpublished
-    dropped = store_products(store, products, drop=unpublished, replace=replace, slices=slices)
+    saved = save_from_file(
+        slices or Slices(store), products, unpublished, replace=replace, forget_store=forget_store
+    )
     with store.reading() as tx:
         in_shop = len(tx.articles.listed(ArticleKind.PRODUCT))
         also_articles = any(one.source == file.name for one in tx.articles.listed())
-    return ProductsReport(file, dropped, in_shop, also_articles)
-
-
-def store_products(
-    store: Store,
-    products: Iterable[Product],
-    *,
-    drop: Iterable[str] = (),
-    replace: bool = False,
-    slices: Slices | None = None,
-) -> int:
-    """Store each in place of the one with its key, and drop the keys in `drop`, or with `replace` all others.
-
-    Searches see all of the change at once. Return how many products were dropped.
-    """
-    sources: dict[str, list[Article]] = {product.source: [product.as_article()] for product in products}
-    with store.reading() as tx:
-        others = {one.source for one in tx.articles.listed(ArticleKind.PRODUCT)} - sources.keys()
-    dropped = others if replace else others.intersection(map(source_of, drop))
-    if sources or dropped:
-        replace_sources(slices or Slices(store), sources | {source: [] for source in dropped})
-    return len(dropped)
+    return ProductsReport(file, saved.dropped, saved.overridden, in_shop, also_articles)
 
 
 def _sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], str]:

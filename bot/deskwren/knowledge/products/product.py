@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
+from deskwren.knowledge.products.names import names_of
 from deskwren.knowledge.search.index import PASSAGE_TOKENS
 from deskwren.knowledge.search.records import Article, ArticleSection
 from deskwren.llm.tokens import estimate
@@ -59,6 +60,10 @@ class Product:
     @property
     def source(self) -> str:
         return source_of(self.key)
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_of(self.key, self.name, (variant.sku for variant in self.variants))
 
     def as_article(self) -> Article:
         sections = [self._prices(some) for some in self._in_passages()]

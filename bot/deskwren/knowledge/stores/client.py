@@ -26,8 +26,8 @@ class Change(Generic[T]):
     """When it last changed, by the store's clock."""
     value: T | None
     """None for what no customer may see: a product that is not published, or an order in the trash."""
-    key: str = ""
-    """A product's key in the catalogue, if that is not its id."""
+    names: frozenset[str] = frozenset()
+    """A product's, from `names_of`. Even if it is not published, they override a file's product."""
 
 
 @dataclass(frozen=True, slots=True)

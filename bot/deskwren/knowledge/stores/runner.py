@@ -72,9 +72,8 @@ class SyncJob:
         store: Store,
         client: StoreClient,
         settings: Settings,
-        report_outcome: Callable[[Transaction, str], None],
+        report_outcome: Callable[[Transaction, SyncReport], None],
     ) -> None:
-        """`report_outcome` gets the cause of a failure, or an empty one after a success."""
         self._store = store
         self._client = client
         self._settings = settings
@@ -99,9 +98,11 @@ class SyncJob:
         self._has_run = True
         if report.changed:
             log.info("Synced with %s. %s", self._client.name, report)
+        for note in report.notes():
+            log.info("%s", note)
         if cause := report.cause:
             self._throttled.warning(f"The sync failed, and will be tried again. {cause}")
-        await self._store.write(lambda tx: self._report_outcome(tx, cause))
+        await self._store.write(lambda tx: self._report_outcome(tx, report))
 
     def _is_due(self, tx: Transaction) -> bool:
         ended_at = tx.sync.get(_ENDED_AT)

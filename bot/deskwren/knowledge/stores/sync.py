@@ -8,16 +8,17 @@ from functools import partial
 from typing import TypeVar
 
 from deskwren.knowledge.orders.saving import order_record, save_orders
-from deskwren.knowledge.products.loader import store_products
 from deskwren.knowledge.products.product import Product
+from deskwren.knowledge.products.saving import only_in_files, save_from_store
 from deskwren.knowledge.stores.client import Change, Page, StoreClient, StoreOrder
 from deskwren.knowledge.stores.errors import PositionLost, StoreError
 from deskwren.knowledge.stores.progress import Pass, Progress, load_progress, save_progress
 from deskwren.knowledge.stores.retry import with_retries
+from deskwren.text.plurals import counted, first_few
 from deskwren.text.sanitize import digest
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
-from deskwren_storage.repositories.knowledge.sync import ItemKind, SyncedItem
+from deskwren_storage.repositories.knowledge.sync import ADDRESS, ItemKind, SyncedItem
 from deskwren_storage.repositories.queues.claims import Claim
 from deskwren_storage.slices import Slices
 from deskwren_storage.store import Store, Transaction
@@ -26,7 +27,6 @@ T = TypeVar("T")
 
 _DAY = timedelta(days=1)
 _IDS_AT_ONCE = 500
-_ADDRESS = "address"
 _DAILY = (Pass.ALL_PRODUCTS, Pass.ORDER_IDS)
 
 
@@ -37,10 +37,14 @@ class SyncReport:
     dropped_orders: int = 0
     dropped_products: int = 0
     errors: list[StoreError] = field(default_factory=list)
+    overridden: list[str] = field(default_factory=list)
+    """The names of the files' products that the store's have just overridden."""
+    only_in_files: list[str] = field(default_factory=list)
+    """The names of the files' other products. They are given with `overridden`, and by a first or full sync."""
 
     @property
     def changed(self) -> bool:
-        return any((self.orders, self.products, self.dropped_orders, self.dropped_products))
+        return any((self.orders, self.products, self.dropped_orders, self.dropped_products, self.overridden))
 
     @property
     def cause(self) -> str:
@@ -52,9 +56,25 @@ class SyncReport:
             text += f" Dropped: {_both(self.dropped_orders, self.dropped_products)}."
         return text
 
+    def notes(self) -> list[str]:
+        notes = []
+        if self.overridden:
+            notes.append(
+                f"The store overrides {counted(len(self.overridden), 'product')} from files: "
+                f"{first_few(self.overridden)}. The files' versions are kept, but not shown."
+            )
+        if self.only_in_files:
+            notes.append(
+                f"The bot still shows {counted(len(self.only_in_files), 'product')} from files that the "
+                f"store does not have: {first_few(self.only_in_files)}. If one is gone, or has another "
+                "name in the store, remove it with `deskwren articles remove SOURCE`. "
+                "`deskwren products search` shows its source."
+            )
+        return notes
+
 
 def _both(orders: int, products: int) -> str:
-    return f"{orders:,} order{'s' * (orders != 1)} and {products:,} product{'s' * (products != 1)}"
+    return f"{counted(orders, 'order')} and {counted(products, 'product')}"
 
 
 class Sync:
@@ -73,6 +93,7 @@ class Sync:
     async def run(self, address: str, *, full: bool = False) -> SyncReport:
         """A pass that fails does not stop the other kind's: a scope may be missing for only one."""
         await self._write(partial(_prepare, address, full))
+        is_first = not (await self._store.read(lambda tx: load_progress(tx, Pass.PRODUCTS))).current_at
         try:
             # A first pass over the orders can take hours, and unlike a product an order can be looked up.
             passed = [await self._try(self._changed_products), await self._try(self._changed_orders)]
@@ -80,6 +101,8 @@ class Sync:
             for name, sweep, has_passed in zip(_DAILY, sweeps, passed, strict=True):
                 if has_passed and await self._store.read(partial(_is_due, name)):
                     await self._try(sweep)
+            if passed[0] and (is_first or self._report.overridden):
+                self._report.only_in_files = [one.title for one in await self._store.read(only_in_files)]
         finally:
             self._slices.stop()
         return self._report
@@ -122,8 +145,11 @@ class Sync:
             lambda _, after: self._client.changed_products(None, after),
             self._save_products,
         )
-        known = await self._store.read(lambda tx: tx.sync.all(ItemKind.PRODUCT))
-        await self._save_products([Change(one.id, None, None) for one in known if one.mark < done.number])
+        known = await self._store.read(
+            lambda tx: tx.sync.all(ItemKind.PRODUCT) + tx.sync.all(ItemKind.STORE_NAMES)
+        )
+        deleted = {one.id for one in known if one.mark < done.number}
+        await self._save_products([Change(id, None, None) for id in deleted])
         await self._write(lambda tx: save_progress(tx, Pass.ALL_PRODUCTS, done))
 
     async def _follow(
@@ -188,19 +214,26 @@ class Sync:
         gone = {one.id for one in changes} - shown.keys()
         # A handle may have changed, and another product may have taken the old one.
         in_use = {one.key for id, one in (known | items).items() if id not in gone}
-        earlier = {known[one.id].key if one.id in known else one.key or one.id for one in changes}
-        self._report.dropped_products += await asyncio.to_thread(
-            store_products, self._store, [shown[id] for id in new], drop=earlier - in_use, slices=self._slices
-        )
-        self._report.products += len(new)
+        earlier = {known[one.id].key for one in changes if one.id in known}
+        names = {one.id: one.names | one.value.names if one.value else one.names for one in changes}
+        names = {id: own for id, own in names.items() if own}
 
-        def write(tx: Transaction) -> None:
+        def record(tx: Transaction) -> None:
             mark = _mark(tx, Pass.ALL_PRODUCTS)
             tx.sync.save(ItemKind.PRODUCT, [items[id] for id in new], mark)
             tx.sync.mark(ItemKind.PRODUCT, list(shown), mark)
             tx.sync.delete(ItemKind.PRODUCT, list(gone))
+            tx.sync.mark(ItemKind.STORE_NAMES, list(names), mark)
+            tx.sync.delete(ItemKind.STORE_NAMES, list(gone - names.keys()))
+            tx.claims.require(self._claim)
 
-        await self._write(write)
+        products = [shown[id] for id in new]
+        saved = await asyncio.to_thread(
+            save_from_store, self._slices, products, earlier - in_use, names, record
+        )
+        self._report.products += len(new)
+        self._report.dropped_products += saved.dropped
+        self._report.overridden += saved.overridden
 
     def _visible_from(self, at: datetime) -> datetime | None:
         days = self._client.visible_days
@@ -217,10 +250,10 @@ class Sync:
 
 def _prepare(address: str, full: bool, tx: Transaction) -> None:
     """Another store, or `full`, starts every pass afresh. A first sync has nothing to delete for a day."""
-    before = tx.sync.get(_ADDRESS)
+    before = tx.sync.get(ADDRESS)
     if before == address and not full:
         return
-    tx.sync.set(_ADDRESS, address)
+    tx.sync.set(ADDRESS, address)
     tx.sync.forget_digests()
     for name in Pass:
         checked_at = tx.now if before is None and name in _DAILY else None

@@ -1,13 +1,13 @@
 """The shop's articles and products, their passages, and the index that finds them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 from uuid import uuid4
 
-from deskwren_storage.engine.database import marks
+from deskwren_storage.engine.database import Row, marks
 from deskwren_storage.repositories.base import Repository
 from deskwren_storage.repositories.state import SHOP
 from deskwren_storage.timestamps import moment, stamp
@@ -21,6 +21,7 @@ _VERSION = "knowledge_version"
 _TAUGHT_VERSION = "taught_version"
 _LAST_TAUGHT = "last_taught"
 _IN_FORCE = "state = 'live' AND (ends_at IS NULL OR ends_at > ?)"
+_TERM_COUNTS = "SELECT term, count(*) FROM article_terms WHERE article"
 _HIT = "article, passage, weight, article_weight, titled"
 _LIVE_BY_WEIGHT = (
     "(SELECT state FROM articles WHERE id = article) = 'live'"
@@ -173,10 +174,20 @@ class Articles(Repository):
                 for term, weights in one.terms.items()
             ),
         )
+        self._add_to_vocabulary(Counter(term for one in passages for term in one.terms).items())
+
+    def _add_to_vocabulary(self, counts: Iterable[Row]) -> None:
         self._sql.run_many(
             "INSERT INTO article_vocabulary (term, passages) VALUES (?, ?) "
             "ON CONFLICT (term) DO UPDATE SET passages = article_vocabulary.passages + excluded.passages",
-            Counter(term for one in passages for term in one.terms).items(),
+            counts,
+        )
+
+    def _take_from_vocabulary(self, counts: Sequence[Row]) -> None:
+        self._sql.run_many("DELETE FROM article_vocabulary WHERE term = ? AND passages <= ?", counts)
+        self._sql.run_many(
+            "UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?",
+            [(count, term) for term, count in counts],
         )
 
     def publish(self, staged: Sequence[int]) -> None:
@@ -198,6 +209,36 @@ class Articles(Repository):
         if any(one.startswith(TAUGHT_SOURCE) for one in sources):
             self._renew(_TAUGHT_VERSION)
         return retired
+
+    def live_ids(self, sources: Sequence[str]) -> list[int]:
+        select = "SELECT id FROM articles WHERE source = ? AND state = 'live'"
+        return [article for source in sources for (article,) in self._sql.rows(select, source)]
+
+    def override(self, articles: Sequence[int]) -> None:
+        """Keep live or staged articles, but out of every search and of the vocabulary."""
+        self._take_from_vocabulary(self._move(articles, ("live", "staged"), "overridden"))
+
+    def overridden(self) -> list[tuple[int, str]]:
+        """Their ids and sources."""
+        rows = self._sql.rows("SELECT id, source FROM articles WHERE state = 'overridden' ORDER BY id")
+        return [(article, source) for article, source in rows]
+
+    def restore(self, overridden: Sequence[int]) -> None:
+        self._add_to_vocabulary(self._move(overridden, ("overridden",), "live"))
+        self.mark_changed()
+
+    def retire_overridden(self, overridden: Sequence[int]) -> None:
+        """Their terms are counted again, because `erase` takes them out."""
+        self._add_to_vocabulary(self._move(overridden, ("overridden",), "retired"))
+
+    def _move(self, articles: Sequence[int], before: Sequence[str], after: str) -> list[Row]:
+        """Change the state of those in a state `before`. Return how many of their passages have each term."""
+        update = f"UPDATE articles SET state = ? WHERE id = ? AND state IN ({marks(before)})"
+        counts: Counter[str] = Counter()
+        for article in articles:
+            if self._sql.run(update, after, article, *before):
+                counts.update(dict(self._sql.rows(f"{_TERM_COUNTS} = ? GROUP BY term", article)))
+        return list(counts.items())
 
     def version(self) -> Version:
         """By this a process knows whether the passages that it keeps are still the live ones."""
@@ -237,12 +278,8 @@ class Articles(Repository):
         """Delete the article, or only its last `most` passages. Say whether to call again."""
         last = self._sql.value("SELECT max(number) FROM article_passages WHERE article = ?", article) or 0
         first = max(0, last + 1 - most) if most else 0
-        used = self._sql.rows(
-            "SELECT count(*), term FROM article_terms WHERE article = ? AND passage >= ? GROUP BY term",
-            *(article, first),
-        )
-        self._sql.run_many("DELETE FROM article_vocabulary WHERE passages <= ? AND term = ?", used)
-        self._sql.run_many("UPDATE article_vocabulary SET passages = passages - ? WHERE term = ?", used)
+        used = self._sql.rows(f"{_TERM_COUNTS} = ? AND passage >= ? GROUP BY term", article, first)
+        self._take_from_vocabulary(used)
         self._sql.run("DELETE FROM article_terms WHERE article = ? AND passage >= ?", article, first)
         self._sql.run("DELETE FROM article_passages WHERE article = ? AND number >= ?", article, first)
         if not first:

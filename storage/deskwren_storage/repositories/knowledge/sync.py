@@ -7,6 +7,9 @@ from typing import NamedTuple
 from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.base import Repository
 
+ADDRESS = "address"
+"""The name under which the address of the synced store is kept."""
+
 _SELECT = "SELECT id, key, digest, mark FROM synced_items WHERE kind = ?"
 _INSERT = (
     "INSERT INTO synced_items (kind, id, key, digest, mark) VALUES (?, ?, ?, ?, ?) ON CONFLICT (kind, id)"
@@ -16,6 +19,10 @@ _INSERT = (
 class ItemKind(StrEnum):
     ORDER = "order"
     PRODUCT = "product"
+    STORE_NAMES = "store_names"
+    """The names of a product of the store, published or not. They are the lines of the item's `key`."""
+    FILE_NAMES = "file_names"
+    """The same for a product from a file, whose key in the catalogue is the item's `id`."""
 
 
 class SyncedItem(NamedTuple):
@@ -65,3 +72,9 @@ class SyncState(Repository):
 
     def forget_digests(self) -> None:
         self._sql.run("UPDATE synced_items SET digest = ''")
+
+    def forget_products(self) -> None:
+        """A later sync then starts afresh, as with another store."""
+        kinds = (ItemKind.PRODUCT.value, ItemKind.STORE_NAMES.value)
+        self._sql.run("DELETE FROM synced_items WHERE kind IN (?, ?)", *kinds)
+        self._sql.run("UPDATE sync_state SET value = '' WHERE name = ?", ADDRESS)

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from deskwren.knowledge.orders.order import Item, Order, OrderState, Payment, Refund, Shipment
 from deskwren.knowledge.orders.saving import OrderContacts
+from deskwren.knowledge.products.names import names_of
 from deskwren.knowledge.products.product import Availability, Product, Variant
 from deskwren.knowledge.stores.client import Change, StoreOrder
 from deskwren.knowledge.stores.shopify.api import Json
@@ -178,7 +179,8 @@ def read_product(node: Json, currency: str) -> Change[Product]:
             _line(" ".join([*(node.get("tags") or ()), node.get("vendor") or ""])),
             one_line(printable(storable(node["onlineStoreUrl"]))),
         )
-    return Change(node["id"], _time(node.get("updatedAt")), product, key)
+    skus = (_line(one.get("sku")) for one in nodes(node.get("variants")))
+    return Change(node["id"], _time(node.get("updatedAt")), product, names_of(key, name, skus))
 
 
 def _variant(node: Json, currency: str) -> Variant:

@@ -10,6 +10,7 @@ from deskwren.config.settings import Settings
 from deskwren.errors import SettingsError
 from deskwren.knowledge.orders.order import Shipment
 from deskwren.knowledge.orders.pairs import order_key
+from deskwren.knowledge.products.names import names_of
 from deskwren.knowledge.products.product import Product
 from deskwren.knowledge.stores.client import Change, Check, Page, StoreOrder
 from deskwren.knowledge.stores.errors import StoreError
@@ -25,7 +26,7 @@ from deskwren.knowledge.stores.woocommerce.api import (
     Query,
     Rejected,
 )
-from deskwren.knowledge.stores.woocommerce.fields import Json, gmt, text
+from deskwren.knowledge.stores.woocommerce.fields import Json, gmt, name, text
 
 TRACKED_AT_FIRST = 50
 """A first sync asks for the shipments of this many of the newest orders. Others wait for a customer."""
@@ -186,8 +187,9 @@ class WooCommerce:
 
     async def _product(self, product: Json) -> Change[Product]:
         store_id, at = text(product["id"]), gmt(product.get("date_modified_gmt"))
+        names = names_of(store_id, name(product.get("name")), [text(product.get("sku"))])
         if not products.is_public(product):
-            return Change(store_id, at, None)
+            return Change(store_id, at, None, names=names)
         if self._currency is None:
             self._currency = text((await self._api.one(_CURRENCY)).get("code"))
         currency = self._currency
@@ -198,7 +200,7 @@ class WooCommerce:
             listing = await self._api.page(path, {"_fields": products.VARIATION_FIELDS}, position)
             variations += listing.items
             position = listing.next
-        return Change(store_id, at, products.read_product(product, variations, currency))
+        return Change(store_id, at, products.read_product(product, variations, currency), names=names)
 
 
 async def _read_all(
