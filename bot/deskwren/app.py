@@ -116,7 +116,6 @@ async def open_parts(
         live = LiveOrders(store, client) if client else None
         orders = await stack.enter_async_context(open_order_lookup(store, settings, live))
         searcher = Searcher(store, await stack.enter_async_context(open_embedder(settings)))
-        stale = StaleProductsSource(store, settings) if client else None
         sources: list[Source] = [
             HoursSource(settings.hours, settings.timezone),
             WithWatches(
@@ -127,10 +126,10 @@ async def open_parts(
                 desk,
             ),
             DocumentsSource(store, memory.recorder, counter, settings.prompt_tokens),
-            KnowledgeSource(store, searcher, KnowledgeShare(settings, counter), stale),
+            KnowledgeSource(store, searcher, KnowledgeShare(settings, counter)),
         ]
-        if stale:
-            sources.append(stale)
+        if client:
+            sources.append(StaleProductsSource(store, settings))
         context_builder = ContextBuilder(settings, memory, sources)
         drafter = Drafter(store, settings, context_builder, prompts, models.reply if models else None)
         answerer = Answerer(store, memory, desk, context_builder, drafter)

@@ -1,7 +1,7 @@
 """Everything that a reply is made from, gathered before the model is called."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Protocol
 
@@ -43,6 +43,10 @@ class Section:
     """What no-model mode says, unless memory or an earlier section has answered."""
     adds_to_answer: bool = False
     """Whether no-model mode says `plain_answer` even then."""
+    quotes: str = ""
+    """What kind of thing `plain_answer` quotes, such as a product."""
+    caveats: Mapping[str, str] = field(default_factory=dict)
+    """What no-model mode adds after any section's quotation, by its kind."""
     missed: bool = False
     """Whether the message is a question for this source, to which it has no answer."""
     reports_actions: bool = False

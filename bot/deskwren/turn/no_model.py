@@ -41,6 +41,7 @@ def answer_without_model(turn: TurnContext, zone: tzinfo, *, outage: bool) -> Dr
     for section in turn.sections:
         if not answer or section.adds_to_answer:
             answer += section.plain_answer
+            answer += (one.caveats[section.quotes] for one in turn.sections if section.quotes in one.caveats)
     noted = [translate(language, "noted"), *fact_lines(turn.just_given, language)] if turn.just_given else []
     concern = None
     if not answer and is_small_talk(text):

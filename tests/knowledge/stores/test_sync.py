@@ -287,10 +287,15 @@ def test_with_no_model_an_old_price_is_quoted_with_its_age(shopify, sync, clock)
     shopify.put_product("teapot")
     clock.advance(hours=-2)
     sync()
+    Path("returns.md").write_text("# Returns\n\nWithin 30 days.")
+    deskwren("articles", "add", "returns.md")
     old = deskwren("chat", stdin="how much is the teapot?\n").stdout
+    article = deskwren("chat", stdin="what about returns?\n").stdout
     deskwren("sync")
     assert "24.00 EUR" in old
     assert "may have changed" in old
+    assert "30 days" in article
+    assert "may have changed" not in article
     assert "may have changed" not in deskwren("chat", stdin="how much is the teapot?\n").stdout
 
 

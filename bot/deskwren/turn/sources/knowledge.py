@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain
 
 from deskwren.desk.subjects import subject_of
-from deskwren.knowledge.products.product import source_of
 from deskwren.knowledge.search.corpus import Corpus, digest_of
 from deskwren.knowledge.search.fit import Fit, KnowledgeShare, record_of
 from deskwren.knowledge.search.searcher import Found, Searcher
@@ -15,9 +14,9 @@ from deskwren.language.intents import has_cue, is_small_talk
 from deskwren.memory.facts.kinds import IDENTIFIERS
 from deskwren.memory.recall.subjects import is_question
 from deskwren.turn.context import Guard, Section, TurnContext
-from deskwren.turn.sources.stale_products import StaleProductsSource
 from deskwren_prompts import notice, translate
 from deskwren_storage.records import Role
+from deskwren_storage.repositories.knowledge.articles import ArticleKind
 from deskwren_storage.store import Store, Transaction
 
 _ABOUT_THE_CUSTOMER = (*IDENTIFIERS, "whose", "everything", "order_status")
@@ -38,14 +37,7 @@ _FIGURE = re.compile(r"\d[\d.,]*\d")
 
 
 class KnowledgeSource:
-    def __init__(
-        self,
-        store: Store,
-        searcher: Searcher,
-        share: KnowledgeShare,
-        stale: StaleProductsSource | None = None,
-    ) -> None:
-        self._stale = stale
+    def __init__(self, store: Store, searcher: Searcher, share: KnowledgeShare) -> None:
         self._store = store
         self._searcher = searcher
         self._share = share
@@ -72,6 +64,7 @@ class KnowledgeSource:
         wanted = chain(taught, wanted)
         max_tokens = _REPEATED_TOKENS if fit.everything else fit.free_tokens
         shown = dict(_records(corpus, wanted, max_tokens * _CHARACTERS_PER_TOKEN))
+        is_product = found.relevant and corpus.passages[found.relevant[0]].kind.is_product
         return Section(
             _NAME,
             notice("found_passages"),
@@ -85,9 +78,8 @@ class KnowledgeSource:
                 *([notice("taught_wins")] if corpus.taught else []),
                 *([notice("use_passages")] if shown else []),
             ],
-            plain_answer=await self._quoted(corpus, found.relevant[0], taught, turn)
-            if found.relevant
-            else [],
+            plain_answer=_quoted(corpus, found.relevant[0], taught, turn.language) if found.relevant else [],
+            quotes=ArticleKind.PRODUCT if is_product else "",
             # "Can I return order 1042?" names an order, but asks about a policy.
             adds_to_answer=bool(found.relevant)
             and has_cue("question", text)
@@ -97,19 +89,6 @@ class KnowledgeSource:
             if shown and not fit.everything
             else None,
         )
-
-    async def _quoted(self, corpus: Corpus, position: int, taught: list[int], turn: TurnContext) -> list[str]:
-        if corpus.passages[position].is_statement:
-            return [corpus.passages[position].text]
-        best = corpus.passage(position)
-        lines = [translate(turn.language, "from_article", title=best.title, text=best.text)]
-        if self._stale and best.source.startswith(source_of("")):
-            lines += await self._stale.plain_note(turn)
-        # With no model to tell whether a statement on the same subject corrects it, the customer gets both.
-        for one in (corpus.passages[other] for other in taught if position not in corpus.taught):
-            if one.is_statement and subject_of(best.title) & subject_of(one.text):
-                return [*lines, translate(turn.language, "from_update", text=one.text)]
-        return lines
 
     async def _with_search(self, section: Section, corpus: Corpus, turn: TurnContext) -> Section:
         """Put first what the model's `search` finds, unless it has already been shown the best of that."""
@@ -164,6 +143,18 @@ class KnowledgeSource:
         in_view = corpus.positions((kept or "").split())
         rest = range(len(corpus.passages) if asks else 0)
         return chain(ranked[:_AHEAD_OF_IN_VIEW], in_view, ranked[_AHEAD_OF_IN_VIEW:], rest)
+
+
+def _quoted(corpus: Corpus, position: int, taught: list[int], language: str) -> list[str]:
+    if corpus.passages[position].is_statement:
+        return [corpus.passages[position].text]
+    best = corpus.passage(position)
+    lines = [translate(language, "from_article", title=best.title, text=best.text)]
+    # With no model to tell whether a statement on the same subject corrects it, the customer gets both.
+    for one in (corpus.passages[other] for other in taught if position not in corpus.taught):
+        if one.is_statement and subject_of(best.title) & subject_of(one.text):
+            return [*lines, translate(language, "from_update", text=one.text)]
+    return lines
 
 
 def _records(corpus: Corpus, positions: Iterable[int], characters: int) -> Iterator[tuple[int, str]]:
