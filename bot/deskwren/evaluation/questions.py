@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from deskwren.errors import DeskwrenError
-from deskwren.parsing.files import UnreadableFile, at_home, open_text
+from deskwren.parsing.files import UnreadableFile
 from deskwren.parsing.tables import NoHeader, TableError, read_table, usual_headers
-from deskwren.parsing.workbooks import Sheet, is_workbook, read_sheets
+from deskwren.parsing.workbooks import Sheet, read_as_sheets
 from deskwren.text.sanitize import one_line, storable
 
 MAX_FILE_BYTES = 20_000_000
@@ -50,20 +50,12 @@ def read_questions(path: Path, encoding: str | None = None) -> list[Question]:
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Sheet]:
-    """A text file is one sheet."""
+    """A text file is one sheet, which has no name."""
     try:
-        with at_home(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise UnreadableFile(f"it is over the limit of {MAX_FILE_BYTES:,} bytes: split it.")
-        if is_workbook(stream := io.BytesIO(data)):
-            return read_sheets(stream)
-        with open_text(stream, encoding) as text:
-            return [Sheet("", _CODE_FENCE.sub("", text.read()))]
-    except OSError as error:
-        raise BadQuestions(f"{path} cannot be read ({error.strerror}): check the path.") from None
+        sheets, _ = read_as_sheets(path, encoding, MAX_FILE_BYTES)
     except UnreadableFile as error:
         raise BadQuestions(f"{path.name}: {error}") from None
+    return [sheet if sheet.name else Sheet("", _CODE_FENCE.sub("", sheet.text)) for sheet in sheets]
 
 
 def json_objects(name: str, text: str) -> Iterator[tuple[str, dict[str, Any]]]:

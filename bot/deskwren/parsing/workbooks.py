@@ -8,11 +8,13 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
+from pathlib import Path
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
-from deskwren.parsing.files import UnreadableFile
+from deskwren.errors import DeskwrenError
+from deskwren.parsing.files import UnreadableFile, at_home, open_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 MAX_UNPACKED_BYTES = 100_000_000
@@ -49,6 +51,24 @@ def is_workbook(stream: IO[bytes]) -> bool:
     start = stream.read(len(_ZIP))
     stream.seek(0)
     return start in (_ZIP, _OLE)
+
+
+def read_as_sheets(path: Path, encoding: str | None, max_bytes: int) -> tuple[list[Sheet], str]:
+    """A workbook's sheets, or a text file as one sheet with its encoding. A pipe can be read too.
+
+    An `UnreadableFile` gives a cause, to follow the file's name. A bad path's error is a whole sentence.
+    """
+    try:
+        with at_home(path).open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise DeskwrenError(f"{path} cannot be read ({error.strerror}): check the path.") from None
+    if len(data) > max_bytes:
+        raise UnreadableFile(f"it is over the limit of {max_bytes:,} bytes: split it.")
+    if is_workbook(stream := io.BytesIO(data)):
+        return read_sheets(stream), ""
+    with open_text(stream, encoding) as text:
+        return [Sheet("", text.read())], text.encoding
 
 
 def read_sheets(stream: IO[bytes]) -> list[Sheet]:

@@ -1,6 +1,5 @@
 """Loading the catalogue. A file is read first, so it is stored whole or not at all."""
 
-import io
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ from deskwren.errors import DeskwrenError
 from deskwren.knowledge.products.columns import product_table
 from deskwren.knowledge.products.readers import Catalogue, read_products
 from deskwren.knowledge.products.saving import save_from_file
-from deskwren.parsing.files import UnreadableFile, at_home, open_text
+from deskwren.parsing.files import UnreadableFile
 from deskwren.parsing.tables import NoHeader, TableError
-from deskwren.parsing.workbooks import Sheet, is_workbook, read_sheets
+from deskwren.parsing.workbooks import Sheet, read_as_sheets
 from deskwren.text.plurals import counted, first_few
 from deskwren.text.sanitize import one_line, printable, storable
 from deskwren_storage.repositories.knowledge.articles import ArticleKind
@@ -94,7 +93,10 @@ def load_products(
     if shop_url and "://" not in shop_url:
         shop_url = f"https://{shop_url}"
     catalogue = Catalogue(store.clock().astimezone(zone).date(), shop_url.rstrip("/"))
-    sheets, encoding = _sheets(path, encoding)
+    try:
+        sheets, encoding = read_as_sheets(path, encoding, MAX_FILE_BYTES)
+    except UnreadableFile as error:
+        raise ProductError(path.name, error) from None
     file = read_product_file(path.name, sheets, catalogue, encoding)
     return store_product_file(store, file, replace=replace, forget_store=forget_store, slices=slices)
 
@@ -155,19 +157,3 @@ def store_product_file(
         in_shop = len(tx.articles.listed(ArticleKind.PRODUCT))
         also_articles = any(one.source == file.name for one in tx.articles.listed())
     return ProductsReport(file, saved.dropped, saved.overridden, in_shop, also_articles)
-
-
-def _sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], str]:
-    try:
-        with at_home(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise UnreadableFile(f"it is over {MAX_FILE_BYTES:,} bytes: load it in parts.")
-        if is_workbook(stream := io.BytesIO(data)):
-            return read_sheets(stream), ""
-        with open_text(stream, encoding) as text:
-            return [Sheet("", text.read())], text.encoding
-    except OSError as error:
-        raise UnreadableFile(f"{path} cannot be read ({error.strerror}): check the path.") from None
-    except UnreadableFile as error:
-        raise ProductError(path.name, error) from None

@@ -40,7 +40,7 @@ class SyncReport:
     overridden: list[str] = field(default_factory=list)
     """The names of the files' products that the store's have just overridden."""
     only_in_files: list[str] = field(default_factory=list)
-    """The names of the files' other products. They are given with `overridden`, and by a first or full sync."""
+    """The names of the files' other products. They come with `overridden`, or from a first or full sync."""
 
     @property
     def changed(self) -> bool:
