@@ -59,14 +59,18 @@ class Sql(ABC):
     def set_last_id(self, table: str, last: int) -> None: ...
 
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+        self._insert_many(table, columns, rows, "")
 
     def insert_new(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        """Insert many rows in each statement, and skip any whose key is there already."""
+        """Skip any row whose key is there already."""
+        self._insert_many(table, columns, rows, " ON CONFLICT DO NOTHING")
+
+    def _insert_many(self, table: str, columns: Sequence[str], rows: Iterable[Row], ending: str) -> None:
+        """Many rows go in each statement."""
         rows = iter(rows)
         while batch := list(islice(rows, _MOST_VALUES // len(columns))):
             self.run(
-                f"INSERT INTO {table} ({', '.join(columns)}) {values_of(batch)} ON CONFLICT DO NOTHING",
+                f"INSERT INTO {table} ({', '.join(columns)}) {values_of(batch)}{ending}",
                 *chain.from_iterable(batch),
             )
 

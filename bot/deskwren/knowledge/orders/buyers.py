@@ -13,10 +13,10 @@ _LONGEST_NATIONAL = 11
 
 def buyer_hashes(secret: str, written: str, country: str | None = None) -> set[str]:
     """A phone whose country is not known gets none: the same digits are someone else's in another country."""
+    if emails := emails_in(written):
+        return {_keyed(secret, one) for one in emails}
     phones = filter(None, (_international(phone, country) for phone in phones_in(written)))
-    return {_keyed(secret, one) for one in emails_in(written)} | {
-        PHONE_TERM + _keyed(secret, one) for one in phones
-    }
+    return {PHONE_TERM + _keyed(secret, one) for one in phones}
 
 
 def _keyed(secret: str, contact: str) -> str:

@@ -178,14 +178,14 @@ class Order:
         """What `details` leaves out, as it is stored."""
         elsewhere = _NOT_IN_PROGRESS if self.store_id else _NOT_IN_A_FILES_PROGRESS
         kept = _ORDER.dump_python(self, mode="json", exclude=elsewhere, exclude_defaults=True)
-        return _as_json(_bounded_json(kept))
+        return _JSON.dump_json(_bounded_json(kept)).decode()
 
 
 _ORDER = TypeAdapter(Order)
 _NOT_IN_PROGRESS = {*Details._fields, "loaded_at", "proof"}
 # For a file, `reports_tracking` is stored once, with its load. In a store it differs from order to order.
 _NOT_IN_A_FILES_PROGRESS = _NOT_IN_PROGRESS | {"reports_tracking"}
-_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_JSON = TypeAdapter[object](object)
 
 
 def _with_status_read(order: Order) -> Order:

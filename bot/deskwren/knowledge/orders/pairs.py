@@ -30,8 +30,9 @@ def pair_of(key: str, contact: Contact) -> str:
 
 def contacts_in(cell: str) -> set[Contact]:
     """The emails or phones in a shop's field. Placeholders and masked values are skipped."""
-    emails = {(Kind.EMAIL, email) for email in emails_in(cell)}
-    return emails | {(Kind.PHONE, key) for phone in phones_in(cell) for key in _phone_keys(phone)}
+    if emails := emails_in(cell):
+        return {(Kind.EMAIL, email) for email in emails}
+    return {(Kind.PHONE, key) for phone in phones_in(cell) for key in _phone_keys(phone)}
 
 
 def emails_in(cell: str) -> list[str]:

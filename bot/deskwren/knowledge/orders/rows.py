@@ -1,11 +1,11 @@
 """Reading the rows of a shop's order export, and joining those of one order."""
 
-import json
+import pickle
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache, partial
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from deskwren_storage.repositories.knowledge.orders import Details
 _LONGEST_NUMBER = 64
 _SPREADSHEET_DIGITS = 15
 _ZEROS_BY_CHANCE = 3
+_RECENT_CONTACTS = 16
 _ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+e\+?|e\+)\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""", re.DOTALL)
 _WHOLE = re.compile(r"(\d+)[.,]0")
@@ -58,8 +59,16 @@ class OrderRow(NamedTuple):
     phones: str
     buyers: str
     """The keyed hashes of the buyer's contacts, separated by spaces."""
-    more: str
-    """JSON with the row's dates, shipment, refund and the like, by column. Empty if it has none."""
+    more: bytes
+    """The row's dates, shipment, refund and the like, for `cells_of`. Empty if it has none."""
+
+
+Cells = Mapping[str, str]
+"""By column."""
+
+
+def cells_of(more: bytes) -> Cells:
+    return pickle.loads(more) if more else {}
 
 
 class _LostDigits:
@@ -89,14 +98,20 @@ def order_rows(table: Table, skipped: list[int], secret: str) -> Iterator[OrderR
     contact_names, buyer_names = contact_columns(table), buyer_columns(table)
     more_names = [name for name in _MORE if name in table.columns]
     numbers, trackings = _LostDigits("order"), _LostDigits("tracking")
+    # An order's rows and columns repeat its contacts, and a phone is slow to read.
+    contacts_of = lru_cache(_RECENT_CONTACTS)(contacts_in)
+    hashes_of = lru_cache(_RECENT_CONTACTS)(partial(buyer_hashes, secret))
     key, number, block, part = "", "", 0, 0
     for row in table.rows:
-        written = _identifier(row, "number")
+        cells = _filled_cells(row)
+        written = _identifier(cells.get("number", ""), row)
         if _ERROR.fullmatch(written):
             raise TableError(f"its order number is the spreadsheet's {written}: {_EXPORT_AGAIN}", row.number)
-        given = {name: cell for name in contact_names if (cell := _identifier(row, name))}
-        contacts = {one for cell in given.values() for one in contacts_in(cell)}
-        status, item, own = _status(row), _item(row), order_key(written)
+        given = {
+            name: cell for name in contact_names if name in cells and (cell := _identifier(cells[name], row))
+        }
+        contacts = {one for cell in given.values() for one in contacts_of(cell)}
+        status, item, own = _status(cells), _item(cells), order_key(written)
         if own and (contacts or status or item or own == key or _is_number(own)):
             if len(written) > _LONGEST_NUMBER:
                 raise TableError("its order number is too long: check --columns number=HEADER.", row.number)
@@ -107,19 +122,23 @@ def order_rows(table: Table, skipped: list[int], secret: str) -> Iterator[OrderR
         elif not (key and item):
             skipped.append(row.number)
             continue
-        tracking = _tracking(row)
+        parcel = _identifier(cells.get("tracking", ""), row)
+        tracking = _tracking(parcel, cells)
         numbers.note(number, row.number)
         trackings.note(tracking.partition(" ")[0], row.number)
-        keys = [key, *([order_key(other)] if (other := _identifier(row, "confirmation")) else [])]
-        pairs = [(one[0], pair_of(each, one)) for each in keys for one in contacts]
-        country = _cell(row, "country")
-        buyers = (buyer_hashes(secret, given[name], country) for name in buyer_names if name in given)
+        other = _identifier(cells.get("confirmation", ""), row)
+        pairs: dict[Kind, list[str]] = {Kind.EMAIL: [], Kind.PHONE: []}
+        for each in (key, order_key(other)) if other else (key,):
+            for contact in contacts:
+                pairs[contact[0]].append(pair_of(each, contact))
+        country = cells.get("country")
+        buyers = [hashes_of(given[name], country) for name in buyer_names if name in given]
         yield OrderRow(
-            *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(row), tracking),
-            emails=" ".join(pair for kind, pair in pairs if kind is Kind.EMAIL),
-            phones=" ".join(pair for kind, pair in pairs if kind is Kind.PHONE),
+            *(key, row.number, block, hash(tuple(row.cells)), number, status, item, _total(cells), tracking),
+            emails=" ".join(pairs[Kind.EMAIL]),
+            phones=" ".join(pairs[Kind.PHONE]),
             buyers=" ".join(chain(*buyers)),
-            more=_more(row, more_names),
+            more=_more(cells, more_names, parcel),
         )
     numbers.check()
     trackings.check()
@@ -130,18 +149,21 @@ def _is_number(key: str) -> bool:
     return key.isascii() and sum(map(str.isdigit, key)) > sum(map(str.isalpha, key))
 
 
-def _cell(row: Row, column: str) -> str:
-    text = row[column]
-    if text and not text.isascii():
-        text = _INVISIBLE.sub("", storable(text)).strip()
-    return "" if text.lower() in _EMPTY else text
+def _filled_cells(row: Row) -> Cells:
+    cells = {}
+    for column, index in row.columns.items():
+        text = row.cells[index].strip()
+        if not text.isascii():
+            text = _INVISIBLE.sub("", storable(text)).strip()
+        if text.lower() not in _EMPTY:
+            cells[column] = text
+    return cells
 
 
-def _identifier(row: Row, column: str) -> str:
+def _identifier(text: str, row: Row) -> str:
     """A cell without what spreadsheets add to keep it as text, or on taking it for a number."""
-    text = _cell(row, column)
-    if not text:
-        return ""
+    if not text or text.isalnum():
+        return text
     if wrapped := _KEPT_AS_TEXT.fullmatch(text) or _WHOLE.fullmatch(text):
         text = wrapped[wrapped.lastindex or 1].strip()
     if _ROUNDED.fullmatch(text):
@@ -149,43 +171,45 @@ def _identifier(row: Row, column: str) -> str:
     return text.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(text)) else text
 
 
-def _status(row: Row) -> str:
-    cancelled = _cell(row, "cancelled").lower() not in _NOT_CANCELLED
-    state, payment = "cancelled" if cancelled else _cell(row, "status"), _cell(row, "payment")
+def _status(cells: Cells) -> str:
+    cancelled = cells.get("cancelled", "").lower() not in _NOT_CANCELLED
+    state, payment = "cancelled" if cancelled else cells.get("status", ""), cells.get("payment", "")
+    if not payment:
+        return state
     # Beside a payment's status, Shopify's bare "partial" would be taken for a part payment.
-    is_partial = payment and state.lower() in words("orders.partly_fulfilled")
+    is_partial = state.lower() in words("orders.partly_fulfilled")
     return joined_status("partly fulfilled" if is_partial else state, payment)
 
 
-def _more(row: Row, columns: Sequence[str]) -> str:
-    cells = {name: cell for name in columns if (cell := _cell(row, name)) and not _ERROR.fullmatch(cell)}
-    if "refunded" in cells:
-        cells["refunded"] = _total(row, "refunded").replace("-", "") if _amount(cells["refunded"]) else ""
-    if cells.get("cancelled", "").lower() in _NOT_CANCELLED:
-        cells.pop("cancelled", None)
-    if "tracking" in cells:
-        cells["tracking"] = _identifier(row, "tracking")
-    return json.dumps(cells) if cells else ""
+def _more(cells: Cells, columns: Sequence[str], parcel: str) -> bytes:
+    more = {name: cells[name] for name in columns if name in cells and not _ERROR.fullmatch(cells[name])}
+    if "refunded" in more:
+        more["refunded"] = _total(cells, "refunded").replace("-", "") if _amount(more["refunded"]) else ""
+    if more.get("cancelled", "").lower() in _NOT_CANCELLED:
+        more.pop("cancelled", None)
+    if "tracking" in more:
+        more["tracking"] = parcel
+    return pickle.dumps(more) if more else b""
 
 
-def _total(row: Row, column: str = "total") -> str:
-    total = _cell(row, column)
+def _total(cells: Cells, column: str = "total") -> str:
+    total = cells.get(column, "")
     if _ERROR.fullmatch(total):
         return ""
     if _SCIENTIFIC_AMOUNT.fullmatch(total):
         total = f"{Decimal(total):f}"
-    return f"{total} {currency}" if total and (currency := _cell(row, "currency")) not in total else total
+    return f"{total} {currency}" if total and (currency := cells.get("currency", "")) not in total else total
 
 
-def _tracking(row: Row) -> str:
-    tracking = _identifier(row, "tracking")
-    if not tracking or _ERROR.fullmatch(tracking):
+def _tracking(parcel: str, cells: Cells) -> str:
+    if not parcel or _ERROR.fullmatch(parcel):
         return ""
-    return f"{tracking} ({carrier})" if (carrier := _cell(row, "carrier")) else tracking
+    return f"{parcel} ({cells['carrier']})" if "carrier" in cells else parcel
 
 
-def _item(row: Row) -> str:
-    item, quantity = _cell(row, "items"), _NO_FRACTION.sub("", _cell(row, "quantity"))
+def _item(cells: Cells) -> str:
+    item, quantity = cells.get("items", ""), cells.get("quantity", "")
+    quantity = quantity and _NO_FRACTION.sub("", quantity)
     return f"{quantity} × {item}" if item and quantity not in ("", "1") else item
 
 
@@ -193,8 +217,7 @@ _MOST_VALUES = 300
 """More items, statuses or tracking numbers than this would not fit in what is kept of an order."""
 
 
-@dataclass(frozen=True, slots=True)
-class MergedOrder:
+class MergedOrder(NamedTuple):
     key: str
     row: int
     """The number of its first row."""
@@ -210,7 +233,9 @@ class MergedOrder:
 def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     """The rows have one key, and come in the file's order."""
     rest = iter(rows)
-    first = next(rest)
+    first, second = next(rest), next(rest, None)
+    if second is None:
+        return _alone(first)
     total = ""
     emails: set[str] = set()
     phones: set[str] = set()
@@ -219,8 +244,8 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     items: list[OrderRow] = []
     others: list[OrderRow] = []
     buyers: set[str] = set()
-    for row in chain([first], rest):
-        if total and row.total and _amount(total) != _amount(row.total):
+    for row in chain([first, second], rest):
+        if total and row.total not in ("", total) and _amount(total) != _amount(row.total):
             raise _conflict("total", first, row)
         known, given = (emails, row.emails) if emails and row.emails else (phones, row.phones)
         if known and given and known.isdisjoint(given.split()):
@@ -244,6 +269,13 @@ def merged(rows: Iterable[OrderRow], row_per_item: bool) -> MergedOrder:
     return MergedOrder(
         first.key, first.row, details, frozenset(emails | phones), repeated, frozenset(buyers), kept + others
     )
+
+
+def _alone(row: OrderRow) -> MergedOrder:
+    """Most orders have one row, and nothing to compare or join."""
+    details = Details(row.number, row.status, row.item, row.total, row.tracking)
+    pairs = frozenset(f"{row.emails} {row.phones}".split())
+    return MergedOrder(row.key, row.row, details, pairs, (), frozenset(row.buyers.split()), [row])
 
 
 def _amount(total: str) -> Decimal | str:

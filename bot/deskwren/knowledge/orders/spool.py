@@ -3,22 +3,18 @@
 import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
 from datetime import datetime, tzinfo
 from itertools import groupby, islice
 from operator import attrgetter
 
 from deskwren.knowledge.orders.columns import has_row_per_item
-from deskwren.knowledge.orders.rows import DATES, OrderRow, merged, order_rows
+from deskwren.knowledge.orders.rows import DATES, OrderRow, cells_of, merged, order_rows
 from deskwren.knowledge.orders.saving import hashed_record
-from deskwren.knowledge.orders.whole import WholeOrders, cells_of
+from deskwren.knowledge.orders.whole import WholeOrders
 from deskwren.parsing.dates import DateReader
 from deskwren.parsing.tables import Table, TableError
 from deskwren_storage.engine.database import marks
 from deskwren_storage.repositories.knowledge.orders import OrderRecord
-
-# Pickling a batch of tuples is several times faster than pickling each dataclass.
-_as_tuple = attrgetter(*(field.name for field in fields(OrderRecord)))
 
 
 def _reported(rows: Iterable[OrderRow], on_row: Callable[[], None]) -> Iterator[OrderRow]:
@@ -51,8 +47,9 @@ class OrderSpool:
         rows = _reported(order_rows(table, self.skipped_rows, secret), on_row)
         db.executemany(f"INSERT INTO rows VALUES ({marks(OrderRow._fields)})", rows)
         dates = DateReader(zone)
-        dated = (cells_of(more) for (more,) in db.execute("SELECT more FROM rows WHERE more <> ''"))
-        dates.learn(cells[name] for cells in dated for name in DATES if name in cells)
+        if not table.columns.keys().isdisjoint(DATES):
+            dated = (cells_of(more) for (more,) in db.execute("SELECT more FROM rows"))
+            dates.learn(cells[name] for cells in dated for name in DATES if name in cells)
         self._whole = WholeOrders(dates, at, reports_tracking="tracking" in table.columns)
         rows = _reported(map(OrderRow._make, db.execute("SELECT * FROM rows ORDER BY key, row")), on_row)
         self.count = 0
@@ -67,7 +64,7 @@ class OrderSpool:
     def batches(self) -> Iterator[list[OrderRecord]]:
         """In the order of their keys."""
         for (records,) in self._db.execute("SELECT records FROM batches ORDER BY rowid"):
-            yield [OrderRecord(*one) for one in pickle.loads(records)]
+            yield list(map(OrderRecord._make, pickle.loads(records)))
 
     def key_batches(self) -> Iterator[list[str]]:
         cursor = self._db.execute("SELECT key FROM orders ORDER BY rowid")
@@ -88,6 +85,7 @@ class OrderSpool:
     def _add(self, batch: Sequence[tuple[int, OrderRecord]]) -> None:
         listed = ((one.key, row, one.details.number, bool(one.pairs)) for row, one in batch)
         self._db.executemany("INSERT INTO orders VALUES (?, ?, ?, ?)", listed)
-        records = pickle.dumps([_as_tuple(one) for _, one in batch])
+        # Plain tuples are pickled several times faster than named ones.
+        records = pickle.dumps([tuple(one) for _, one in batch])
         self._db.execute("INSERT INTO batches VALUES (?)", (records,))
         self.count += len(batch)

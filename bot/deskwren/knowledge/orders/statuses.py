@@ -16,11 +16,12 @@ def joined_status(status: str, payment: str) -> str:
     return ", ".join(filter(None, (status, payment and f"payment {payment.replace('_', ' ')}")))
 
 
-def split_status(text: str) -> tuple[list[str], str]:
+@lru_cache(maxsize=512)
+def split_status(text: str) -> tuple[tuple[str, ...], str]:
     """The statuses of an order's rows, and that of its payment."""
     parts = [_PAYMENT.split(part, maxsplit=1) for part in text.split(_BETWEEN_STATUSES)]
     statuses = dict.fromkeys(part[0] for part in parts if part[0])
-    return list(statuses), next((part[1] for part in parts if len(part) > 1), "")
+    return tuple(statuses), next((part[1] for part in parts if len(part) > 1), "")
 
 
 def state_named(status: str) -> str:

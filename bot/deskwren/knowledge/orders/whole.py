@@ -1,21 +1,14 @@
 """Making a whole order of an export's rows: its dates, its shipments, its items' states and its refund."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
 
 from deskwren.knowledge.orders.order import Item, Moment, Order, OrderState, Refund, Shipment
-from deskwren.knowledge.orders.rows import DATES, MergedOrder, OrderRow
+from deskwren.knowledge.orders.rows import DATES, Cells, MergedOrder, OrderRow, cells_of
 from deskwren.knowledge.orders.statuses import split_status, state_named
 from deskwren.parsing.dates import AmbiguousDate, DateReader, NotADate
-
-Cells = Mapping[str, str]
-
-
-def cells_of(more: str) -> Cells:
-    return json.loads(more) if more else {}
 
 
 def read_moment(dates: DateReader, text: str | None) -> Moment | None:
@@ -56,7 +49,7 @@ class WholeOrders:
             shipped_at=whole.get("shipped"),
             expected_at=whole.get("expected"),
             delivered_at=whole.get("delivered"),
-            lines=_lines(rows),
+            lines=_lines(rows) if len(rows) > 1 else (),
             shipments=shipments,
             refunds=(Refund(first["refunded"]),) if "refunded" in first else (),
             other_numbers=(first["confirmation"],) if "confirmation" in first else (),
