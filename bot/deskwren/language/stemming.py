@@ -51,7 +51,7 @@ def likeliest(written: Iterable[str], script: str) -> Language:
     return max(written_with(script), key=lambda language: votes.get(language, 0))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=8192)
 def stem(word: str, language: Language) -> str:
     """Stems carry their language, so that Spanish `planes` does not find English `plan`."""
     base = language.irregular.get(word, word)
