@@ -4,11 +4,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
+from deskwren.config.settings import Settings
 from deskwren.knowledge.articles import ArticleError, add_articles, loader, remove_articles
 from deskwren.knowledge.search import writer
+from deskwren.knowledge.search.fit import KnowledgeShare
 from deskwren.knowledge.search.index import passages_of
 from deskwren.knowledge.search.records import Passage
-from deskwren.llm.tokens import estimate
+from deskwren.llm.tokens import estimate, load_counter
 from tests.harness import deskwren
 from tests.harness.knowledge import search
 
@@ -84,6 +86,44 @@ def test_long_text_is_cut_between_sentences_and_nothing_is_lost(sentence):
     passages = passages_of(sentence * 300)
     assert sum(passage.count(sentence.strip()) for passage in passages) == 300
     assert max(map(estimate, passages)) <= 250
+
+
+PARAGRAPHS = [
+    "You may send back any unused lamp within 30 days of delivery, as long as it is still in its own box "
+    "and has all of its screws, bulbs and papers.",
+    "Once the parcel has reached our workshop, we pay the refund within 9 business days to the card or "
+    "account with which the order was first paid for.",
+]
+
+
+def test_each_paragraph_is_a_passage():
+    assert passages_of("\n\n".join(PARAGRAPHS)) == PARAGRAPHS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PARAGRAPHS[0]}\n\nBulbs are excepted.",
+        f"{PARAGRAPHS[0]}\n\nWhen do I get my money?\n\n{PARAGRAPHS[1]}",
+        f"{PARAGRAPHS[0]} Then:\n\n{PARAGRAPHS[1]}",
+        f"{PARAGRAPHS[0]}\n\nRefunds\n\n{PARAGRAPHS[1]}",
+        f"1. {PARAGRAPHS[0]}\n\n2. {PARAGRAPHS[1]}",
+    ],
+)
+def test_a_short_paragraph_or_a_list_stays_with_its_neighbour(text):
+    assert passages_of(text) == [text]
+
+
+def test_a_paragraph_is_quoted_with_its_section_which_the_prefix_titles_once(store):
+    section = "\n\n".join(PARAGRAPHS)
+    add_articles(store, [saved("a.md", f"# Returns\n\n{section}"), saved("b.md", "# Gifts\n\nWe wrap.")])
+    assert [one.text for one in found(store, "when do you pay the refund?")] == [section]
+    with store.reading() as tx:
+        passages = tx.articles.live_passages()
+    settings = Settings()
+    fit = KnowledgeShare(settings, load_counter(settings)).fit(passages)
+    assert fit.everything
+    assert fit.records == ("Returns: " + "\n".join(PARAGRAPHS), "Gifts: We wrap.")
 
 
 def test_each_part_of_a_long_table_has_its_header():

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from hashlib import blake2b
 
+from deskwren.knowledge.search.index import PASSAGE_TOKENS
 from deskwren.knowledge.search.records import Passage
 from deskwren.knowledge.search.vectors import PassageVector, VectorIndex, unpacked
+from deskwren.llm.tokens import estimate
 from deskwren_storage.repositories.knowledge.articles import ArticleKind, PassageKind, StoredPassage
 from deskwren_storage.store import Transaction
 
@@ -19,6 +21,11 @@ def embedded_text(passage: StoredPassage) -> str:
 
 def digest_of(passage: StoredPassage) -> str:
     return blake2b(embedded_text(passage).encode(), digest_size=12).hexdigest()
+
+
+def section_of(passage: StoredPassage) -> tuple[int, str, PassageKind]:
+    """The same for all passages under one heading."""
+    return passage.article, passage.title, passage.kind
 
 
 class Corpus:
@@ -66,8 +73,26 @@ class Corpus:
         return f"{passage.title} ({passage.source}, passage {passage.number + 1})"
 
     def passage(self, position: int) -> Passage:
-        together = [self.passages[one] for one in self.shown_with(position)]
-        return Passage(together[0].source, together[0].title, "\n".join(one.text for one in together))
+        """For a person to read, so a paragraph comes with those around it."""
+        found = self.passages[position]
+        if found.kind.is_product:
+            text = "\n".join(self.passages[one].text for one in self.shown_with(position))
+        else:
+            text = "\n\n".join(self.passages[one].text for one in self._around(position))
+        return Passage(found.source, found.title, text)
+
+    def _around(self, position: int) -> list[int]:
+        """The passage, and as much of its section as fits the size of one: what follows, then what leads."""
+        section, taken = section_of(self.passages[position]), [position]
+        room = PASSAGE_TOKENS - estimate(self.passages[position].text)
+        for onward in (range(position + 1, len(self.passages)), range(position - 1, -1, -1)):
+            for other in onward:
+                size = estimate(self.passages[other].text)
+                if section_of(self.passages[other]) != section or size > room:
+                    break
+                taken.append(other)
+                room -= size
+        return sorted(taken)
 
     def best_of_each(self, ranked: Iterable[int], kind: ArticleKind) -> list[Passage]:
         """The first ranked passage of each article, or of each product."""

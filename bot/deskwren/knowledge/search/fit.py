@@ -1,13 +1,15 @@
 """Knowledge's share of the prompt, and how much of the shop goes into it whole."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
 from deskwren.config.prompt_files import persona
 from deskwren.config.settings import Settings
+from deskwren.knowledge.search.corpus import section_of
 from deskwren.llm.embeddings import embedding_model
 from deskwren.llm.tokens import TokenCounter, load_counter
 from deskwren.text.sanitize import as_record
@@ -66,7 +68,7 @@ class KnowledgeShare:
                 break
             whole.add(kind)
             free -= size
-        records = tuple(record_of([one]) for one in passages if one.kind in whole)
+        records = tuple(_whole_records(one for one in passages if one.kind in whole))
         sources = dict.fromkeys(
             one.source for kind in PassageKind if kind in whole for one in passages if one.kind is kind
         )
@@ -74,7 +76,7 @@ class KnowledgeShare:
             frozenset(whole),
             records,
             tuple(sources),
-            len(records) == len(passages),
+            all(one.kind in whole for one in passages),
             free if records else share,
         )
 
@@ -86,11 +88,16 @@ class KnowledgeShare:
     def _size(self, passages: Iterable[StoredPassage], most: int | None) -> int:
         """Counting stops once it passes `most`."""
         size = 0
-        for passage in passages:
-            size += self._counter.count(as_record(record_of([passage])))
+        for record in _whole_records(passages):
+            size += self._counter.count(as_record(record))
             if most is not None and size > most:
                 break
         return size
+
+
+def _whole_records(passages: Iterable[StoredPassage]) -> Iterator[str]:
+    """A section's title is given once, and not for each of its passages."""
+    return (record_of(list(together)) for _, together in groupby(passages, key=section_of))
 
 
 def record_of(passages: Sequence[StoredPassage]) -> str:

@@ -14,19 +14,49 @@ from deskwren.text.splitting import head
 from deskwren_storage.repositories.knowledge.articles import IndexedArticle, IndexedPassage, Weights
 
 PASSAGE_TOKENS = 250
+_PARAGRAPH_TOKENS = 30
+"""A paragraph this long makes a passage by itself. One subject at a time is found more surely."""
 _LONGEST_LEAD_TOKENS = 50
 # Paragraphs, then list items with what is indented under them, then lines.
 _BREAKS = (re.compile(r"(?<=\n\n)"), re.compile(r"(?<=\n)(?=[-*+•|\d])"), re.compile(r"(?<=\n)"))
+_LIST_ITEM = re.compile(r"\s|[-*+•|] |\d+[.)] ")
 
 
 def passages_of(text: str) -> list[str]:
+    return [passage for stretch in _stretches(text) for passage in _evenly_cut(stretch)]
+
+
+def _stretches(text: str) -> Iterator[str]:
+    """The text, cut before each paragraph that stands alone."""
+    stretch, size = list[str](), 0
+    for paragraph in _BREAKS[0].split(text):
+        own = estimate(paragraph)
+        are_long = min(size, own) >= _PARAGRAPH_TOKENS
+        if are_long and not (_introduces(stretch[-1].strip()) or _LIST_ITEM.match(paragraph)):
+            yield "".join(stretch)
+            stretch, size = [], 0
+        stretch.append(paragraph)
+        size += own
+    yield "".join(stretch)
+
+
+def _introduces(paragraph: str) -> bool:
+    """Whether it is a list's lead, a question, or a heading that was typed as a plain line."""
+    is_heading = paragraph[-1:].isalnum() and estimate(paragraph) < _PARAGRAPH_TOKENS
+    return is_heading or paragraph.endswith(("?", "？")) or _leads_on(paragraph)
+
+
+def _leads_on(text: str) -> bool:
+    return text.rstrip().endswith((":", "："))
+
+
+def _evenly_cut(text: str) -> list[str]:
     # Passages are of equal size, so that the last is not a fragment.
     total = estimate(text)
     even = total / ceil(total / PASSAGE_TOKENS)
     passages, size = [""], 0
     for lead, part in _parts(text):
-        leads_on = passages[-1].rstrip().endswith((":", "："))
-        if size + estimate(part) > PASSAGE_TOKENS or (size >= even and not leads_on):
+        if size + estimate(part) > PASSAGE_TOKENS or (size >= even and not _leads_on(passages[-1])):
             passages.append(lead)
             size = estimate(lead)
         passages[-1] += part
@@ -38,7 +68,7 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
     """Pieces that fit a passage, each with a line to repeat above it: a table's header or a list's lead."""
     for paragraph in _BREAKS[0].split(text):
         first, _, rest = paragraph.partition("\n")
-        leads = (" | " in first or first.endswith((":", "："))) and estimate(first) <= _LONGEST_LEAD_TOKENS
+        leads = (" | " in first or _leads_on(first)) and estimate(first) <= _LONGEST_LEAD_TOKENS
         lead = f"{first}\n" if leads and rest and estimate(paragraph) > PASSAGE_TOKENS else ""
         for number, part in enumerate(_split(paragraph, PASSAGE_TOKENS - estimate(lead), 1)):
             yield lead if number else "", part
