@@ -60,6 +60,11 @@ def meanings(name: str, languages: Languages | None = None) -> dict[str, str]:
     return {fold(entry): fold(key) for table in tables for key, entries in table.items() for entry in entries}
 
 
+def meaning(name: str, written: str) -> str:
+    """The key under which a match of that list stands, however it was spaced or accented."""
+    return meanings(name)[" ".join(fold(written).split())]
+
+
 def languages_of(names: str, phrase: str) -> Languages:
     """The languages that have `phrase` in one of these lists."""
     phrase = " ".join(phrase.split())

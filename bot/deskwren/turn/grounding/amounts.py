@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from deskwren.language.cues import meanings, pattern
-from deskwren.text.normalize import fold
+from deskwren.language.cues import meaning, pattern
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
 FIGURE = (
@@ -62,16 +61,12 @@ def _loose_value(amount: re.Match[str]) -> int:
     if amount["digits"]:
         return round(value_of(amount["digits"]) * 100)
     if not amount["words"]:
-        return 100 * _meaning("details.named_amounts", amount[0])
+        return 100 * int(meaning("details.named_amounts", amount[0]))
     total = 0
     for word in pattern(_NUMBER_WORD).findall(amount["words"]):
-        number = _meaning("figures.numbers|figures.hundreds", word)
+        number = int(meaning("figures.numbers|figures.hundreds", word))
         total = total * number if 0 < total < number >= 100 else total + number
     return 100 * total
-
-
-def _meaning(name: str, written: str) -> int:
-    return int(meanings(name)[" ".join(fold(written).split())])
 
 
 def _amounts(normalized: NormalizedText, in_source: bool) -> Iterator[tuple[Span, int]]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from deskwren.language.cues import meanings, pattern, words
-from deskwren.text.normalize import fold
+from deskwren.language.cues import meaning, meanings, pattern, words
 from deskwren.turn.grounding.amounts import value_of
 from deskwren.turn.grounding.normalized_text import LETTERS, NormalizedText, Span
 
@@ -82,7 +81,7 @@ def periods_in(normalized: NormalizedText, *, in_source: bool = False) -> Iterat
     while match := pattern(_PERIOD).search(normalized.lower, read_to):
         read_to = match.end()
         if (unit := match.lastgroup) is None:
-            number, unit = _meaning("figures.named_periods", match[0]).split()
+            number, unit = meaning("figures.named_periods", match[0]).split()
             yield match.span(), Period(Decimal(number), unit)
             continue
         counts = _ends(match) or [Decimal(1)]
@@ -134,14 +133,14 @@ def shares_in(normalized: NormalizedText) -> Iterator[Decimal]:
     for share in pattern("<figures.shares>").finditer(normalized.lower):
         is_before_price = pattern(_NEARBY + _MONEY_WORD).match(normalized.lower, share.end())
         if is_before_price or normalized.before(rf"{_MONEY_WORD}{_NEARBY}\Z", share.start()):
-            rate = Decimal(100) / int(_meaning("figures.shares", share[0]))
+            rate = Decimal(100) / int(meaning("figures.shares", share[0]))
             yield from (round(rate, places) for places in range(3))
 
 
 def implied_periods_in(normalized: NormalizedText) -> Iterator[Period]:
     """Those that a source gives with no number or no unit, as in "monthly", "ages 8-12" and "18+"."""
     for word in pattern("<figures.implied_periods>").findall(normalized.lower):
-        yield Period(Decimal(1), _meaning("figures.implied_periods", word))
+        yield Period(Decimal(1), meaning("figures.implied_periods", word))
     for match in pattern(_AGE).finditer(normalized.lower):
         yield from (Period(Decimal(age), "year") for age in match.groups() if age)
 
@@ -206,8 +205,4 @@ def _ends(match: re.Match[str]) -> list[Decimal]:
 
 
 def _number(written: str) -> Decimal:
-    return value_of(written) if written[0].isdigit() else Decimal(_meaning("figures.numbers", written))
-
-
-def _meaning(name: str, written: str) -> str:
-    return meanings(name)[" ".join(fold(written).split())]
+    return value_of(written) if written[0].isdigit() else Decimal(meaning("figures.numbers", written))
