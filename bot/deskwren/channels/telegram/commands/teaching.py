@@ -24,7 +24,8 @@ _DELIVERY_CHECKS, _CHECK_SECONDS = 50, 0.1
 async def teach(ctx: UpdateContext) -> None:
     def read(tx: Transaction) -> tuple[PrivateDetails | None, str]:
         private = _suggester(ctx).private_details(tx, ctx.about) if ctx.about else None
-        return private, describe_older_figures(tx, caption_options(ctx, "until")[0], ctx.language)
+        text = caption_options(ctx, "until")[0]
+        return private, describe_older_figures(tx, text, ctx.language) if ctx.by_admin else ""
 
     if not (ctx.about or ctx.by_admin):
         await ctx.reply(ctx.translate("teach_in_topic"))
